@@ -1,0 +1,67 @@
+//! The one list of calls, from which both `dispatch` and the window's types are made.
+
+use serde_json::Value;
+
+use super::*;
+use crate::error::{Code, Error, Result};
+use crate::settings::Setting;
+
+macro_rules! calls {
+    ($($name:ident($($request:ty)?) -> $response:ty;)+) => {
+        impl Radar {
+            /// Runs a call by name, JSON in and out.
+            pub async fn dispatch(&self, name: &str, request: Value) -> Result<Value> {
+                match name {
+                    $(stringify!($name) => {
+                        let response: $response =
+                            self.$name($(read::<$request>(name, request)?)?).await?;
+                        serde_json::to_value(response).map_err(|error| bad_call(name, error))
+                    })+
+                    _ => Err(bad_call(name, "there is no such call")),
+                }
+            }
+        }
+
+        #[cfg(test)]
+        pub(super) fn describe(bindings: &mut super::bindings::Bindings) {
+            $(bindings.call::<calls!(@request $($request)?), $response>(stringify!($name));)+
+        }
+    };
+    (@request) => { () };
+    (@request $request:ty) => { $request };
+}
+
+calls! {
+    about() -> About;
+    overview() -> Overview;
+    board() -> Board;
+    items(ItemsRequest) -> ItemsPage;
+    counts(Filter) -> Counts;
+    show(KeyRequest) -> Detail;
+    refresh_thread(KeyRequest) -> Detail;
+    act(ActRequest) -> Acted;
+    label(LabelRequest) -> Acted;
+    undo(UndoRequest) -> Undone;
+    save_draft(DraftRequest) -> ();
+    send(SendRequest) -> Sent;
+    poll() -> PollReport;
+    import(ImportRequest) -> ImportReport;
+    digest() -> Digest;
+    deliver_digest() -> Delivered;
+    activity(ActivityRequest) -> Vec<Activity>;
+    settings() -> Vec<Setting>;
+    change_settings(ChangeSettingsRequest) -> Vec<Setting>;
+    connect(ChangeSettingsRequest) -> ConnectionStatus;
+    check_connection() -> ConnectionStatus;
+    list_channels() -> Vec<ChannelChoice>;
+    retry_keychain() -> ();
+    show_sample(SampleRequest) -> ();
+}
+
+fn read<Request: serde::de::DeserializeOwned>(name: &str, request: Value) -> Result<Request> {
+    serde_json::from_value(request).map_err(|error| bad_call(name, error))
+}
+
+fn bad_call(name: &str, cause: impl std::fmt::Display) -> Error {
+    Error::new(Code::BadRequest, format!("Cannot run {name}: {cause}."), "Check the request.")
+}

@@ -1,0 +1,66 @@
+//! The one error that reaches the owner: what failed, and what to do about it.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::redact::redact;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{message} {hint}")]
+#[ts(rename = "RadarError")]
+pub struct Error {
+    pub code: Code,
+    /// The cause, as a sentence.
+    pub message: String,
+    /// The remedy, as a sentence.
+    pub hint: String,
+}
+
+impl Error {
+    /// Errors quote servers and files, and are stored and logged, so they are redacted here.
+    pub fn new(code: Code, message: impl AsRef<str>, hint: impl Into<String>) -> Self {
+        Self { code, message: redact(message.as_ref()).into(), hint: hint.into() }
+    }
+}
+
+/// Callers match on this, never on the text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    /// The request itself is wrong.
+    BadRequest,
+    BadSetting,
+    BadArchive,
+    /// No such item, thread or person.
+    NotFound,
+    /// No source or no channel is set yet.
+    NotSetUp,
+    SignedOut,
+    /// The token lacks a scope, or the workspace's policy forbids the call.
+    NotAllowed,
+    /// One channel does not exist, or the owner cannot read it.
+    UnknownChannel,
+    Offline,
+    RateLimited,
+    /// The MCP server's executable is not there.
+    ServerMissing,
+    /// The source answered with an error, or with something unreadable.
+    SourceFailed,
+    /// The source has no way to do this.
+    Unsupported,
+    /// Nothing was posted.
+    SendRefused,
+    /// The reply may have been posted.
+    SendUnknown,
+    KeychainLocked,
+    KeychainAbsent,
+    /// The settings file does not open with the key at hand.
+    VaultUnreadable,
+    LedgerUnreadable,
+    /// Another process is doing this already.
+    Busy,
+    /// A file could not be read or written.
+    Disk,
+}

@@ -1,0 +1,91 @@
+//! What every source is turned into. All text here is redacted already.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::item::words;
+use crate::key::ChannelId;
+use crate::redact::Redacted;
+use crate::time::SlackTs;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Message {
+    pub ts: SlackTs,
+    /// The parent's `ts`, on replies (broadcasts too) and on nothing else.
+    pub reply_to: Option<SlackTs>,
+    pub kind: Kind,
+    /// The author's id, else the bot's, else empty.
+    pub user: String,
+    /// The author's name, where the message itself carries one.
+    pub user_name: Option<Redacted>,
+    /// A bot for certain. A person's post through an app has a `bot_id` too, and is not one.
+    pub is_bot: bool,
+    /// Slack markup, gathered from text, blocks, attachments and file names.
+    pub text: Redacted,
+    pub edited: Option<SlackTs>,
+    /// What the source says of this message's thread.
+    pub reply_count: u32,
+    pub latest_reply: Option<SlackTs>,
+    pub reactions: Vec<Reaction>,
+    pub files: Vec<File>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Post,
+    /// What stays of a deleted parent whose replies remain.
+    Tombstone,
+    /// A join, a topic change and the like. It makes no item unless people reply to it.
+    Event,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reaction {
+    pub name: String,
+    pub count: u32,
+    /// May be fewer than `count`.
+    pub users: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[ts(rename = "SlackFile")]
+pub struct File {
+    pub id: String,
+    /// Redacted.
+    pub name: String,
+    pub mimetype: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Channel {
+    pub id: ChannelId,
+    /// Without the `#`. Empty for a DM, which goes by `partner`.
+    pub name: Redacted,
+    pub kind: ChannelKind,
+    /// The other person in a DM.
+    pub partner: Option<String>,
+    pub is_archived: bool,
+}
+
+words!(ChannelKind { Public = "public", Private = "private", Dm = "dm", GroupDm = "group_dm" });
+
+/// A user, a bot or a user group.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Person {
+    pub id: String,
+    pub name: Redacted,
+    pub is_bot: bool,
+}
+
+/// Whose Slack a source reads, as far as it can tell.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Identity {
+    pub team_id: Option<String>,
+    pub team_name: Option<Redacted>,
+    /// Such as `https://acme.slack.com`.
+    pub url: Option<String>,
+    pub user_id: Option<String>,
+    pub login: Option<String>,
+    /// Scopes of our manifest that the token is known to lack.
+    pub missing_scopes: Vec<String>,
+}
