@@ -1,1 +1,22 @@
+//! What tests run against in place of the real Slack. No shipped binary links this.
+//!
+//! [`Slack`] is the Web API on 127.0.0.1. It has a thread of its own, so sync and async tests use
+//! the same plain methods. [`BatchMcp`] is an MCP server that forwards to it.
+//!
+//! ```
+//! use radar_fakes::{Fault, Slack};
+//!
+//! let slack = Slack::start(); // slack_api_url = slack.api_url(), slack_token = Slack::TOKEN
+//! slack.add_channel("C0HELP", "help");
+//! slack.add_user("U0ANA", "Ana");
+//! let ts = slack.post("C0HELP", "U0ANA", "Export fails");
+//! slack.reply("C0HELP", &ts, Slack::OWNER, "Looking");
+//! slack.fail("conversations.history", Fault::status(503).nth(2));
+//! assert!(slack.posts().is_empty()); // what the product sent, not what the test set up
+//! ```
 
+mod batch_mcp;
+mod slack;
+
+pub use batch_mcp::BatchMcp;
+pub use slack::{Call, Fault, Paging, Post, Slack, ts_ago};
