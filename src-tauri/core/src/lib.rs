@@ -9,6 +9,7 @@ pub mod key;
 pub mod message;
 pub mod mrkdwn;
 pub mod needs;
+mod pattern;
 pub mod redact;
 pub mod settings;
 pub mod slack;

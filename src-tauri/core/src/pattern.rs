@@ -1,0 +1,30 @@
+//! Regular expressions for the rules.
+
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+/// A constant expression, compiled when first used.
+///
+/// Its classes and word boundaries are ASCII. Unicode ones would cost milliseconds to compile and
+/// drop the search to a slower engine on any text with an accent or an emoji in it.
+pub(crate) struct Pattern {
+    source: &'static str,
+    compiled: OnceLock<Regex>,
+}
+
+impl Pattern {
+    pub const fn new(source: &'static str) -> Self {
+        Self { source, compiled: OnceLock::new() }
+    }
+
+    pub fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| {
+            RegexBuilder::new(self.source).unicode(false).build().expect("a valid constant")
+        })
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.regex().is_match(text.as_bytes())
+    }
+}
