@@ -16,6 +16,8 @@
 //! ```
 
 mod batch_mcp;
+#[cfg(all(feature = "desktop", target_os = "linux"))]
+pub mod desktop;
 mod slack;
 
 pub use batch_mcp::BatchMcp;
