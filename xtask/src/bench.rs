@@ -1,0 +1,58 @@
+//! Measures the release build. `docs/performance.md` has the method and the figures.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::setup::{self, Need};
+use crate::shell::{self, Profile, built, root};
+use crate::{build_example, build_product};
+
+const RUNS: usize = 7;
+
+pub fn run(export: Option<&Path>) -> Result<()> {
+    if let Some(export) = export {
+        ensure!(export.exists(), "There is no export at {}.", export.display());
+    }
+    setup::ensure(Need::Tests)?;
+    build_product(Profile::Release)?;
+
+    let default = root().join("../shared/data/dev-export");
+    match export.or(default.exists().then_some(&default)) {
+        Some(export) => time_import(export)?,
+        None => println!("Import: skipped. Name an export: cargo xtask bench EXPORT"),
+    }
+    if !cfg!(target_os = "linux") {
+        println!("Between polls: skipped, as it needs Linux.");
+        return Ok(());
+    }
+    let app = built(Profile::Release, "slack-radar-desktop");
+    shell::run(Command::new(build_example("idle")?).arg(app))
+}
+
+/// The whole command, from its start to its exit, each time into an empty home.
+fn time_import(export: &Path) -> Result<()> {
+    let home = env::temp_dir().join(format!("slack-radar-bench-{}", std::process::id()));
+    let mut import = Command::new(built(Profile::Release, "slack-radar"));
+    import.arg("import").arg(export).env("SLACK_RADAR_HOME", &home);
+    import.env("SLACK_RADAR_VAULT_KEY", "made up for the benchmark");
+    let mut seconds = Vec::new();
+    for run in 0..RUNS {
+        fs::create_dir(&home).with_context(|| format!("cannot create {}", home.display()))?;
+        let began = Instant::now();
+        let output = import.output()?;
+        seconds.push(began.elapsed().as_secs_f64());
+        fs::remove_dir_all(&home)?;
+        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        if run == 0 {
+            print!("{}", String::from_utf8_lossy(&output.stdout));
+        }
+    }
+    seconds.sort_by(f64::total_cmp);
+    let (least, median, most) = (seconds[0], seconds[RUNS / 2], seconds[RUNS - 1]);
+    println!("Import: median {median:.2} s of {RUNS} runs ({least:.2} to {most:.2} s)");
+    Ok(())
+}
