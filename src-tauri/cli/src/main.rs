@@ -1,1 +1,115 @@
-fn main() {}
+//! `slack-radar`: the same ledger and engine as the app, with no window.
+
+mod args;
+mod commands;
+mod output;
+mod spreadsheet;
+mod view;
+mod when;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use radar_core::{Code, Error, Result};
+use tokio_util::sync::CancellationToken;
+
+use crate::args::Args;
+use crate::output::Output;
+
+/// The exit status, which scripts rely on. A later one here is the more pressing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    WrongUsage = 2,
+    SignIn = 3,
+}
+
+impl Exit {
+    fn of(code: Code) -> Self {
+        match code {
+            Code::BadRequest | Code::BadSetting => Self::WrongUsage,
+            other => Self::of_finding(other),
+        }
+    }
+
+    /// For what a command found out, where the command itself was used rightly.
+    fn of_finding(code: Code) -> Self {
+        if code == Code::SignedOut { Self::SignIn } else { Self::Failed }
+    }
+}
+
+fn main() -> ExitCode {
+    let exit = match Args::try_parse() {
+        Ok(args) => {
+            let out = Output { json: args.json };
+            run(args.command, out).unwrap_or_else(|error| {
+                out.error(&error);
+                Exit::of(error.code)
+            })
+        }
+        Err(error) => explain_usage(&error),
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: args::Command, out: Output) -> Result<Exit> {
+    // Two workers, so that signals are still heard while one waits on a pipe or a terminal.
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .enable_all()
+        .build()
+        .map_err(|error| cannot_start(&error))?;
+    let exit = runtime.block_on(async {
+        let stop = stop_on_signal().map_err(|error| cannot_start(&error))?;
+        commands::run(command, out, stop).await
+    });
+    // A thread may still be waiting for standard input, or for the keychain's prompt.
+    runtime.shutdown_background();
+    exit
+}
+
+/// Cancelled by Ctrl-C, SIGTERM or, on Windows, the console closing.
+fn stop_on_signal() -> std::io::Result<CancellationToken> {
+    #[cfg(unix)]
+    let (mut interrupt, mut terminate) = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?)
+    };
+    #[cfg(windows)]
+    let (mut interrupt, mut terminate) =
+        (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
+
+    let stop = CancellationToken::new();
+    let trigger = stop.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = interrupt.recv() => trigger.cancel(),
+            _ = terminate.recv() => trigger.cancel(),
+        }
+    });
+    Ok(stop)
+}
+
+fn cannot_start(cause: &std::io::Error) -> Error {
+    Error::new(Code::Busy, format!("Cannot start: {cause}."), "Close some programs and try again.")
+}
+
+fn explain_usage(error: &clap::Error) -> Exit {
+    if !error.use_stderr() {
+        // --help and --version, where a closed pipe is no failure.
+        let _ = error.print();
+        return Exit::Done;
+    }
+    // The text quotes arguments, and one of them may be a token in the wrong place.
+    let text: String = radar_core::redact::redact(&error.render().to_string()).into();
+    if std::env::args_os().any(|argument| argument == "--json") {
+        let cause = text.split("\n\n").next().unwrap_or(&text).trim_start_matches("error: ");
+        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        let error = Error::new(Code::BadRequest, cause, "See `slack-radar --help`.");
+        Output { json: true }.error(&error);
+    } else {
+        output::to_stderr(text.trim_end());
+    }
+    Exit::WrongUsage
+}

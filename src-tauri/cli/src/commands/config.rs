@@ -1,0 +1,42 @@
+//! `config get` and `config set`.
+
+use radar_core::Result;
+use radar_core::api::ChangeSettingsRequest;
+use radar_core::settings::{Setting, Settings};
+
+use super::Cli;
+use crate::view;
+
+impl Cli {
+    pub(super) async fn config_get(&self, key: Option<String>) -> Result<()> {
+        let key = key.as_deref().map(proper_key).transpose()?;
+        let settings = self.asking_keychain(self.radar.settings()).await?;
+        match key {
+            Some(key) => self.print_one(&settings, &key, view::value),
+            None => self.out.result(&settings, |settings| view::settings(settings)),
+        }
+    }
+
+    pub(super) async fn config_set(&self, key: String, value: String) -> Result<()> {
+        let key = proper_key(&key)?;
+        let values = [(key.clone(), self.or_stdin(value)?)].into();
+        let change = self.radar.change_settings(ChangeSettingsRequest { values });
+        let changed = self.asking_keychain(change).await?;
+        self.print_one(&changed, &key, |setting| view::settings(std::slice::from_ref(setting)))
+    }
+
+    fn print_one(
+        &self,
+        settings: &[Setting],
+        key: &str,
+        view: fn(&Setting) -> String,
+    ) -> Result<()> {
+        let mut named = settings.iter().filter(|setting| setting.key == key);
+        named.try_for_each(|setting| self.out.result(setting, view))
+    }
+}
+
+/// Refuses a misspelt key before standard input is read or the keychain is asked.
+fn proper_key(typed: &str) -> Result<String> {
+    Ok(Settings::default().get(typed)?.key)
+}

@@ -1,0 +1,176 @@
+//! From a command to the calls that carry it out.
+
+mod act;
+#[cfg(debug_assertions)]
+mod bridge;
+mod config;
+mod engine;
+mod fetch;
+mod health;
+mod read;
+mod send;
+
+use std::io::{IsTerminal, Read};
+use std::time::Duration;
+
+use radar_core::api::{LabelRequest, Overview};
+use radar_core::home::Home;
+use radar_core::item::Action;
+use radar_core::vault::KeySource;
+use radar_core::{Code, Error, Radar, Result};
+use tokio_util::sync::CancellationToken;
+
+use crate::Exit;
+use crate::args::{Command, Config};
+use crate::output::Output;
+
+/// Far above any setting or reply.
+const MAX_INPUT_BYTES: u64 = 1 << 20;
+
+/// What every command works with.
+struct Cli {
+    radar: Radar,
+    out: Output,
+    uses_keychain: bool,
+}
+
+pub async fn run(command: Command, out: Output, stop: CancellationToken) -> Result<Exit> {
+    let home = Home::locate()?;
+    radar_core::api::start_logging(&home);
+    let key = KeySource::from_env();
+    let uses_keychain = matches!(key, KeySource::Keychain);
+    if let Command::Doctor = command {
+        // It must also work where the ledger does not open.
+        return health::doctor(home, key, out, &stop).await;
+    }
+    let radar = Radar::open(home, key)?;
+    let cli = Cli { radar: radar.clone(), out, uses_keychain };
+    let exit = match command {
+        Command::Run => cli.run_engine(stop).await,
+        #[cfg(debug_assertions)]
+        Command::Bridge => cli.bridge(stop).await,
+        Command::Send { .. } => {
+            let hint = "The reply may have been posted: look at the thread before you send again.";
+            until(&stop, hint, cli.carry_out(command)).await
+        }
+        _ => until(&stop, "Nothing stored is lost. Run it again.", cli.carry_out(command)).await,
+    };
+    radar.close().await;
+    exit
+}
+
+/// Runs the work on a task of its own, which a signal ends even while it waits on a pipe.
+async fn until<Done: Send + 'static>(
+    stop: &CancellationToken,
+    hint: &str,
+    work: impl Future<Output = Result<Done>> + Send + 'static,
+) -> Result<Done> {
+    let mut task = tokio::spawn(work);
+    let message = match stop.run_until_cancelled(&mut task).await {
+        Some(Ok(result)) => return result,
+        Some(Err(_)) => "The command broke off, which is a fault in Slack Radar.",
+        None => "Stopped before the end.",
+    };
+    task.abort();
+    Err(Error::new(Code::Busy, message, hint))
+}
+
+impl Cli {
+    async fn carry_out(self, command: Command) -> Result<Exit> {
+        match command {
+            Command::Import { path } => return self.import(path).await,
+            Command::Poll => return self.poll().await,
+            Command::Status => return self.status().await,
+            Command::Needs => self.needs().await,
+            Command::Items { filters, limit, csv } => {
+                self.items(filters.with_search(String::new()), limit, csv).await
+            }
+            Command::Search { text, filters, limit } => {
+                self.search(filters.with_search(text.join(" ")), limit).await
+            }
+            Command::Show { key } => self.show(key).await,
+            Command::Done(named) => self.act(named.keys, Action::Done).await,
+            Command::Ignore(named) => self.act(named.keys, Action::Ignore).await,
+            Command::Snooze { keys, until, span } => self.snooze(keys.keys, until.or(span)).await,
+            Command::Resolve(named) => self.act(named.keys, Action::Resolve).await,
+            Command::Reopen(named) => self.act(named.keys, Action::Reopen).await,
+            Command::Label { keys, category, priority } => {
+                self.label(LabelRequest { keys: keys.keys, category, priority }).await
+            }
+            Command::Undo { number } => self.undo(number).await,
+            Command::Send { key, text } => self.send(key, text).await,
+            Command::Digest { deliver: false } => self.digest().await,
+            Command::Digest { deliver: true } => self.deliver_digest().await,
+            Command::Channels => self.channels().await,
+            Command::Config(Config::Get { key }) => self.config_get(key).await,
+            Command::Config(Config::Set { key, value }) => self.config_set(key, value).await,
+            _ => unreachable!("`run` keeps the commands that last, and `doctor`, to itself"),
+        }?;
+        Ok(Exit::Done)
+    }
+
+    /// For commands that can do without the settings: they go on by the defaults, and say so.
+    async fn open_vault_or_warn(&self) -> Result<Overview> {
+        let overview = self.asking_keychain(self.radar.overview()).await?;
+        if let Some(problem) = overview.problem.as_ref().filter(|problem| is_vaults(problem)) {
+            let message = format!("{} Going on with the default settings.", problem.message);
+            self.out.warning(&Error { message, ..problem.clone() });
+        }
+        Ok(overview)
+    }
+
+    /// For commands that are about to wait on Slack, which must not pass for the keychain.
+    async fn open_vault(&self) -> Result<()> {
+        self.asking_keychain(self.radar.settings()).await.map(drop)
+    }
+
+    /// The keychain's prompt may be on another screen, or behind this terminal.
+    async fn asking_keychain<Done>(&self, work: impl Future<Output = Done>) -> Done {
+        let note = "Waiting for the keychain. Answer its prompt, or press Ctrl-C.";
+        if self.uses_keychain { noting_delay(self.out, note, work).await } else { work.await }
+    }
+
+    /// The argument, or all of standard input where the argument is `-`.
+    fn or_stdin(&self, argument: String) -> Result<String> {
+        if argument != "-" {
+            return Ok(argument);
+        }
+        let stdin = std::io::stdin();
+        if stdin.is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            self.out.progress(&format!("Type or paste it, then press Enter and {end}."));
+        }
+        let refused = |cause: &str, hint: &str| {
+            Error::new(Code::BadRequest, format!("Standard input {cause}."), hint)
+        };
+        let mut bytes = Vec::new();
+        if let Err(error) = stdin.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes) {
+            return Err(refused(&format!("cannot be read: {error}"), "Check what feeds it."));
+        }
+        if bytes.len() as u64 > MAX_INPUT_BYTES {
+            return Err(refused("is longer than 1 MB", "Check that it is the right file."));
+        }
+        match encoding_rs::UTF_8.decode(&bytes) {
+            (_, _, true) => Err(refused("is not UTF-8 text", "Save it as UTF-8.")),
+            // Most likely the program before the pipe failed; that must not clear a setting.
+            (text, ..) if text.trim().is_empty() => {
+                Err(refused("is empty", "Check what feeds it."))
+            }
+            (text, ..) => Ok(text.replace("\r\n", "\n").trim_end().to_owned()),
+        }
+    }
+}
+
+/// Prints the note if the work takes more than a few seconds.
+async fn noting_delay<Done>(out: Output, note: &str, work: impl Future<Output = Done>) -> Done {
+    let mut work = std::pin::pin!(work);
+    if let Ok(done) = tokio::time::timeout(Duration::from_secs(3), &mut work).await {
+        return done;
+    }
+    out.progress(note);
+    work.await
+}
+
+fn is_vaults(problem: &Error) -> bool {
+    matches!(problem.code, Code::KeychainLocked | Code::KeychainAbsent | Code::VaultUnreadable)
+}

@@ -1,0 +1,64 @@
+//! `needs`, `items`, `search`, `show` and `digest`: reading the ledger.
+
+use radar_core::api::{Filter, ItemsRequest, KeyRequest};
+use radar_core::key::ItemKey;
+use radar_core::{Code, Error, Result};
+
+use super::Cli;
+use crate::output::{json_line, to_stdout};
+use crate::{spreadsheet, view};
+
+const PAGE: u32 = 500;
+
+impl Cli {
+    pub(super) async fn needs(&self) -> Result<()> {
+        let overview = self.open_vault_or_warn().await?;
+        // A failure must never look like a quiet day.
+        if let Some(problem) = overview.problem.as_ref().filter(|it| !super::is_vaults(it)) {
+            self.out.warning(problem);
+        }
+        let needs = self.radar.needs().await?;
+        self.out.json_unless_terminal().result(&needs, |needs| view::needs(needs, &overview))
+    }
+
+    pub(super) async fn items(&self, filter: Filter, limit: Option<u32>, csv: bool) -> Result<()> {
+        self.open_vault_or_warn().await?;
+        let mut left = limit.unwrap_or(u32::MAX);
+        let mut after = None;
+        while left > 0 {
+            let is_first = after.is_none();
+            let request = ItemsRequest { filter: filter.clone(), after, limit: left.min(PAGE) };
+            left -= request.limit;
+            let page = self.radar.items(request).await?;
+            let bytes = if csv {
+                spreadsheet::rows(&page.items, is_first)?
+            } else {
+                page.items.iter().map(json_line).collect::<Result<String>>()?.into_bytes()
+            };
+            if to_stdout(&bytes)?.is_break() || page.next.is_none() {
+                break;
+            }
+            after = page.next;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn search(&self, filter: Filter, limit: u32) -> Result<()> {
+        if filter.search.trim().is_empty() {
+            let hint = "Give a word to find, or use `slack-radar items` to list everything.";
+            return Err(Error::new(Code::BadRequest, "The text to search for is empty.", hint));
+        }
+        self.items(filter, Some(limit), false).await
+    }
+
+    pub(super) async fn show(&self, key: ItemKey) -> Result<()> {
+        self.open_vault_or_warn().await?;
+        let detail = self.radar.show(KeyRequest { key }).await?;
+        self.out.json_unless_terminal().result(&detail, view::detail)
+    }
+
+    pub(super) async fn digest(&self) -> Result<()> {
+        self.open_vault_or_warn().await?;
+        self.out.result(&self.radar.digest().await?, view::digest)
+    }
+}

@@ -1,0 +1,105 @@
+//! All that is printed passes through here, so no Slack text can steer the terminal.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::ops::ControlFlow;
+
+use radar_core::{Code, Error, Result};
+use serde::Serialize;
+use serde_json::json;
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// For commands whose result is JSON wherever a program may be reading it.
+    pub fn json_unless_terminal(self) -> Self {
+        Self { json: self.json || !std::io::stdout().is_terminal() }
+    }
+
+    pub fn result<Value: Serialize>(
+        self,
+        value: &Value,
+        view: impl FnOnce(&Value) -> String,
+    ) -> Result<()> {
+        let text = if self.json { json_line(value)? } else { inert(view(value).trim_end()) + "\n" };
+        // With no reader left, the exit status still tells how the command went.
+        to_stdout(text.as_bytes()).map(drop)
+    }
+
+    pub fn error(self, error: &Error) {
+        self.report("error", error);
+    }
+
+    pub fn warning(self, error: &Error) {
+        self.report("warning", error);
+    }
+
+    pub fn progress(self, text: &str) {
+        if self.json {
+            to_stderr(&json!({"progress": text}).to_string());
+        } else {
+            to_stderr(text);
+        }
+    }
+
+    fn report(self, level: &str, error: &Error) {
+        if self.json {
+            to_stderr(&json!({level: error}).to_string());
+        } else {
+            to_stderr(&format!("{level}: {}\nhint: {}", error.message, error.hint));
+        }
+    }
+}
+
+/// Breaks once the reader has gone, as `head` does.
+pub fn to_stdout(bytes: &[u8]) -> Result<ControlFlow<()>> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) => Err(cannot_write(error)),
+    }
+}
+
+pub fn to_stderr(line: &str) {
+    // There is nowhere left to report that this failed.
+    let _ = std::io::stderr().write_all((inert(line) + "\n").as_bytes());
+}
+
+/// One line of JSON. It escapes more than JSON must, which changes no value.
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    let json = serde_json::to_string(value).map_err(cannot_write)?;
+    let mut line = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        if steers(character) {
+            line += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    Ok(line + "\n")
+}
+
+/// The text without what could move the cursor, start an escape sequence or turn a line round.
+pub fn inert(text: &str) -> String {
+    let kept = |character| match character {
+        '\n' | '\t' => Some(character),
+        '\u{2028}' | '\u{2029}' => Some(' '),
+        _ => (!steers(character)).then_some(character),
+    };
+    text.chars().filter_map(kept).collect()
+}
+
+fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn cannot_write(cause: impl std::fmt::Display) -> Error {
+    Error::new(
+        Code::Disk,
+        format!("Cannot write the result: {cause}."),
+        "Check where standard output leads, and that the disk has room.",
+    )
+}
