@@ -1,0 +1,49 @@
+import { QueryClientProvider, useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { onChanged } from "./api/client";
+import { closeWindow, onDesktop, onFileDrop, onTarget } from "./api/desktop";
+import { cache, followChange, overviewQuery, refetchAll } from "./api/queries";
+import { Hotkeys } from "./commands/Hotkeys";
+import { useCommands } from "./commands/registry";
+import { flushDrafts, flushDraftsOnLeaving } from "./item/drafts";
+import { Failed } from "./parts/notes";
+import { startImport } from "./setup/importing";
+import { Setup } from "./setup/Setup";
+import { Banners } from "./shell/Banners";
+import { follow, place } from "./shell/place";
+import styles from "./shell/shell.module.css";
+import { Tabs } from "./shell/Tabs";
+import { Toaster } from "./shell/Toaster";
+import { toastProblem } from "./shell/toast";
+
+export function App() {
+  useEffect(() => onChanged(followChange), []);
+  useEffect(() => onTarget(follow), []);
+  useEffect(() => onFileDrop(startImport), []);
+  useEffect(flushDraftsOnLeaving, []);
+  useCommands({ close: onDesktop() && (() => flushDrafts().then(closeWindow).catch(toastProblem)) });
+
+  return (
+    <QueryClientProvider client={cache}>
+      <div className={styles.window}>
+        <Content />
+        <Toaster />
+      </div>
+      <Hotkeys />
+    </QueryClientProvider>
+  );
+}
+
+function Content() {
+  const { data: overview, error } = useQuery(overviewQuery);
+  const { setup } = place.useValue();
+  if (error) return <Failed problem={error} retry={refetchAll} />;
+  if (!overview) return null;
+  if (!setup && (!overview.first_run || overview.sample)) return <Tabs overview={overview} />;
+  return (
+    <>
+      {overview.state !== "signed_out" && <Banners overview={overview} />}
+      <Setup step={setup} />
+    </>
+  );
+}

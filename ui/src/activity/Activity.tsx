@@ -1,0 +1,92 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import {
+  CircleAlert,
+  FolderInput,
+  KeyRound,
+  Newspaper,
+  RefreshCw,
+  ScrollText,
+  Send,
+  Settings2,
+} from "lucide-react";
+import { Fragment } from "react";
+import { call } from "../api/client";
+import type { Activity as Entry } from "../api/generated";
+import { Button } from "../parts/Button";
+import { Empty, Failed } from "../parts/notes";
+import page from "../parts/page.module.css";
+import { clock, day, inFull, useNow } from "../parts/time";
+import { capitalised } from "../parts/words";
+import { follow } from "../shell/place";
+import styles from "./Activity.module.css";
+
+const PAGE = 100;
+const icons = {
+  poll: RefreshCw,
+  login: KeyRound,
+  import: FolderInput,
+  send: Send,
+  digest: Newspaper,
+  settings: Settings2,
+};
+
+export function Activity() {
+  const now = useNow();
+  const log = useInfiniteQuery({
+    queryKey: ["activity"],
+    queryFn: ({ pageParam }) => call("activity", { before: pageParam, limit: PAGE }),
+    initialPageParam: null as number | null,
+    getNextPageParam: (entries) => entries[PAGE - 1]?.id,
+    gcTime: 0,
+  });
+  if (log.error) return <Failed problem={log.error} retry={log.refetch} />;
+  const entries = log.data?.pages.flat();
+  if (!entries) return null;
+  if (entries.length === 0) {
+    return (
+      <Empty
+        icon={ScrollText}
+        title="Nothing has happened yet"
+        text="Polls, sends, digests and changes are logged here."
+      />
+    );
+  }
+
+  const days = entries.map(({ at }) => day(at, now));
+  return (
+    <div className={page.page} tabIndex={-1}>
+      <h1 className={page.title}>Activity</h1>
+      {entries.map((entry, index) => (
+        <Fragment key={entry.id}>
+          {days[index] !== days[index - 1] && (
+            <h2 className={styles.day}>{capitalised(days[index] ?? "")}</h2>
+          )}
+          <Line entry={entry} />
+        </Fragment>
+      ))}
+      {log.hasNextPage && (
+        <Button className={styles.older} busy={log.isFetchingNextPage} onClick={() => log.fetchNextPage()}>
+          Show older
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Line({ entry: { at, kind, text, failed, key } }: { entry: Entry }) {
+  const Icon = failed ? CircleAlert : icons[kind];
+  return (
+    <div className={styles.line} data-failed={failed || undefined}>
+      <Icon role="img" aria-label={failed ? "Failed" : capitalised(kind)} />
+      <p>{text}</p>
+      {key && (
+        <Button small look="quiet" onClick={() => follow({ type: "item", key })}>
+          Open
+        </Button>
+      )}
+      <time dateTime={at} title={inFull(at)}>
+        {clock(at)}
+      </time>
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { QueryClient, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { call } from "./client";
+import type { ItemKey, RadarError } from "./generated";
+
+declare module "@tanstack/react-query" {
+  interface Register {
+    defaultError: RadarError;
+  }
+}
+
+// The core is local: being offline must not hold a call back, and a second try would fail alike.
+export const cache = new QueryClient({
+  defaultOptions: {
+    queries: { networkMode: "always", retry: false, staleTime: Number.POSITIVE_INFINITY },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Reads again all that is on show. Queries marked `onDemand` ask Slack or the system, and are spared. */
+export const refetchAll = () => cache.invalidateQueries({ predicate: (query) => !query.meta?.onDemand });
+
+let refetching = false;
+let changedAgain = false;
+
+/** Each refetch cancels the one before, so a stream of changes must wait its turn or nothing would arrive. */
+export async function followChange() {
+  changedAgain = true;
+  if (refetching) return;
+  refetching = true;
+  while (changedAgain) {
+    changedAgain = false;
+    await refetchAll();
+  }
+  refetching = false;
+}
+
+export const overviewQuery = queryOptions({ queryKey: ["overview"], queryFn: () => call("overview") });
+export const boardQuery = queryOptions({ queryKey: ["board"], queryFn: () => call("board") });
+export const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => call("settings") });
+export const aboutQuery = queryOptions({ queryKey: ["about"], queryFn: () => call("about") });
+export const detailQuery = (key: ItemKey) =>
+  queryOptions({ queryKey: ["show", key], queryFn: () => call("show", { key }) });
+
+export function useDetail(key: ItemKey | undefined) {
+  return useQuery({ ...detailQuery(key ?? ""), enabled: key !== undefined });
+}
+
+/** A call that changes something. It stays pending until the window shows the outcome. */
+export function useChange<Result, Input = void>(change: (input: Input) => Promise<Result>) {
+  return useMutation({ mutationFn: (input: Input) => change(input).finally(refetchAll) });
+}
+
+export function useChangeSettings() {
+  return useChange((values: Record<string, string>) => call("change_settings", { values }));
+}

@@ -1,0 +1,79 @@
+import { useQuery } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import type { Board as BoardData, GroupId, ItemKey, Overview, Row } from "../api/generated";
+import { boardQuery } from "../api/queries";
+import { useCommands } from "../commands/registry";
+import { leaving, touched } from "../item/acts";
+import { ListAndDetail } from "../list/ListAndDetail";
+import { useList } from "../list/useList";
+import { useInUse, useStill } from "../list/useStill";
+import { Failed } from "../parts/notes";
+import { place } from "../shell/place";
+import styles from "./Board.module.css";
+import { BoardRow, pressButton } from "./BoardRow";
+import { Today } from "./Digest";
+import { Emptiness } from "./Emptiness";
+import { GroupSection } from "./GroupSection";
+import { NowStrip } from "./NowStrip";
+import { arrange, linesOf } from "./sections";
+
+export function Board({ overview }: { overview: Overview }) {
+  const { data, error, refetch } = useQuery(boardQuery);
+  if (error) return <Failed problem={error} retry={refetch} />;
+  return data ? <Needs board={data} overview={overview} /> : null;
+}
+
+function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
+  const { item: open } = place.useValue();
+  const scroller = useRef<HTMLDivElement>(null);
+  const groups = useRef<HTMLDivElement>(null);
+  const [limits, setLimits] = useState<Partial<Record<GroupId, number>>>({});
+  const [unfolded, setUnfolded] = useState<ItemKey[]>([]);
+  const [seen, admit] = useStill(board, useInUse(groups) || open !== undefined);
+  const gone = new Set(leaving.useValue().flat());
+  const { sections, arrivals } = arrange(board, { seen, leaving: gone, touched, limits, open });
+  const list = useList(linesOf(sections), scroller);
+  const isEmpty = sections.every(({ fold }) => fold);
+
+  // Rows that were let in because the list ran empty count as seen from then on.
+  if (arrivals === 0 && seen !== board) admit();
+
+  const setFolded = ({ key }: Row, folded: boolean) =>
+    setUnfolded([...unfolded.filter((other) => other !== key), ...(folded ? [] : [key])]);
+  const current = sections.flatMap(({ shown }) => shown).find(({ key }) => key === list.key);
+  useCommands({
+    button: current && (() => pressButton(current, list)),
+    unfold: current && (() => setFolded(current, false)),
+    fold: current && (() => setFolded(current, true)),
+  });
+
+  return (
+    <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
+      <NowStrip overview={overview} />
+      <div ref={scroller} className={styles.scroller}>
+        <Today board={seen} overview={overview} />
+        {isEmpty && <Emptiness overview={overview} />}
+        <div ref={groups}>
+          {sections.map((section) => (
+            <GroupSection
+              key={section.id}
+              section={section}
+              list={list}
+              setLimit={(limit) => setLimits({ ...limits, [section.id]: limit })}
+            >
+              {section.shown.map((row) => (
+                <BoardRow
+                  key={row.key}
+                  row={row}
+                  list={list}
+                  unfolded={unfolded.includes(row.key)}
+                  onToggle={() => setFolded(row, unfolded.includes(row.key))}
+                />
+              ))}
+            </GroupSection>
+          ))}
+        </div>
+      </div>
+    </ListAndDetail>
+  );
+}

@@ -1,0 +1,100 @@
+import { useLayoutEffect, useRef } from "react";
+
+export type Command = {
+  title: string;
+  group: (typeof groups)[number];
+  /** In react-hotkeys-hook's spelling. The first is the one that is taught. */
+  keys: string[];
+  /** A way of moving about, which the palette leaves out. */
+  motion?: boolean;
+  /** Holding the key runs it again. */
+  repeats?: boolean;
+};
+
+export const groups = ["Item", "List", "Go to", "Radar"] as const;
+
+/** Every command. Keys, the palette, the help and tooltips all read this table. */
+const table = {
+  open: { title: "Open", group: "Item", keys: ["enter"] },
+  button: { title: "Run the row’s button", group: "Item", keys: ["."], motion: true },
+  done: { title: "Done", group: "Item", keys: ["e"] },
+  ignore: { title: "Ignore", group: "Item", keys: ["#"] },
+  snooze: { title: "Snooze", group: "Item", keys: ["h"] },
+  resolve: { title: "Resolve", group: "Item", keys: ["shift+e"] },
+  reopen: { title: "Reopen", group: "Item", keys: ["u"] },
+  reply: { title: "Reply", group: "Item", keys: ["r"] },
+  send: { title: "Send, from the reply box", group: "Item", keys: ["mod+enter"], motion: true },
+  slack: { title: "Open in Slack", group: "Item", keys: ["o"] },
+  p0: { title: "Set priority to P0", group: "Item", keys: [] },
+  p1: { title: "Set priority to P1", group: "Item", keys: [] },
+  p2: { title: "Set priority to P2", group: "Item", keys: [] },
+  p3: { title: "Set priority to P3", group: "Item", keys: [] },
+  noise: { title: "Mark as noise", group: "Item", keys: [] },
+  next: { title: "Next row", group: "List", keys: ["j", "arrowdown"], motion: true, repeats: true },
+  previous: { title: "Previous row", group: "List", keys: ["k", "arrowup"], motion: true, repeats: true },
+  unfold: { title: "Unfold the row", group: "List", keys: ["arrowright"], motion: true },
+  fold: { title: "Fold the row", group: "List", keys: ["arrowleft"], motion: true },
+  select: { title: "Select", group: "List", keys: ["x"] },
+  arrivals: { title: "Show new rows", group: "List", keys: ["n"] },
+  undo: { title: "Undo", group: "List", keys: ["z"] },
+  back: { title: "Back", group: "List", keys: ["escape"], motion: true },
+  board: { title: "Board", group: "Go to", keys: ["g>b"] },
+  ledger: { title: "Ledger", group: "Go to", keys: ["g>l"] },
+  team: { title: "Team", group: "Go to", keys: ["g>t"] },
+  activity: { title: "Activity", group: "Go to", keys: ["g>a"] },
+  settings: { title: "Settings", group: "Go to", keys: ["g>s"] },
+  digest: { title: "Full digest", group: "Go to", keys: ["g>d"] },
+  search: { title: "Search the Ledger", group: "Radar", keys: ["/"] },
+  poll: { title: "Poll now", group: "Radar", keys: ["p"] },
+  pause: { title: "Pause polling", group: "Radar", keys: [] },
+  resume: { title: "Resume polling", group: "Radar", keys: [] },
+  connect: { title: "Connect Slack", group: "Radar", keys: [] },
+  channels: { title: "Choose channels", group: "Radar", keys: [] },
+  import: { title: "Open an export", group: "Radar", keys: [] },
+  palette: { title: "Commands", group: "Radar", keys: ["mod+k"], motion: true },
+  help: { title: "Keyboard shortcuts", group: "Radar", keys: ["?"] },
+  close: { title: "Close the window", group: "Radar", keys: ["mod+w"] },
+} satisfies Record<string, Command>;
+
+export type CommandId = keyof typeof table;
+export const commands: Record<CommandId, Command> = table;
+export const commandIds = Object.keys(table) as CommandId[];
+
+type Handlers = Partial<Record<CommandId, (() => void) | false | undefined>>;
+const offers = new Set<{ current: Handlers }>();
+
+/** Offers commands while the caller is mounted. One whose handler is falsy is not on offer. */
+export function useCommands(handlers: Handlers) {
+  const offer = useRef(handlers);
+  useLayoutEffect(() => {
+    offer.current = handlers;
+  });
+  useLayoutEffect(() => {
+    offers.add(offer);
+    return () => void offers.delete(offer);
+  }, []);
+}
+
+export function handlerOf(id: CommandId): (() => void) | undefined {
+  return [...offers].findLast((offer) => offer.current[id])?.current[id] || undefined;
+}
+
+export const runCommand = (id: CommandId) => handlerOf(id)?.();
+
+const caps: Record<string, string> = {
+  mod: /mac/i.test(navigator.userAgent) ? "⌘" : "Ctrl",
+  shift: "Shift",
+  enter: "Enter",
+  escape: "Esc",
+  arrowright: "→",
+  arrowleft: "←",
+};
+
+/** What is printed on the keys of a command. */
+export function keyCaps(id: CommandId): string[] {
+  return commands[id].keys[0]?.split(/[+>]/).map((key) => caps[key] ?? key.toUpperCase()) ?? [];
+}
+
+export function keyHint(id: CommandId): string {
+  return keyCaps(id).join(commands[id].keys[0]?.includes(">") ? " then " : "+");
+}

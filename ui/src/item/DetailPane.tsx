@@ -1,0 +1,113 @@
+import { BellOff, Check, CircleCheck, Clock, ExternalLink, RotateCcw, X } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import type { Detail, ItemKey, Post } from "../api/generated";
+import { useDetail } from "../api/queries";
+import { runCommand } from "../commands/registry";
+import { Button } from "../parts/Button";
+import { Failed, PriorityMark, Problem } from "../parts/notes";
+import { day, useNow } from "../parts/time";
+import { count } from "../parts/words";
+import { closeItem, openItem } from "../shell/place";
+import { useFailure } from "./acts";
+import styles from "./DetailPane.module.css";
+import { Message } from "./Message";
+import { ReplyBox } from "./ReplyBox";
+import { isPutAway } from "./state";
+import { Thread } from "./Thread";
+import { Verdict } from "./Verdict";
+
+/** Mount it anew for each item. `live` says whether Slack can be asked. */
+export function DetailPane({ itemKey, live }: { itemKey: ItemKey; live: boolean }) {
+  const { data: detail, error, refetch } = useDetail(itemKey);
+  const [unseen, setUnseen] = useState<Post[]>([]);
+  const failure = useFailure(itemKey);
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!body.current?.parentElement?.contains(document.activeElement)) body.current?.focus();
+  }, []);
+
+  const known = new Set(detail?.replies.map((reply) => reply.ts));
+  const replies = [...(detail?.replies ?? []), ...unseen.filter((reply) => !known.has(reply.ts))];
+  replies.sort((a, b) => a.ts.localeCompare(b.ts, "en", { numeric: true }));
+
+  return (
+    <aside className={styles.pane} aria-label="Detail" data-detail={itemKey}>
+      <header className={styles.toolbar}>
+        {detail && <Actions detail={detail} />}
+        <span />
+        {detail?.permalink && (
+          <Button
+            look="quiet"
+            icon={ExternalLink}
+            aria-label="Open in Slack"
+            command="slack"
+            onClick={() => runCommand("slack")}
+          />
+        )}
+        <Button look="quiet" icon={X} aria-label="Close" command="back" onClick={closeItem} />
+      </header>
+      <div ref={body} className={styles.body} tabIndex={-1} data-scrolls>
+        {error && !detail && <Failed problem={error} retry={refetch} />}
+        {detail && (
+          <>
+            <Problem problem={failure?.problem ?? error} retry={failure?.retry ?? refetch} />
+            <section className={styles.section} aria-label="Message">
+              <h2 className={styles.where}>
+                <bdi>#{detail.channel_name}</bdi>
+                {detail.board_reason && <span dir="auto"> · {detail.board_reason}</span>}
+              </h2>
+              <Message post={detail.message} />
+            </section>
+            <Verdict detail={detail} />
+            {detail.repeats.length > 0 && <Repeats detail={detail} />}
+            <Thread detail={detail} replies={replies} unseen={unseen} live={live} />
+          </>
+        )}
+      </div>
+      {detail && (
+        <ReplyBox detail={detail} seenUntil={replies.at(-1)?.ts ?? detail.ts} onUnseen={setUnseen} />
+      )}
+    </aside>
+  );
+}
+
+function Actions({ detail }: { detail: Detail }) {
+  const buttons = [
+    { id: "reopen", icon: RotateCcw, label: "Reopen", shown: isPutAway(detail) },
+    { id: "done", icon: Check, label: "Done", shown: !isPutAway(detail) },
+    { id: "snooze", icon: Clock, label: "Snooze", shown: !isPutAway(detail) || detail.handled === "snoozed" },
+    { id: "ignore", icon: BellOff, label: "Ignore", shown: detail.handled !== "ignored" },
+    { id: "resolve", icon: CircleCheck, label: "Resolve", shown: detail.status !== "resolved" },
+  ] as const;
+  return buttons
+    .filter(({ shown }) => shown)
+    .map(({ id, icon, label }) => (
+      <Button key={id} small look="quiet" icon={icon} command={id} onClick={() => runCommand(id)}>
+        {label}
+      </Button>
+    ));
+}
+
+function Repeats({ detail: { repeats } }: { detail: Detail }) {
+  const now = useNow();
+  return (
+    <section className={styles.section} aria-label="Repeats">
+      <header>
+        <h3>Reported {count(repeats.length, "more time")}</h3>
+      </header>
+      <ul className={styles.repeats}>
+        {repeats.map((item) => (
+          <li key={item.key}>
+            <button type="button" onClick={() => openItem(item.key)}>
+              <PriorityMark priority={item.priority} />
+              <span dir="auto">{item.summary}</span>
+              <small>
+                #{item.channel_name} · {day(item.posted_at, now)}
+              </small>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

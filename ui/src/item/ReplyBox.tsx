@@ -1,0 +1,167 @@
+import { Copy, CornerDownRight, ExternalLink } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { call } from "../api/client";
+import type { Detail, Post, SlackTs } from "../api/generated";
+import { useChange } from "../api/queries";
+import { useCommands } from "../commands/registry";
+import { Button } from "../parts/Button";
+import { Link, openOutside } from "../parts/Link";
+import { Problem } from "../parts/notes";
+import { moment, useNow } from "../parts/time";
+import { count } from "../parts/words";
+import { move, place } from "../shell/place";
+import { toast } from "../shell/toast";
+import { drafts, flushDrafts, markSent, releaseDraft, typeDraft } from "./drafts";
+import styles from "./ReplyBox.module.css";
+
+const MAX_CHARACTERS = 4000;
+
+type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) => void };
+
+export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
+  const { key, cannot_send, last_send, permalink } = detail;
+  const box = useRef<HTMLTextAreaElement>(null);
+  const typed = drafts.useValue()[key];
+  const text = typed?.text ?? detail.draft;
+  const spare = MAX_CHARACTERS - [...text].length;
+  useEffect(() => () => void releaseDraft(key), [key]);
+
+  const { focus } = place.useValue();
+  useEffect(() => {
+    if (focus !== "reply" || !box.current) return;
+    box.current.focus();
+    box.current.selectionStart = box.current.value.length;
+    move({ focus: undefined });
+  }, [focus]);
+
+  const send = useChange(async () => {
+    // A save that landed after the send would bring the draft back.
+    await flushDrafts();
+    const sent = await call("send", { key, text, seen_until: seenUntil });
+    if (sent.outcome === "sent") markSent(key);
+    onUnseen(sent.outcome === "sent" ? [] : sent.replies);
+    return sent;
+  });
+  const unsettled = last_send?.state === "unknown" || last_send?.state === "sending";
+  const sendable = !cannot_send && !unsettled && text.trim() !== "" && spare >= 0;
+
+  // Two clicks can come before `isPending` is drawn.
+  const underWay = useRef(false);
+  function sendOnce() {
+    if (underWay.current) return;
+    underWay.current = true;
+    send.mutate(undefined, { onSettled: () => (underWay.current = false) });
+  }
+  useCommands({ send: sendable && (() => document.activeElement === box.current && sendOnce()) });
+
+  function copy() {
+    navigator.clipboard.writeText(text).then(
+      () => toast.set({ text: "Copied" }),
+      () => toast.set({ text: "The clipboard refused. Select the text and copy it.", failed: true }),
+    );
+  }
+
+  return (
+    <section className={styles.reply} aria-label="Your reply">
+      {send.data?.outcome === "unseen_replies" ? (
+        <p className={styles.notice} role="alert">
+          <strong>Not sent yet.</strong> {count(send.data.replies.length, "new reply", "new replies")} came
+          in. Read above, then send again if yours still fits.
+        </p>
+      ) : send.error && send.error.code !== "send_unknown" ? (
+        <Problem problem={send.error} />
+      ) : (
+        !send.isPending && <LastSend detail={detail} />
+      )}
+      <Problem problem={typed?.problem} retry={flushDrafts} />
+      <div className={styles.box}>
+        <textarea
+          ref={box}
+          aria-label="Reply"
+          dir="auto"
+          placeholder={cannot_send ? "Draft a reply…" : "Reply in the thread…"}
+          rows={Math.min(8, Math.max(2, text.split("\n").length + Math.floor(text.length / 56)))}
+          value={text}
+          readOnly={send.isPending}
+          onChange={(event) => typeDraft(key, event.target.value)}
+        />
+        <footer>
+          {spare < 0 ? (
+            <p data-over>{count(-spare, "character")} too long</p>
+          ) : cannot_send ? (
+            <p>{text && (typed?.saved ?? true) && "Draft saved"}</p>
+          ) : (
+            <p title={`As you, in ${detail.user_name}’s thread in #${detail.channel_name}`}>
+              <CornerDownRight aria-hidden />
+              <span>
+                <bdi>#{detail.channel_name}</bdi> · <bdi>{detail.user_name}</bdi>’s thread
+              </span>
+            </p>
+          )}
+          {cannot_send ? (
+            <>
+              <Button small icon={Copy} disabled={!text} onClick={copy}>
+                Copy
+              </Button>
+              {permalink && (
+                <Button small icon={ExternalLink} onClick={() => openOutside(permalink)}>
+                  Open in Slack
+                </Button>
+              )}
+            </>
+          ) : (
+            <Button
+              small
+              look="primary"
+              command="send"
+              aria-label="Send to thread"
+              disabled={!sendable && !send.isPending}
+              busy={send.isPending}
+              onClick={(event) => event.detail <= 1 && sendOnce()}
+              onKeyDown={(event) => event.repeat && event.preventDefault()}
+            >
+              {send.isPending ? "Sending…" : "Send to thread"}
+            </Button>
+          )}
+        </footer>
+      </div>
+      {cannot_send && (
+        <p className={styles.aside}>
+          {cannot_send.message} {cannot_send.hint}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function LastSend({ detail: { key, last_send } }: { detail: Detail }) {
+  const now = useNow();
+  const check = useChange(() => call("refresh_thread", { key }));
+  if (!last_send) return null;
+  const { state, at, permalink, problem } = last_send;
+  if (state === "sent") {
+    return (
+      <p className={styles.aside} role="status">
+        Sent {moment(at, now)}. {permalink && <Link url={permalink}>See it in Slack</Link>}
+      </p>
+    );
+  }
+  if (state === "failed") {
+    const message = `Your reply was not sent. ${problem?.message ?? ""}`;
+    return <Problem problem={{ code: "send_refused", message, hint: problem?.hint ?? "" }} />;
+  }
+  return (
+    <>
+      <div className={styles.notice} role="alert">
+        <p>
+          <strong>Slack has not confirmed your reply.</strong> It may be in the thread already, so it is not
+          sent again until that is known.
+        </p>
+        <Button small busy={check.isPending} onClick={() => check.mutate()}>
+          Check the thread
+        </Button>
+      </div>
+      <Problem problem={check.error} />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import { type KeyboardEvent, useState } from "react";
+import { Button } from "../parts/Button";
+import { Dialog } from "../parts/Dialog";
+import { Input } from "../parts/inputs";
+import { moment } from "../parts/time";
+import styles from "./SnoozeDialog.module.css";
+import { snoozeChoices } from "./snooze";
+
+export function SnoozeDialog({ onPick, onClose }: { onPick: (until: Date) => void; onClose: () => void }) {
+  const [now] = useState(() => new Date());
+  const [typed, setTyped] = useState("");
+  const choices = snoozeChoices(now);
+  const custom = new Date(typed);
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    const { nextElementSibling: below, previousElementSibling: above } = event.currentTarget;
+    const neighbour = { ArrowDown: below, j: below, ArrowUp: above, k: above }[event.key];
+    const choice = choices[Number(event.key) - 1];
+    if (neighbour instanceof HTMLElement) neighbour.focus();
+    else if (choice) onPick(choice.until);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <Dialog title="Snooze" width={380} bare onClose={onClose}>
+      <h2 className={styles.title}>Snooze</h2>
+      <div className={styles.choices}>
+        {choices.map(({ label, until }, index) => (
+          <button key={label} type="button" onClick={() => onPick(until)} onKeyDown={onKeyDown}>
+            {label}
+            <time>{moment(until, now.getTime())}</time>
+            <kbd>{index + 1}</kbd>
+          </button>
+        ))}
+      </div>
+      <form
+        className={styles.custom}
+        onSubmit={(event) => {
+          event.preventDefault();
+          onPick(custom);
+        }}
+      >
+        <Input
+          type="datetime-local"
+          aria-label="Snooze until"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <Button type="submit" disabled={!(custom > now)}>
+          Snooze until then
+        </Button>
+        {custom <= now && <p role="alert">That time has passed. Pick a later one.</p>}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,57 @@
+import { RefreshCw } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { call } from "../api/client";
+import type { Detail, Post } from "../api/generated";
+import { useChange } from "../api/queries";
+import { Button } from "../parts/Button";
+import { Problem } from "../parts/notes";
+import { day, moment, useNow } from "../parts/time";
+import { count } from "../parts/words";
+import styles from "./DetailPane.module.css";
+import { Message } from "./Message";
+
+type Props = { detail: Detail; replies: Post[]; unseen: Post[]; live: boolean };
+
+export function Thread({ detail, replies, unseen, live }: Props) {
+  const now = useNow();
+  const refresh = useChange(() => call("refresh_thread", { key: detail.key }));
+  const section = useRef<HTMLElement>(null);
+  const firstUnseen = unseen[0]?.ts;
+  useEffect(() => {
+    if (firstUnseen) section.current?.querySelector(`[data-ts="${firstUnseen}"]`)?.scrollIntoView();
+  }, [firstUnseen]);
+
+  function markOf({ ts }: Post) {
+    if (unseen.some((post) => post.ts === ts)) return "New";
+    return ts === detail.resolved_by ? "Looks resolved here" : undefined;
+  }
+
+  return (
+    <section ref={section} className={styles.section} aria-label="Replies">
+      <header>
+        <h3>{replies.length > 0 ? count(replies.length, "reply", "replies") : "No replies"}</h3>
+        <span>{refresh.isPending ? "Reading the thread…" : freshness(detail, now)}</span>
+        {live && !detail.as_of && (
+          <Button
+            small
+            look="quiet"
+            icon={RefreshCw}
+            aria-label="Refresh the thread"
+            busy={refresh.isPending}
+            onClick={() => refresh.mutate()}
+          />
+        )}
+      </header>
+      <Problem problem={refresh.error} />
+      {replies.map((reply) => (
+        <Message key={reply.ts} post={reply} mark={markOf(reply)} />
+      ))}
+    </section>
+  );
+}
+
+function freshness({ as_of, thread_behind, thread_checked_at }: Detail, now: number): string {
+  if (as_of) return `From an archive, as of ${day(as_of, now)}`;
+  if (thread_behind) return "Slack has more, not read yet";
+  return thread_checked_at ? `Checked ${moment(thread_checked_at, now)}` : "";
+}

@@ -1,0 +1,59 @@
+import { useState } from "react";
+import type { Detail } from "../api/generated";
+import { Button } from "../parts/Button";
+import { Select } from "../parts/inputs";
+import { moment, useNow } from "../parts/time";
+import { capitalised, categories, judges, priorities } from "../parts/words";
+import { relabel } from "./acts";
+import styles from "./DetailPane.module.css";
+import { standing } from "./state";
+
+export function Verdict({ detail }: { detail: Detail }) {
+  const [explained, setExplained] = useState(false);
+  const now = useNow();
+  const keys = [detail.key];
+  const state =
+    detail.handled === "snoozed" && detail.snoozed_until
+      ? `Snoozed until ${moment(detail.snoozed_until, now)}`
+      : standing(detail);
+
+  return (
+    <section className={styles.verdict} aria-label="Verdict">
+      <div>
+        <Select
+          aria-label="Priority"
+          value={detail.priority}
+          options={priorities}
+          onChange={(priority) => relabel(keys, { priority })}
+        />
+        <Select
+          aria-label="Category"
+          value={detail.category}
+          options={categories}
+          onChange={(category) => relabel(keys, { category })}
+        />
+        <Button small look="quiet" aria-expanded={explained} onClick={() => setExplained(!explained)}>
+          Why?
+        </Button>
+      </div>
+      <p>
+        Judged by {judges[detail.judged_by]}
+        {state && ` · ${state}`}
+      </p>
+      {explained && (
+        <dl>
+          <dt>Verdict</dt>
+          <dd dir="auto">{capitalised(detail.reason)}</dd>
+          <dt>Board</dt>
+          <dd dir="auto">{capitalised(detail.board_reason ?? "It is not on the Board.")}</dd>
+          {detail.resolved_reason && (
+            <>
+              <dt>Looks resolved</dt>
+              <dd dir="auto">{capitalised(detail.resolved_reason)}</dd>
+            </>
+          )}
+        </dl>
+      )}
+    </section>
+  );
+}

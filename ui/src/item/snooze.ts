@@ -1,0 +1,19 @@
+export type SnoozeChoice = { label: string; until: Date };
+
+const MORNING = 9;
+
+/** Mornings are set by the calendar, so they stay at nine across a change of the clocks. */
+export function snoozeChoices(now: Date): SnoozeChoice[] {
+  const inHours = (hours: number) => new Date(now.getTime() + hours * 3_600_000);
+  const morningIn = (days: number) =>
+    new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, MORNING);
+  // In the small hours, the next morning is today's.
+  const early = now.getHours() < 5;
+  return [
+    { label: "For an hour", until: inHours(1) },
+    { label: "For three hours", until: inHours(3) },
+    { label: early ? "This morning" : "Tomorrow", until: morningIn(early ? 0 : 1) },
+    { label: "Next Monday", until: morningIn((8 - now.getDay()) % 7 || 7) },
+    { label: "In a week", until: morningIn(7) },
+  ];
+}

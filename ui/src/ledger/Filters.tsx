@@ -1,0 +1,148 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Search } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { call } from "../api/client";
+import type { Category, Filter, Overview, Priority, Status } from "../api/generated";
+import { Button } from "../parts/Button";
+import { Dialog } from "../parts/Dialog";
+import { Input, Select } from "../parts/inputs";
+import { createStore } from "../parts/store";
+import { categories, count, priorities } from "../parts/words";
+import { move, place } from "../shell/place";
+import { CoverageTable } from "../team/CoverageTable";
+import styles from "./Ledger.module.css";
+
+export const everything: Filter = {
+  search: "",
+  status: [],
+  category: [],
+  priority: [],
+  channel: [],
+  needs_me: false,
+};
+/** It outlives the tab, so a search is still there after a look at the Board. */
+export const ledgerFilter = createStore(everything);
+
+export const isNarrowed = (filter: Filter) => JSON.stringify(filter) !== JSON.stringify(everything);
+
+const narrow = (change: Partial<Filter>) => ledgerFilter.set({ ...ledgerFilter.get(), ...change });
+const listOf = <Value extends string>(value: Value | ""): Value[] => (value ? [value] : []);
+const statuses = {
+  "": "Any status",
+  "new,triaged,investigating": "Open",
+  resolved: "Resolved",
+  noise: "Noise",
+};
+const SEARCH_AFTER_MS = 120;
+
+export function Filters({ overview, onEnter }: { overview: Overview; onEnter: () => void }) {
+  const filter = ledgerFilter.useValue();
+  const [showsCoverage, setShowsCoverage] = useState(false);
+  const { data: counts, isError } = useQuery({
+    queryKey: ["counts", filter],
+    queryFn: () => call("counts", filter),
+    placeholderData: keepPreviousData,
+  });
+  const channels = overview.coverage.flatMap(({ channel, name }) => (channel ? [[channel, `#${name}`]] : []));
+
+  return (
+    <div className={styles.filters}>
+      <div>
+        <SearchBox search={filter.search} onLeave={onEnter} />
+        <p role="status" aria-label="Counts">
+          {counts && !isError && (
+            <>
+              <strong>{count(counts.total, "item")}</strong>
+              <span>
+                {" · "}
+                {counts.open.toLocaleString()} open · {counts.resolved.toLocaleString()} resolved ·{" "}
+                {counts.noise.toLocaleString()} noise
+              </span>
+            </>
+          )}
+        </p>
+        <Button small look="quiet" onClick={() => setShowsCoverage(true)}>
+          Coverage
+        </Button>
+      </div>
+      <div>
+        <Select<string>
+          aria-label="Filter by status"
+          value={filter.status.join()}
+          options={statuses}
+          onChange={(value) => narrow({ status: value ? (value.split(",") as Status[]) : [] })}
+        />
+        <Select<Priority | "">
+          aria-label="Filter by priority"
+          value={filter.priority[0] ?? ""}
+          options={{ "": "Any priority", ...priorities }}
+          onChange={(value) => narrow({ priority: listOf(value) })}
+        />
+        <Select<Category | "">
+          aria-label="Filter by category"
+          value={filter.category[0] ?? ""}
+          options={{ "": "Any category", ...categories }}
+          onChange={(value) => narrow({ category: listOf(value) })}
+        />
+        <Select<string>
+          aria-label="Filter by channel"
+          value={filter.channel[0] ?? ""}
+          options={{ "": "Any channel", ...Object.fromEntries(channels) }}
+          onChange={(value) => narrow({ channel: listOf(value) })}
+        />
+        <Button small aria-pressed={filter.needs_me} onClick={() => narrow({ needs_me: !filter.needs_me })}>
+          Needs me
+        </Button>
+        {isNarrowed(filter) && (
+          <Button small look="quiet" onClick={ledgerFilter.reset}>
+            Clear
+          </Button>
+        )}
+      </div>
+      {showsCoverage && (
+        <Dialog title="Coverage" width={760} onClose={() => setShowsCoverage(false)}>
+          <CoverageTable coverage={overview.coverage} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function SearchBox({ search, onLeave }: { search: string; onLeave: () => void }) {
+  const box = useRef<HTMLInputElement>(null);
+  const [typed, setTyped] = useState(search);
+  useEffect(() => setTyped(search), [search]);
+  useEffect(() => {
+    if (typed === ledgerFilter.get().search) return;
+    const timer = setTimeout(narrow, SEARCH_AFTER_MS, { search: typed });
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  const { focus } = place.useValue();
+  useEffect(() => {
+    if (focus !== "search") return;
+    box.current?.focus();
+    box.current?.select();
+    move({ focus: undefined });
+  }, [focus]);
+
+  return (
+    <span className={styles.search}>
+      <Search aria-hidden />
+      <Input
+        ref={box}
+        type="search"
+        aria-label="Search"
+        placeholder="Search messages and replies"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.nativeEvent.isComposing || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+          event.preventDefault();
+          event.currentTarget.blur();
+          onLeave();
+        }}
+      />
+    </span>
+  );
+}

@@ -1,0 +1,115 @@
+import { ArrowUp, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
+import type { Action, ItemKey, Overview, Priority } from "../api/generated";
+import { cache, detailQuery, useDetail } from "../api/queries";
+import { commands, runCommand, useCommands } from "../commands/registry";
+import { relabel } from "../item/acts";
+import { DetailPane } from "../item/DetailPane";
+import { SnoozeDialog } from "../item/SnoozeDialog";
+import { isPutAway } from "../item/state";
+import { Button } from "../parts/Button";
+import { Select } from "../parts/inputs";
+import { openOutside } from "../parts/Link";
+import { categories, priorities } from "../parts/words";
+import { openItem } from "../shell/place";
+import { canPoll } from "../shell/polling";
+import { toast, toastProblem } from "../shell/toast";
+import styles from "./list.module.css";
+import type { Line, List } from "./useList";
+
+type Props = { list: List; overview: Overview; arrivals: number; admit: () => void; children: ReactNode };
+
+/** What the Board and the Ledger share: the commands on items, the selection's bar and the detail. */
+export function ListAndDetail({ list, overview, arrivals, admit, children }: Props) {
+  const { key, open, subjects, selection } = list;
+  const [snoozing, setSnoozing] = useState<Line[]>();
+  // Reading it ahead also makes the detail open at once.
+  const detail = useDetail(key).data;
+  const inBulk = !open && selection.length > 0;
+  const keys = subjects.map(({ id }) => id);
+
+  const offer = (run: () => void) => subjects.length > 0 && run;
+  const acting = (action: Action) => offer(() => list.actOn(subjects, action));
+  const ranking = (priority: Priority) => offer(() => relabel(keys, { priority }));
+  useCommands({
+    done: acting({ kind: "done" }),
+    ignore: acting({ kind: "ignore" }),
+    resolve: acting({ kind: "resolve" }),
+    reopen:
+      (inBulk || !detail || isPutAway(detail) || detail.possibly_resolved) && acting({ kind: "reopen" }),
+    snooze: offer(() => setSnoozing(subjects)),
+    p0: ranking("p0"),
+    p1: ranking("p1"),
+    p2: ranking("p2"),
+    p3: ranking("p3"),
+    noise: offer(() => relabel(keys, { category: "noise" })),
+    reply: !!key && (() => openItem(key, "reply")),
+    slack: !!key && detail?.permalink !== null && (() => openInSlack(key)),
+    arrivals: arrivals > 0 && admit,
+  });
+
+  return (
+    <div className={styles.split}>
+      <div className={styles.list} data-covered={open}>
+        {children}
+        {arrivals > 0 && (
+          <Button
+            small
+            look="primary"
+            className={styles.arrivals}
+            icon={ArrowUp}
+            command="arrivals"
+            onClick={admit}
+          >
+            {`${arrivals.toLocaleString()} new`}
+          </Button>
+        )}
+        {inBulk && <SelectionBar keys={keys} clear={list.clear} />}
+      </div>
+      {open && <DetailPane key={open} itemKey={open} live={canPoll(overview)} />}
+      {snoozing && (
+        <SnoozeDialog
+          onClose={() => setSnoozing(undefined)}
+          onPick={(until) => {
+            flushSync(() => setSnoozing(undefined));
+            list.actOn(snoozing, { kind: "snooze", until: until.toISOString() });
+          }}
+        />
+      )}
+    </div>
+  );
+}
+
+function openInSlack(key: ItemKey) {
+  cache.fetchQuery(detailQuery(key)).then(({ permalink }) => {
+    if (permalink) openOutside(permalink);
+    else toast.set({ text: "This message has no link to Slack." });
+  }, toastProblem);
+}
+
+function SelectionBar({ keys, clear }: { keys: ItemKey[]; clear: () => void }) {
+  return (
+    <section className={styles.selection} aria-label="Selection">
+      <strong>{keys.length.toLocaleString()} selected</strong>
+      {(["done", "snooze", "ignore", "resolve", "reopen"] as const).map((id) => (
+        <Button key={id} small command={id} onClick={() => runCommand(id)}>
+          {commands[id].title}
+        </Button>
+      ))}
+      <Select<Priority | "">
+        aria-label="Set priority"
+        value=""
+        options={{ "": "Priority", ...priorities }}
+        onChange={(priority) => priority && relabel(keys, { priority })}
+      />
+      <Select<keyof typeof categories | "">
+        aria-label="Set category"
+        value=""
+        options={{ "": "Category", ...categories }}
+        onChange={(category) => category && relabel(keys, { category })}
+      />
+      <Button small look="quiet" icon={X} aria-label="Clear the selection" command="back" onClick={clear} />
+    </section>
+  );
+}

@@ -1,0 +1,72 @@
+import type { ComponentProps, ReactNode } from "react";
+import type { ItemKey, Priority } from "../api/generated";
+import { useFailure } from "../item/acts";
+import { PriorityMark, Problem, Tag } from "../parts/notes";
+import styles from "./list.module.css";
+import type { List } from "./useList";
+
+type Props = ComponentProps<"li"> & {
+  list: List;
+  item: { key: ItemKey; priority: Priority; summary: string; channel_name: string };
+  tags: (string | false | undefined)[];
+  note: string;
+  when: ReactNode;
+  /** The control in front of the row. */
+  lead: ReactNode;
+  /** The controls behind it. */
+  trail?: ReactNode;
+  dimmed?: boolean;
+};
+
+export function Row({ list, item, tags, note, when, lead, trail, dimmed, children, ...rest }: Props) {
+  const failure = useFailure(item.key);
+  const isCursor = list.cursor === item.key;
+  return (
+    <li
+      {...rest}
+      className={styles.item}
+      data-key={item.key}
+      data-cursor={isCursor || undefined}
+      data-ticked={list.ticked.has(item.key) || undefined}
+    >
+      <div className={styles.row}>
+        <span className={styles.lead}>{lead}</span>
+        <button
+          type="button"
+          className={styles.main}
+          data-main
+          tabIndex={isCursor ? 0 : -1}
+          aria-current={isCursor || undefined}
+          onClick={(event) => list.click(item.key, event)}
+        >
+          <PriorityMark priority={item.priority} />
+          <span className={styles.summary} data-dimmed={dimmed || undefined}>
+            <span dir="auto" title={item.summary}>
+              {item.summary}
+            </span>
+            {tags
+              .filter(Boolean)
+              .slice(0, 2)
+              .map((tag) => (
+                <Tag key={String(tag)}>{tag}</Tag>
+              ))}
+          </span>
+          <span className={styles.note} title={note}>
+            <bdi>{note}</bdi>
+          </span>
+          <span className={styles.channel} title={`#${item.channel_name}`}>
+            #<bdi>{item.channel_name}</bdi>
+          </span>
+          <span className={styles.when}>{when}</span>
+        </button>
+        {trail}
+      </div>
+      {failure && (
+        <div className={styles.failure}>
+          <Problem problem={failure.problem} retry={failure.retry} />
+        </div>
+      )}
+      {children}
+    </li>
+  );
+}

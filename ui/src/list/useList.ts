@@ -1,0 +1,121 @@
+import { type MouseEvent, type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Action, ItemKey } from "../api/generated";
+import { useCommands } from "../commands/registry";
+import { act, restored } from "../item/acts";
+import { closeItem, openItem, place } from "../shell/place";
+
+/** A stop for the cursor: a row, whose id is its key, or a control between rows, which covers no keys. */
+export type Line = { id: string; keys: ItemKey[] };
+export type List = ReturnType<typeof useList>;
+
+/** The cursor and the selection of a list. Both go by id, so they stay put when rows come and go. */
+export function useList(lines: Line[], element: RefObject<HTMLElement | null>) {
+  const { item: open } = place.useValue();
+  const [picked, setPicked] = useState<string>();
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const [reveals, setReveals] = useState(0);
+  const lastIndex = useRef(0);
+
+  const found = lines.findIndex(({ id }) => id === (open ?? picked));
+  const index = found >= 0 ? found : Math.min(picked ? lastIndex.current : 0, lines.length - 1);
+  // An item can be open without a row: from a notification, say.
+  const current = open && found < 0 ? { id: open, keys: [open] } : lines[index];
+  const selection = lines.filter(({ id }) => ticked.has(id));
+  const subjects = !open && selection.length > 0 ? selection : current?.keys.length ? [current] : [];
+
+  useLayoutEffect(() => {
+    lastIndex.current = Math.max(0, index);
+    if (open) setPicked(open);
+  }, [index, open]);
+
+  useLayoutEffect(() => {
+    if (reveals === 0 && !open) return;
+    const line = element.current?.querySelector<HTMLElement>("[data-cursor]");
+    if (lastIndex.current === 0) element.current?.scrollTo(0, 0);
+    line?.scrollIntoView({ block: "nearest" });
+    if (!open) line?.querySelector<HTMLElement>("[data-main]")?.focus({ preventScroll: true });
+  }, [reveals, open, element]);
+
+  function goTo(line: Line | undefined) {
+    if (open && line?.keys.length) openItem(line.id);
+    else if (open) closeItem();
+    setPicked(line?.id);
+    setReveals((n) => n + 1);
+  }
+
+  const returned = restored.useValue();
+  useEffect(() => {
+    if (returned.length === 0) return;
+    restored.reset();
+    const line = lines.find(({ id }) => returned.includes(id));
+    if (line) goTo(line);
+  });
+
+  function step(by: 1 | -1) {
+    const ahead = by > 0 ? lines.slice(index + (open && found < 0 ? 0 : 1)) : lines.slice(0, index).reverse();
+    const next = ahead.find(({ keys }) => !open || keys.length > 0);
+    if (next || !open) goTo(next ?? current);
+  }
+
+  function toggle(id: string) {
+    setTicked(new Set(ticked.has(id) ? [...ticked].filter((other) => other !== id) : [...ticked, id]));
+    setPicked(id);
+  }
+
+  /** Acts on these rows, and moves on to the next one. */
+  function actOn(rows: Line[], action: Action) {
+    const ids = new Set(rows.map(({ id }) => id));
+    act([...new Set(rows.flatMap(({ keys }) => keys))], action);
+    setTicked(new Set([...ticked].filter((id) => !ids.has(id))));
+    if (!current || !ids.has(current.id) || (open && action.kind === "reopen")) return;
+    const stays = ({ id, keys }: Line) => keys.length > 0 && !ids.has(id);
+    goTo(found < 0 && open ? undefined : (lines.slice(index).find(stays) ?? lines.findLast(stays)));
+  }
+
+  /** A plain click opens the row. With Mod it is selected, with Shift all rows up to it are. */
+  function click(id: ItemKey, event: MouseEvent) {
+    if (event.metaKey || event.ctrlKey) return toggle(id);
+    if (!event.shiftKey) return openItem(id);
+    const to = lines.findIndex((line) => line.id === id);
+    const range = lines.slice(Math.min(index, to), Math.max(index, to) + 1).filter(({ keys }) => keys.length);
+    setTicked(new Set([...ticked, ...range.map((line) => line.id)]));
+    setPicked(id);
+  }
+
+  const clear = () => setTicked(new Set());
+  function restart() {
+    clear();
+    setPicked(undefined);
+    element.current?.scrollTo(0, 0);
+  }
+
+  const key = current?.keys.length ? current.id : undefined;
+  useCommands({
+    next: () => step(1),
+    previous: () => step(-1),
+    open: !open && !!key && (() => openItem(key)),
+    select: !open && !!key && (() => toggle(key)),
+    back: open ? closeItem : selection.length > 0 && clear,
+  });
+
+  // The focus was in the detail, so it goes back to the row.
+  useEffect(() => (open ? () => setReveals((n) => n + 1) : undefined), [open]);
+
+  const cursor = current?.id;
+  return {
+    restart,
+    open,
+    cursor,
+    key,
+    index,
+    ticked,
+    selection,
+    subjects,
+    setPicked,
+    goTo,
+    toggle,
+    clear,
+    click,
+    actOn,
+  };
+}

@@ -1,0 +1,43 @@
+import { X } from "lucide-react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { Button } from "./Button";
+import styles from "./Dialog.module.css";
+
+type Props = { title: string; width: number; bare?: boolean; onClose: () => void; children: ReactNode };
+
+/** A modal that is open while it is mounted. The element marked `data-autofocus` takes the focus. */
+export function Dialog({ title, width, bare, onClose, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    // Closing it before it leaves the page gives the focus back.
+    return () => dialog?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      className={styles.dialog}
+      style={{ width }}
+      aria-label={title}
+      onCancel={onClose}
+      onMouseDown={(event) => event.target === ref.current && onClose()}
+    >
+      {bare ? (
+        children
+      ) : (
+        <>
+          <header className={styles.header}>
+            <h2>{title}</h2>
+            <Button look="quiet" icon={X} aria-label="Close" onClick={onClose} />
+          </header>
+          <div className={styles.body} tabIndex={-1} data-autofocus>
+            {children}
+          </div>
+        </>
+      )}
+    </dialog>
+  );
+}

@@ -1,0 +1,68 @@
+import { CircleAlert, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Priority, RadarError } from "../api/generated";
+import { Button } from "./Button";
+import styles from "./notes.module.css";
+import { priorities } from "./words";
+
+type ProblemProps = { problem: RadarError | null | undefined; retry?: () => void; id?: string };
+
+/** A failure's cause and remedy, at the place where it happened. */
+export function Problem({ problem, retry, id }: ProblemProps) {
+  if (!problem) return null;
+  return (
+    <div className={styles.problem} role="alert" id={id}>
+      <CircleAlert aria-hidden />
+      <p>
+        {problem.message} <span>{problem.hint}</span>
+      </p>
+      {retry && (
+        <Button small onClick={() => retry()}>
+          Try again
+        </Button>
+      )}
+    </div>
+  );
+}
+
+type EmptyProps = { icon: LucideIcon; title: string; text?: string; children?: ReactNode };
+
+export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
+  return (
+    <div className={styles.empty}>
+      <Icon aria-hidden />
+      <h2>{title}</h2>
+      {text && <p>{text}</p>}
+      {children && <div>{children}</div>}
+    </div>
+  );
+}
+
+/** Stands in for a whole screen that could not be read. */
+export function Failed({ problem, retry }: { problem: RadarError; retry: () => void }) {
+  return (
+    <div role="alert" className={styles.failed}>
+      <Empty icon={CircleAlert} title={problem.message} text={problem.hint}>
+        <Button onClick={() => retry()}>Try again</Button>
+      </Empty>
+    </div>
+  );
+}
+
+export function PriorityMark({ priority }: { priority: Priority }) {
+  return (
+    <span className={styles.priority} data-priority={priority} title={priorities[priority]}>
+      {priority.toUpperCase()}
+    </span>
+  );
+}
+
+export function Tag({ children }: { children: ReactNode }) {
+  return <span className={styles.tag}>{children}</span>;
+}
+
+export type Tone = "live" | "idle" | "problem";
+
+export function Dot({ tone }: { tone: Tone }) {
+  return <span className={styles.dot} data-tone={tone} aria-hidden />;
+}

@@ -1,0 +1,31 @@
+import type { Category, Judge, Priority } from "../api/generated";
+
+export const categories: Record<Category, string> = {
+  "bug-report": "Bug report",
+  "feature-request": "Feature request",
+  question: "Question",
+  "already-answered": "Already answered",
+  noise: "Noise",
+};
+
+export const priorities: Record<Priority, string> = {
+  p0: "P0 · Critical",
+  p1: "P1 · Blocking",
+  p2: "P2 · Normal",
+  p3: "P3 · Optional",
+};
+
+export const judges: Record<Judge, string> = {
+  builtin: "built-in triage",
+  lead: "the Radar Lead",
+  owner: "you",
+};
+
+/** Such as "1 reply" or "1,200 replies". */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${n.toLocaleString()} ${n === 1 ? one : many}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,0 +1,25 @@
+/** One time of day, in minutes after midnight, on some days of the week (0 is Sunday). */
+export type Weekly = { minutes: number; days: number[] };
+
+const WEEK = [0, 1, 2, 3, 4, 5, 6];
+
+/** None where the cron expression says more than a time and weekdays can. */
+export function fromCron(cron: string): Weekly | undefined {
+  if (cron === "") return { minutes: 16 * 60, days: [] };
+  const [, minute, hour, field] =
+    /^(\d+) (\d+) \* \* (\*|[0-7](?:-[0-7])?(?:,[0-7](?:-[0-7])?)*)$/.exec(cron) ?? [];
+  if (!field) return undefined;
+  const ranges = (field === "*" ? "0-6" : field).split(",").map((range) => range.split("-").map(Number));
+  if (ranges.some(([from = 0, to = from]) => from > to)) return undefined;
+  // Cron counts Sunday as both 0 and 7.
+  const covers = (day: number) =>
+    ranges.some(([from = 0, to = from]) => (from <= day && day <= to) || day + 7 === to);
+  return { minutes: Number(hour) * 60 + Number(minute), days: WEEK.filter(covers) };
+}
+
+export function toCron({ minutes, days }: Weekly): string {
+  if (days.length === 0) return "";
+  const list = WEEK.filter((day) => days.includes(day)).join();
+  const field = { "0,1,2,3,4,5,6": "*", "1,2,3,4,5": "1-5" }[list] ?? list;
+  return `${minutes % 60} ${Math.floor(minutes / 60)} * * ${field}`;
+}

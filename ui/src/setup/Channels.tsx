@@ -1,0 +1,149 @@
+import { useQuery } from "@tanstack/react-query";
+import { AtSign, Hash, Lock, Users } from "lucide-react";
+import { useState } from "react";
+import { call } from "../api/client";
+import type { ChannelChoice } from "../api/generated";
+import { settingsQuery, useChangeSettings } from "../api/queries";
+import { Button } from "../parts/Button";
+import { Checkbox, Input } from "../parts/inputs";
+import { Problem } from "../parts/notes";
+import page from "../parts/page.module.css";
+import { count } from "../parts/words";
+import { asList, named } from "../settings/values";
+import { setUp } from "../shell/place";
+import { Labelled } from "./Labelled";
+import styles from "./Setup.module.css";
+
+/** A workspace can have tens of thousands. The search finds the rest. */
+const LISTED = 250;
+const icons = { public: Hash, private: Lock, dm: AtSign, group_dm: Users };
+
+export function Channels() {
+  const settings = useQuery(settingsQuery);
+  const listing = useQuery({
+    queryKey: ["list_channels"],
+    queryFn: () => call("list_channels"),
+    meta: { onDemand: true },
+    gcTime: 0,
+  });
+  const change = useChangeSettings();
+  const [toggled, setToggled] = useState<Record<string, boolean>>({});
+  const [typed, setTyped] = useState<string>();
+
+  const choices = listing.data ?? [];
+  const isChosen = ({ id, watched }: ChannelChoice) => toggled[id] ?? watched;
+  const chosen = choices.filter(isChosen).map(({ id }) => id);
+  // What is watched but not in Slack's list must not be dropped unseen.
+  const listed = new Set(
+    choices.flatMap(({ id, name, watched }) => (watched ? [id, `<#${id}>`, `#${name}`] : [])),
+  );
+  const others =
+    typed ??
+    asList(named(settings.data, "channels"))
+      .filter((entry) => !listed.has(entry))
+      .join(", ");
+
+  return (
+    <form
+      className={page.stack}
+      onSubmit={(event) => {
+        event.preventDefault();
+        // Slack's own spelling of a channel, which cannot be taken for a name.
+        const channels = [...chosen.map((id) => `<#${id}>`), others].filter(Boolean).join(", ");
+        change.mutate({ channels }, { onSuccess: () => setUp(undefined) });
+      }}
+    >
+      <header>
+        <h1>Choose channels</h1>
+        <p>Only these are read. You can change them in Settings.</p>
+      </header>
+      {listing.isPending && (
+        <p className={page.muted} role="status">
+          Asking Slack for your channels…
+        </p>
+      )}
+      {listing.error?.code !== "unsupported" && <Problem problem={listing.error} retry={listing.refetch} />}
+      {choices.length > 0 && (
+        <Picker
+          choices={choices}
+          isChosen={isChosen}
+          toggle={(choice) => setToggled({ ...toggled, [choice.id]: !isChosen(choice) })}
+        />
+      )}
+      {!listing.isPending && (
+        <Labelled
+          label={choices.length > 0 ? "Other channels" : "Channels"}
+          name="channels"
+          placeholder="#names, ids or links, with commas between"
+          help={choices.length === 0 && "In Slack, right-click a channel and copy its link."}
+          value={others}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      )}
+      <Problem problem={change.error ?? settings.error} />
+      <footer>
+        <Button
+          type="submit"
+          look="primary"
+          busy={change.isPending}
+          disabled={listing.isPending || !settings.data}
+        >
+          Watch these channels
+        </Button>
+        {chosen.length > 0 && <span className={page.muted}>{count(chosen.length, "channel")} ticked</span>}
+      </footer>
+    </form>
+  );
+}
+
+type PickerProps = {
+  choices: ChannelChoice[];
+  isChosen: (choice: ChannelChoice) => boolean;
+  toggle: (choice: ChannelChoice) => void;
+};
+
+function Picker({ choices, isChosen, toggle }: PickerProps) {
+  const [search, setSearch] = useState("");
+  const wanted = search.trim().replace(/^#/, "").toLowerCase();
+  const found = choices.filter(({ name }) => name.toLowerCase().includes(wanted));
+  found.sort((a, b) => Number(b.watched) - Number(a.watched));
+  return (
+    <div className={styles.picker}>
+      <Input
+        aria-label="Find a channel"
+        placeholder="Find a channel"
+        autoFocus
+        value={search}
+        onChange={(event) => setSearch(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter") return;
+          event.preventDefault();
+          if (wanted && found[0]) toggle(found[0]);
+          event.currentTarget.select();
+        }}
+      />
+      <ul aria-label="Channels">
+        {found.slice(0, LISTED).map((choice) => {
+          const Icon = icons[choice.kind];
+          return (
+            <li key={choice.id}>
+              <Checkbox
+                aria-label={choice.name}
+                value={choice.id}
+                checked={isChosen(choice)}
+                onChange={() => toggle(choice)}
+              >
+                <Icon aria-hidden />
+                <bdi>{choice.name}</bdi>
+              </Checkbox>
+            </li>
+          );
+        })}
+        {found.length === 0 && <li className={page.muted}>No channel of yours has that name.</li>}
+        {found.length > LISTED && (
+          <li className={page.muted}>Type to find the other {count(found.length - LISTED, "channel")}.</li>
+        )}
+      </ul>
+    </div>
+  );
+}

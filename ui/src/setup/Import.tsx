@@ -1,0 +1,120 @@
+import { useQuery } from "@tanstack/react-query";
+import { FolderInput } from "lucide-react";
+import { useEffect } from "react";
+import { onDesktop, pickExport } from "../api/desktop";
+import type { ImportReport } from "../api/generated";
+import { overviewQuery } from "../api/queries";
+import { Button } from "../parts/Button";
+import { Problem } from "../parts/notes";
+import page from "../parts/page.module.css";
+import { capitalised, count } from "../parts/words";
+import { goTo } from "../shell/place";
+import { toastProblem } from "../shell/toast";
+import { attempt, startImport } from "./importing";
+import { Labelled } from "./Labelled";
+import styles from "./Setup.module.css";
+
+const LISTED_PROBLEMS = 5;
+
+export function Import() {
+  const { path, running, report, problem } = attempt.useValue();
+  useEffect(() => () => void (attempt.get().running || attempt.reset()), []);
+  if (running) return <Progress path={path} />;
+  if (report) return <Report report={report} />;
+
+  const pick = (folder: boolean) =>
+    pickExport(folder).then((picked) => (picked ? startImport(picked) : undefined), toastProblem);
+  return (
+    <form
+      className={page.stack}
+      onSubmit={(event) => {
+        event.preventDefault();
+        startImport(path.trim());
+      }}
+    >
+      <header>
+        <h1>Open an export</h1>
+        <p>A workspace’s admin can export it from Slack’s settings. It is read on this computer only.</p>
+      </header>
+      {onDesktop() && (
+        <div className={styles.drop}>
+          <FolderInput aria-hidden />
+          <p>Drop the zip or folder on this window</p>
+          <div className={page.inline}>
+            <Button onClick={() => pick(false)}>Choose a zip</Button>
+            <Button onClick={() => pick(true)}>Choose a folder</Button>
+          </div>
+        </div>
+      )}
+      <Labelled
+        label="Path of the export"
+        name="path"
+        autoFocus
+        value={path}
+        onChange={(event) => attempt.set({ path: event.target.value })}
+      />
+      <Problem problem={problem} />
+      <footer>
+        <Button type="submit" look="primary" disabled={!path.trim()}>
+          Import
+        </Button>
+      </footer>
+    </form>
+  );
+}
+
+function Progress({ path }: { path: string }) {
+  const progress = useQuery({ ...overviewQuery, refetchInterval: 250 }).data?.importing;
+  return (
+    <div className={page.stack}>
+      <header>
+        <h1>Importing…</h1>
+        <p>{path}</p>
+      </header>
+      <progress aria-label="Import" max={progress?.files || 1} value={progress?.files_done ?? 0} />
+      <p className={page.muted}>
+        {progress
+          ? `${progress.files_done.toLocaleString()} of ${count(progress.files, "file")} · ${count(progress.messages, "message")}`
+          : "Opening the export"}
+      </p>
+    </div>
+  );
+}
+
+function Report({ report }: { report: ImportReport }) {
+  const { unreadable } = report;
+  const figures: [string, number][] = [
+    ["New items", report.new_items],
+    ["New replies", report.new_replies],
+    ["In the Ledger already", report.known],
+    ...report.skipped.map(({ why, count }): [string, number] => [`Skipped: ${why}`, count]),
+  ];
+  return (
+    <div className={page.stack}>
+      <header>
+        <h1>{report.stored > 0 ? `Imported ${count(report.stored, "message")}` : "Nothing new to import"}</h1>
+        <p>
+          The export has {count(report.messages, "message")} in {count(report.channels, "channel")}.
+          {unreadable.length > 0 && ` ${count(unreadable.length, "file")} could not be read.`}
+        </p>
+      </header>
+      <dl className={styles.figures}>
+        {figures.map(([what, figure]) => (
+          <div key={what}>
+            <dt>{capitalised(what)}</dt>
+            <dd>{figure.toLocaleString()}</dd>
+          </div>
+        ))}
+      </dl>
+      {unreadable.slice(0, LISTED_PROBLEMS).map((problem) => (
+        <Problem key={problem.message} problem={problem} />
+      ))}
+      <footer>
+        <Button look="primary" autoFocus onClick={() => goTo("board")}>
+          Show the Board
+        </Button>
+        <Button onClick={attempt.reset}>Open another</Button>
+      </footer>
+    </div>
+  );
+}

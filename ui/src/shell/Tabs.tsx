@@ -1,0 +1,55 @@
+import { Activity } from "../activity/Activity";
+import type { Overview } from "../api/generated";
+import { Board } from "../board/Board";
+import { DigestDialog } from "../board/Digest";
+import { Help } from "../commands/Help";
+import { Palette } from "../commands/Palette";
+import { commands, useCommands } from "../commands/registry";
+import { undo, undoable } from "../item/acts";
+import { Ledger } from "../ledger/Ledger";
+import { Settings } from "../settings/Settings";
+import { Team } from "../team/Team";
+import { Banners } from "./Banners";
+import { Header } from "./Header";
+import { closeDialog, goTo, move, place, setUp } from "./place";
+import { canPoll, pollNow, setPaused } from "./polling";
+import styles from "./shell.module.css";
+
+const screens = { board: Board, ledger: Ledger, team: Team, activity: Activity, settings: Settings };
+
+export function Tabs({ overview }: { overview: Overview }) {
+  const { tab, dialog } = place.useValue();
+  const Screen = screens[tab];
+  const pollable = canPoll(overview);
+  useCommands({
+    board: () => goTo("board"),
+    ledger: () => goTo("ledger"),
+    team: () => goTo("team"),
+    activity: () => goTo("activity"),
+    settings: () => goTo("settings"),
+    digest: () => place.set({ tab: "board", dialog: "digest" }),
+    search: () => place.set({ tab: "ledger", focus: "search" }),
+    undo: undoable.useValue().length > 0 && undo,
+    poll: pollable && pollNow,
+    pause: pollable && !overview.paused && (() => setPaused(true)),
+    resume: pollable && overview.paused && (() => setPaused(false)),
+    connect: () => setUp("connect"),
+    channels: !overview.sample && overview.connections.length > 0 && (() => setUp("channels")),
+    import: () => setUp("import"),
+    palette: () => move({ dialog: "palette" }),
+    help: () => move({ dialog: "help" }),
+  });
+
+  return (
+    <>
+      <Header overview={overview} current={tab} />
+      <Banners overview={overview} />
+      <main className={styles.main} aria-label={commands[tab].title}>
+        <Screen key={String(overview.sample)} overview={overview} />
+      </main>
+      {dialog === "palette" && <Palette onClose={closeDialog} />}
+      {dialog === "help" && <Help onClose={closeDialog} />}
+      {dialog === "digest" && <DigestDialog overview={overview} onClose={closeDialog} />}
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { CircleAlert, X } from "lucide-react";
+import { useEffect } from "react";
+import { Keys } from "../commands/Keys";
+import { Button } from "../parts/Button";
+import styles from "./shell.module.css";
+import { toast } from "./toast";
+
+const SHOWN_FOR_MS = 7000;
+
+export function Toaster() {
+  const shown = toast.useValue();
+  useEffect(() => {
+    if (!shown || shown.failed) return;
+    const timer = setTimeout(toast.reset, SHOWN_FOR_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+
+  return (
+    <div role="status" aria-label="Last action">
+      {shown && (
+        <div className={styles.toast}>
+          {shown.failed && <CircleAlert aria-hidden />}
+          <p>{shown.text}</p>
+          {shown.undo && (
+            <Button small look="quiet" aria-label="Undo" onClick={shown.undo}>
+              Undo <Keys command="undo" />
+            </Button>
+          )}
+          <Button small look="quiet" icon={X} aria-label="Dismiss" onClick={toast.reset} />
+        </div>
+      )}
+    </div>
+  );
+}

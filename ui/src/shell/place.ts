@@ -1,0 +1,35 @@
+import type { ItemKey, Target } from "../api/generated";
+import { createStore } from "../parts/store";
+
+export const tabs = ["board", "ledger", "team", "activity", "settings"] as const;
+export type Tab = (typeof tabs)[number];
+export type SetupStep = "connect" | "channels" | "import";
+
+/** Where the owner is in the window. */
+type Place = {
+  tab: Tab;
+  /** The item whose detail is open. */
+  item?: ItemKey;
+  /** A field that is to take the focus once it is there. */
+  focus?: "reply" | "search";
+  dialog?: "palette" | "help" | "digest";
+  /** Covers the tabs. It is kept here because `first_run` turns false halfway through. */
+  setup?: SetupStep;
+};
+
+export const place = createStore<Place>({ tab: "board" });
+
+export const move = (change: Partial<Place>) => place.set({ ...place.get(), ...change });
+export const goTo = (tab: Tab) => place.set({ tab });
+export const openItem = (item: ItemKey, focus?: "reply") => move({ item, focus, dialog: undefined });
+export const closeItem = () => move({ item: undefined, focus: undefined });
+export const closeDialog = () => move({ dialog: undefined });
+export const setUp = (setup: SetupStep | undefined) => move({ setup, dialog: undefined });
+
+export function follow(target: Target) {
+  place.set({
+    tab: target.type === "settings" ? "settings" : "board",
+    item: target.type === "item" ? target.key : undefined,
+    dialog: target.type === "digest" ? "digest" : undefined,
+  });
+}

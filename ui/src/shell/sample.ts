@@ -1,0 +1,27 @@
+import { call } from "../api/client";
+import { cache, overviewQuery, refetchAll } from "../api/queries";
+import { forgetActs } from "../item/acts";
+import { flushDrafts } from "../item/drafts";
+import { ledgerFilter } from "../ledger/Filters";
+import { closeItem, goTo } from "./place";
+import { toast, toastProblem } from "./toast";
+
+/** The sample is another ledger, so nothing that the window remembers of one may reach the other. */
+async function switchLedger(show: boolean) {
+  closeItem();
+  await flushDrafts();
+  await call("show_sample", { show });
+  forgetActs();
+  ledgerFilter.reset();
+  toast.reset();
+  await cache.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== overviewQuery.queryKey[0] });
+  await refetchAll();
+}
+
+export function showSample() {
+  switchLedger(true).then(() => goTo("board"), toastProblem);
+}
+
+export async function leaveSample() {
+  if (cache.getQueryData(overviewQuery.queryKey)?.sample) await switchLedger(false);
+}

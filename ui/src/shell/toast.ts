@@ -1,0 +1,11 @@
+import type { RadarError } from "../api/generated";
+import { createStore } from "../parts/store";
+
+type Toast = { text: string; failed?: boolean; undo?: () => void };
+
+/** One at a time: the newest replaces the one before. */
+export const toast = createStore<Toast | undefined>(undefined);
+
+export function toastProblem(problem: RadarError) {
+  toast.set({ text: `${problem.message} ${problem.hint}`, failed: true });
+}

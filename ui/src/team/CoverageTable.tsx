@@ -1,0 +1,52 @@
+import type { Coverage } from "../api/generated";
+import { Problem } from "../parts/notes";
+import page from "../parts/page.module.css";
+import { day, moment, useNow } from "../parts/time";
+import { count } from "../parts/words";
+
+export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
+  const now = useNow();
+  if (coverage.length === 0) return <p className={page.muted}>No channel is watched or imported yet.</p>;
+  return (
+    <table className={page.table} aria-label="Coverage">
+      <thead>
+        <tr>
+          <th>Channel</th>
+          <th>Items</th>
+          <th>Read in full</th>
+          <th>Threads</th>
+        </tr>
+      </thead>
+      <tbody>
+        {coverage.map((channel) => (
+          <tr key={channel.channel ?? channel.name}>
+            <td>
+              #<bdi>{channel.name}</bdi>
+            </td>
+            <td>{channel.items.toLocaleString()}</td>
+            <td>
+              <p className={channel.watched ? undefined : page.muted}>{span(channel, now)}</p>
+              {channel.gaps.map(({ from, until }) => (
+                <p key={from} className={page.meta}>
+                  Still filling {moment(from, now)} to {moment(until, now)}
+                </p>
+              ))}
+              <Problem problem={channel.problem} />
+            </td>
+            <td className={page.muted}>{threads(channel, now)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function span({ watched, complete_from, complete_until }: Coverage, now: number): string {
+  if (!complete_from || !complete_until) return watched ? "Not read yet" : "Not watched";
+  return `From ${day(complete_from, now)} to ${moment(complete_until, now)}${watched ? "" : " · not watched"}`;
+}
+
+function threads({ threads_behind, threads_checked_at }: Coverage, now: number): string {
+  if (threads_behind > 0) return `${count(threads_behind, "thread")} still to read`;
+  return threads_checked_at ? `Checked ${moment(threads_checked_at, now)}` : "–";
+}

@@ -1,0 +1,38 @@
+import type { Overview } from "../api/generated";
+import { Dot } from "../parts/notes";
+import page from "../parts/page.module.css";
+import { moment, useNow } from "../parts/time";
+import { CoverageTable } from "./CoverageTable";
+import styles from "./Team.module.css";
+
+export function Team({ overview: { crew, coverage } }: { overview: Overview }) {
+  const now = useNow();
+  return (
+    <div className={page.page} tabIndex={-1}>
+      <h1 className={page.title}>Team</h1>
+      <ul className={styles.crew}>
+        {crew.map(({ id, name, role, working, doing, last_run, last_run_at }) => (
+          <li key={id}>
+            <div>
+              <h2>{name}</h2>
+              <p className={page.muted}>{role}</p>
+            </div>
+            <dl>
+              <dt>Now</dt>
+              <dd>
+                <Dot tone={working ? "live" : "idle"} /> {doing}
+              </dd>
+              <dt>Last run</dt>
+              <dd>
+                {[last_run_at && moment(last_run_at, now), last_run].filter(Boolean).join(" · ") ||
+                  "None yet"}
+              </dd>
+            </dl>
+          </li>
+        ))}
+      </ul>
+      <h2 className={styles.heading}>Coverage</h2>
+      <CoverageTable coverage={coverage} />
+    </div>
+  );
+}
