@@ -1,6 +1,7 @@
 //! The ways into Slack. Reading and posting are separate traits, so the poller cannot post.
 
 pub mod export;
+mod parse;
 
 use std::sync::Arc;
 
