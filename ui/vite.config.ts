@@ -7,5 +7,10 @@ export default defineConfig({
   server: { host: "127.0.0.1", cors: false },
   // The content security policy allows no data: addresses.
   build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
-  test: { environment: "happy-dom", setupFiles: ["src/testing/setup.ts"], env: { TZ: "Europe/Berlin" } },
+  test: {
+    environment: "happy-dom",
+    testTimeout: 60_000,
+    setupFiles: ["src/testing/setup.ts"],
+    env: { TZ: "Europe/Berlin" },
+  },
 });

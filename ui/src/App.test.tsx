@@ -1,0 +1,93 @@
+import { screen, waitFor } from "@testing-library/react";
+import { expect, test } from "vitest";
+import type { ConnectionStatus, Setting } from "./api/generated";
+import { overview, problem } from "./testing/examples";
+import { button, openWindow } from "./testing/window";
+
+const setting = (key: string, value: Setting["value"]): Setting => ({
+  key,
+  value,
+  default: "",
+  secret: false,
+  help: "",
+});
+const connected = () => overview().connections[0] as ConnectionStatus;
+const firstRun = () => overview({ first_run: true, state: "not_connected", connections: [] });
+
+test("an unreadable ledger fills the window until it can be read", async () => {
+  let readable = false;
+  const { user } = openWindow({
+    overview: () => (readable ? overview() : Promise.reject(problem("ledger_unreadable"))),
+  });
+  expect((await screen.findByRole("alert")).textContent).toContain("Cause of ledger_unreadable.The remedy.");
+  readable = true;
+  await user.click(await button("Try again"));
+  await screen.findByText("Summary of a");
+});
+
+test("a locked keychain offers Retry and starts no onboarding", async () => {
+  const { user, requests } = openWindow({
+    overview: () =>
+      overview({ state: "keychain_locked", problem: problem("keychain_locked"), connections: [] }),
+    retry_keychain: () => null,
+  });
+  await user.click(await button("Retry"));
+  expect(requests("retry_keychain")).toHaveLength(1);
+  expect(screen.queryByText(/Welcome/)).toBeNull();
+});
+
+test("a lost login is checked again by a poll", async () => {
+  const { user, requests } = openWindow({
+    overview: () => overview({ state: "signed_out", problem: problem("signed_out") }),
+  });
+  await user.click(await button("I signed in, check again"));
+  expect(requests("poll")).toHaveLength(1);
+});
+
+test("the first run goes on to the channels after it has ceased to be one", async () => {
+  const { user, requests, change } = openWindow({
+    overview: firstRun,
+    connect: connected,
+    list_channels: () => [
+      { id: "C1", name: "general", kind: "public", watched: false },
+      { id: "C2", name: "support", kind: "public", watched: false },
+    ],
+    change_settings: () => [],
+  });
+  await user.click(await button("Connect Slack"));
+  await user.keyboard("made-up{Enter}");
+  await change({ overview: () => overview({ state: "no_channels" }) });
+  await user.type(await screen.findByRole("textbox", { name: "Find a channel" }), "#Sup{Enter}");
+  await user.click(await button("Watch these channels"));
+  await screen.findByRole("navigation");
+  expect(requests("connect")).toEqual([{ values: { slack_token: "made-up" } }]);
+  expect(requests("change_settings")).toEqual([{ values: { channels: "<#C2>" } }]);
+});
+
+test("choosing channels keeps a watched one that Slack does not list", async () => {
+  const { user, requests } = openWindow({
+    settings: () => [setting("channels", ["#general", "#hidden"])],
+    list_channels: () => [{ id: "C1", name: "general", kind: "public", watched: true }],
+    change_settings: () => [],
+  });
+  await user.click(await button("Settings"));
+  await user.click(await button("Choose channels"));
+  await screen.findByRole("checkbox", { name: "general" });
+  await user.click(await button("Watch these channels"));
+  expect(requests("change_settings")).toEqual([{ values: { channels: "<#C1>, #hidden" } }]);
+});
+
+test("a refused setting stays in its field, with cause and remedy", async () => {
+  const { user } = openWindow(
+    {
+      settings: () => [setting("quiet_hours", "")],
+      change_settings: () => Promise.reject(problem("bad_setting")),
+    },
+    { type: "settings" },
+  );
+  const field = await screen.findByRole<HTMLInputElement>("textbox", { name: "Quiet hours" });
+  await user.type(field, "late{Enter}");
+  await waitFor(() => expect(field.getAttribute("aria-invalid")).toBe("true"));
+  expect(field.value).toBe("late");
+  expect(screen.getByRole("alert").textContent).toBe("Cause of bad_setting. The remedy.");
+});

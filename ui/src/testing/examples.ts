@@ -1,0 +1,125 @@
+// Invented answers of the core, for tests to vary.
+
+import type { Board, Detail, Overview, Post, RadarError, Row } from "../api/generated";
+
+const AT = "2026-03-02T09:00:00Z";
+
+export const problem = (code: RadarError["code"]): RadarError => ({
+  code,
+  message: `Cause of ${code}.`,
+  hint: "The remedy.",
+});
+
+export const overview = (change: Partial<Overview> = {}): Overview => ({
+  state: "running",
+  line: "Watching 1 channel · running",
+  problem: null,
+  first_run: false,
+  sample: false,
+  paused: false,
+  polling: false,
+  connections: [
+    {
+      source: "token",
+      workspace_name: "Acme",
+      workspace_url: null,
+      user_id: "U1",
+      user_name: "Owner",
+      capabilities: null,
+      missing_scopes: [],
+      problem: null,
+    },
+  ],
+  last_poll_at: AT,
+  next_poll_at: null,
+  next_digest_at: null,
+  complete: true,
+  coverage: [],
+  crew: [],
+  importing: null,
+  item_count: 3,
+  ...change,
+});
+
+export const row = (key: string, change: Partial<Row> = {}): Row => ({
+  key,
+  reason: "No answer yet",
+  action: "reply",
+  priority: "p2",
+  category: "question",
+  summary: `Summary of ${key}`,
+  channel: "C1",
+  channel_name: "support",
+  user_name: "Asker",
+  since: AT,
+  as_of: null,
+  overdue: false,
+  reopened: false,
+  has_draft: false,
+  cluster_size: 0,
+  members: [],
+  snoozed_until: null,
+  permalink: null,
+  ...change,
+});
+
+export const board = (rows: Row[]): Board => ({
+  today: "A quiet day.",
+  picks: [],
+  needs: {
+    count: rows.length,
+    groups: [{ id: "unanswered", title: "Unanswered", total: rows.length, rows }],
+  },
+  folds: [],
+});
+
+export const post = (ts: string, text: string): Post => ({
+  ts,
+  posted_at: AT,
+  user: "U2",
+  user_name: "Asker",
+  is_bot: false,
+  by_owner: false,
+  text,
+  plain_text: text,
+  markup: [{ type: "text", text }],
+  edited: false,
+  deleted: false,
+  reactions: [],
+  files: [],
+});
+
+export const detail = (key: string, change: Partial<Detail> = {}): Detail => ({
+  ...post("100.000000", `Message of ${key}`),
+  message: post("100.000000", `Message of ${key}`),
+  key,
+  replies: [],
+  thread_checked_at: AT,
+  thread_behind: false,
+  as_of: null,
+  resolved_by: null,
+  board_reason: null,
+  repeats: [],
+  draft: "",
+  last_send: null,
+  cannot_send: null,
+  channel: "C1",
+  channel_name: "support",
+  status: "triaged",
+  category: "question",
+  priority: "p2",
+  summary: `Summary of ${key}`,
+  reason: "It asks something.",
+  judged_by: "builtin",
+  possibly_resolved: false,
+  resolved_reason: null,
+  turn: "team",
+  handled: null,
+  snoozed_until: null,
+  reopened: false,
+  reply_count: 0,
+  last_activity_at: AT,
+  cluster: null,
+  permalink: "https://acme.slack.com/archives/C1/p100000000",
+  ...change,
+});
