@@ -1,7 +1,14 @@
 //! The ways into Slack. Reading and posting are separate traits, so the poller cannot post.
 
+mod answer;
 pub mod export;
+mod failure;
+mod manifest;
+mod mcp;
 mod parse;
+#[cfg(test)]
+mod tests;
+mod web;
 
 use std::sync::Arc;
 
@@ -9,6 +16,7 @@ use async_trait::async_trait;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::manifest::create_app_url;
 use crate::error::{Error, Result};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
@@ -27,13 +35,21 @@ pub struct Source {
 words!(SourceKind { Token = "token", Mcp = "mcp" });
 
 /// The source that the settings name, if any. A token outranks an MCP server.
-pub fn connect(_connection: &Connection) -> Result<Option<Source>> {
-    Ok(None)
+pub fn connect(connection: &Connection) -> Result<Option<Source>> {
+    Ok(match (&connection.slack_token, &connection.slack_mcp_command) {
+        (Some(token), _) => Some(Source::new(SourceKind::Token, web::Web::new(connection, token)?)),
+        (None, Some(command)) => {
+            Some(Source::new(SourceKind::Mcp, mcp::source(command, connection)))
+        }
+        (None, None) => None,
+    })
 }
 
-/// Opens Slack's create-app page with our manifest filled in.
-pub fn create_app_url() -> String {
-    String::new()
+impl Source {
+    fn new(kind: SourceKind, both: impl SlackRead + SlackPost + 'static) -> Self {
+        let both = Arc::new(both);
+        Self { kind, read: both.clone(), post: both }
+    }
 }
 
 /// Errors of the whole source are `SignedOut`, `Offline`, `RateLimited` and `ServerMissing`.

@@ -60,6 +60,11 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// Empty unless the text is a JSON object.
+    pub fn parse(text: &'a str) -> Self {
+        serde_json::from_str(text).unwrap_or_default()
+    }
+
     pub fn get(&self, key: &str) -> Json<'a> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| *value).unwrap_or_default()
     }

@@ -1,0 +1,220 @@
+//! One call to the Web API: credentials, timeouts, limits and, for reads alone, retries.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use reqwest::header::{AUTHORIZATION, COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
+use reqwest::{Client, Response, StatusCode};
+use secrecy::{ExposeSecret, SecretString};
+use url::{Host, Url, form_urlencoded};
+
+use super::KIND;
+use crate::error::{Code, Error, Result};
+use crate::settings::Connection;
+use crate::slack::failure::{DEFAULT_WAIT, Failure, Retry, slack_is_failing, unreadable};
+use crate::slack::parse::Object;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const CALL_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long, and how often, one read waits for a rate limit to pass.
+const MAX_WAIT: Duration = Duration::from_secs(120);
+const MAX_WAITS: u32 = 4;
+/// A page of 200 messages, each as long as Slack allows, fits.
+const MAX_ANSWER_MB: usize = 64;
+
+pub type Params<'a> = [(&'a str, &'a str)];
+
+pub struct Http {
+    base: Url,
+    credentials: HeaderMap,
+    reader: OnceLock<Client>,
+}
+
+/// An answer with `ok: true`.
+pub struct Answer {
+    body: String,
+    pub scopes: Option<String>,
+}
+
+impl Answer {
+    pub fn object(&self) -> Object<'_> {
+        Object::parse(&self.body)
+    }
+}
+
+impl Http {
+    pub fn new(connection: &Connection, token: &SecretString) -> Result<Self> {
+        let base = Url::parse(&format!("{}/", connection.slack_api_url.trim_end_matches('/'))).ok();
+        let base = base.filter(|url| url.scheme() == "https" || is_plain_loopback(url));
+        let base = base.ok_or_else(|| {
+            Error::new(
+                Code::BadSetting,
+                "slack_api_url is neither an https address nor an http one on this machine.",
+                "Set it to https://slack.com/api.",
+            )
+        })?;
+        let bearer = format!("Bearer {}", token.expose_secret().trim());
+        let mut credentials = HeaderMap::new();
+        credentials.insert(AUTHORIZATION, secret_header("slack_token", &bearer)?);
+        if let Some(cookie) = &connection.slack_cookie {
+            credentials.insert(COOKIE, secret_header("slack_cookie", &session_cookie(cookie))?);
+        }
+        Ok(Self { base, credentials, reader: OnceLock::new() })
+    }
+
+    pub async fn read(&self, method: &str, params: &Params<'_>) -> Result<Answer> {
+        let client = match self.reader.get() {
+            Some(client) => client,
+            None => self.client().map(|built| self.reader.get_or_init(|| built))?,
+        };
+        let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(200));
+        let mut pauses = pauses.with_max_times(3).build();
+        let (mut waits, mut waited) = (0, Duration::ZERO);
+        loop {
+            let failure = match self.send(client, method, params).await {
+                Ok(answer) => return Ok(answer),
+                Err(failure) => failure,
+            };
+            let pause = match failure.retry {
+                Retry::Never => None,
+                Retry::Soon => pauses.next(),
+                Retry::After(wait) => {
+                    (waits, waited) = (waits + 1, waited.saturating_add(wait));
+                    (waits <= MAX_WAITS && waited <= MAX_WAIT).then_some(wait)
+                }
+            };
+            let Some(pause) = pause else { return Err(failure.error) };
+            tracing::debug!(method, code = ?failure.error.code, ?pause, "retrying a read");
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    /// Sends once, on a new connection: a kept one that has gone stale would leave the outcome
+    /// unknown, where a failure to connect is certain.
+    pub async fn write(&self, method: &str, params: &Params<'_>) -> Result<Answer, Failure> {
+        self.send(&self.client()?, method, params).await
+    }
+
+    fn client(&self) -> Result<Client> {
+        let mut builder = Client::builder()
+            .user_agent(concat!("slack-radar/", env!("CARGO_PKG_VERSION")))
+            .default_headers(self.credentials.clone())
+            .redirect(reqwest::redirect::Policy::none())
+            .retry(reqwest::retry::never())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(CALL_TIMEOUT)
+            .pool_idle_timeout(Duration::from_secs(15));
+        if is_loopback(&self.base) {
+            builder = builder.no_proxy();
+        }
+        if is_plain_loopback(&self.base) {
+            builder = builder.tls_certs_only([]);
+        }
+        builder.build().map_err(|error| {
+            Error::new(
+                Code::Offline,
+                format!("HTTPS could not be set up: {}.", root_cause(&error.without_url())),
+                "Check that the system's CA certificates are installed.",
+            )
+        })
+    }
+
+    async fn send(
+        &self,
+        client: &Client,
+        method: &str,
+        params: &Params<'_>,
+    ) -> Result<Answer, Failure> {
+        let request = client.post(format!("{}{method}", self.base)).form(params);
+        let mut response = request.send().await.map_err(network)?;
+        check_status(&response)?;
+        let scopes = header(&response, "x-oauth-scopes").map(String::from);
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(network)? {
+            if body.len() + chunk.len() > MAX_ANSWER_MB << 20 {
+                return Err(Failure::unsure(Error::new(
+                    Code::SourceFailed,
+                    format!("Slack's answer is larger than {MAX_ANSWER_MB} MB."),
+                    "Check slack_api_url.",
+                )));
+            }
+            body.extend_from_slice(&chunk);
+        }
+        let answer = Answer { body: String::from_utf8_lossy(&body).into_owned(), scopes };
+        let object = answer.object();
+        if object.is("ok") { Ok(answer) } else { Err(Failure::of_answer(&object, KIND)) }
+    }
+}
+
+fn check_status(response: &Response) -> Result<(), Failure> {
+    let status = response.status();
+    let named = format!("HTTP {}", status.as_u16());
+    if status.is_success() {
+        Ok(())
+    } else if status == StatusCode::TOO_MANY_REQUESTS {
+        let seconds = header(response, RETRY_AFTER.as_str()).and_then(|s| s.trim().parse().ok());
+        Err(Failure::rate_limited(seconds.map_or(DEFAULT_WAIT, Duration::from_secs)))
+    } else if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT {
+        Err(Failure::unsure(slack_is_failing(&named)).retry(Retry::Soon))
+    } else {
+        let message = format!("The address of Slack's API answered {named}.");
+        let error = Error { message, ..unreadable(KIND) };
+        Err(if status.is_client_error() { error.into() } else { Failure::unsure(error) })
+    }
+}
+
+fn network(error: reqwest::Error) -> Failure {
+    let unsure = !error.is_connect();
+    let (cause, retry) = if error.is_timeout() {
+        ("it did not answer in time".into(), Retry::Never)
+    } else {
+        (root_cause(&error.without_url()), Retry::Soon)
+    };
+    let error = Error::new(
+        Code::Offline,
+        format!("Slack cannot be reached: {cause}."),
+        "Check the network, and any VPN or proxy.",
+    );
+    Failure { error, unsure, retry }
+}
+
+fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
+fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+/// Browsers show the cookie encoded or decoded, and Slack wants it encoded.
+fn session_cookie(cookie: &SecretString) -> String {
+    let value = cookie.expose_secret().trim();
+    let value = value.strip_prefix("d=").unwrap_or(value);
+    if value.contains('%') {
+        format!("d={value}")
+    } else {
+        form_urlencoded::Serializer::new(String::new()).append_pair("d", value).finish()
+    }
+}
+
+fn secret_header(setting: &str, value: &str) -> Result<HeaderValue> {
+    let mut header = HeaderValue::from_str(value).map_err(|_| {
+        let message = format!("{setting} holds a line break or another control character.");
+        Error::new(Code::BadSetting, message, "Copy it again, and paste nothing else with it.")
+    })?;
+    header.set_sensitive(true);
+    Ok(header)
+}
+
+fn is_plain_loopback(url: &Url) -> bool {
+    url.scheme() == "http" && is_loopback(url)
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
+}
