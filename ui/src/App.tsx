@@ -10,6 +10,7 @@ import { Failed } from "./parts/notes";
 import { startImport } from "./setup/importing";
 import { Setup } from "./setup/Setup";
 import { Banners } from "./shell/Banners";
+import { CrashGuard } from "./shell/CrashGuard";
 import { follow, place } from "./shell/place";
 import styles from "./shell/shell.module.css";
 import { Tabs } from "./shell/Tabs";
@@ -26,7 +27,9 @@ export function App() {
   return (
     <QueryClientProvider client={cache}>
       <div className={styles.window}>
-        <Content />
+        <CrashGuard>
+          <Content />
+        </CrashGuard>
         <Toaster />
       </div>
       <Hotkeys />

@@ -69,7 +69,9 @@ function Entries({ entries }: { entries: DigestEntry[] }) {
         <li key={key}>
           <button type="button" onClick={() => openItem(key)}>
             <PriorityMark priority={priority} />
-            <span dir="auto">{summary}</span>
+            <span dir="auto" title={summary}>
+              {summary}
+            </span>
             <small>#{channel_name}</small>
           </button>
         </li>

@@ -79,6 +79,14 @@ test("unseen replies are shown, and only a second send names them as seen", asyn
   );
 });
 
+test("a reply that is held back after its detail was closed is not taken for sent", async () => {
+  let answer = (_: Sent) => {};
+  const { user } = await openReply({ send: () => new Promise((resolve) => (answer = resolve)) });
+  await user.keyboard(`On it${MOD_ENTER}{Escape}`);
+  answer({ outcome: "unseen_replies", replies: [post("101.000000", "Never mind")] });
+  expect((await screen.findByText(/Your reply in #support/)).textContent).toContain("Nothing was sent");
+});
+
 test("an unknown outcome offers a look at the thread instead of another send", async () => {
   const last_send = { state: "unknown", at: "2026-03-02T09:00:00Z", permalink: null, problem: null } as const;
   const { user, requests } = await openReply({

@@ -1,13 +1,14 @@
 import { Copy, CornerDownRight, ExternalLink } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { call } from "../api/client";
-import type { Detail, Post, SlackTs } from "../api/generated";
+import type { Detail, Post, RadarError, SlackTs } from "../api/generated";
 import { useChange } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Link, openOutside } from "../parts/Link";
 import { Problem } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
+import { useMounted } from "../parts/useMounted";
 import { count } from "../parts/words";
 import { move, place } from "../shell/place";
 import { toast } from "../shell/toast";
@@ -21,6 +22,7 @@ type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) =
 export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
   const { key, cannot_send, last_send, permalink } = detail;
   const box = useRef<HTMLTextAreaElement>(null);
+  const mounted = useMounted();
   const typed = drafts.useValue()[key];
   const text = typed?.text ?? detail.draft;
   const spare = MAX_CHARACTERS - [...text].length;
@@ -38,7 +40,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
     // A save that landed after the send would bring the draft back.
     await flushDrafts();
     const sent = await call("send", { key, text, seen_until: seenUntil });
-    if (sent.outcome === "sent") markSent(key);
+    if (sent.outcome === "sent") markSent(key, text);
     onUnseen(sent.outcome === "sent" ? [] : sent.replies);
     return sent;
   });
@@ -50,7 +52,18 @@ export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
   function sendOnce() {
     if (underWay.current) return;
     underWay.current = true;
-    send.mutate(undefined, { onSettled: () => (underWay.current = false) });
+    send
+      .mutateAsync()
+      .then(
+        ({ outcome }) => (outcome === "sent" ? undefined : "Nothing was sent, as new replies came in."),
+        (problem: RadarError) => problem.message,
+      )
+      .then((trouble) => {
+        underWay.current = false;
+        if (mounted.current) return;
+        const text = `Your reply in #${detail.channel_name}: ${trouble ?? "sent."}`;
+        toast.set({ text, failed: trouble !== undefined });
+      });
   }
   useCommands({ send: sendable && (() => document.activeElement === box.current && sendOnce()) });
 

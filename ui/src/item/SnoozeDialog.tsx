@@ -3,6 +3,7 @@ import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Input } from "../parts/inputs";
 import { moment } from "../parts/time";
+import { capitalised } from "../parts/words";
 import styles from "./SnoozeDialog.module.css";
 import { snoozeChoices } from "./snooze";
 
@@ -29,7 +30,7 @@ export function SnoozeDialog({ onPick, onClose }: { onPick: (until: Date) => voi
         {choices.map(({ label, until }, index) => (
           <button key={label} type="button" onClick={() => onPick(until)} onKeyDown={onKeyDown}>
             {label}
-            <time>{moment(until, now.getTime())}</time>
+            <time>{capitalised(moment(until, now.getTime()))}</time>
             <kbd>{index + 1}</kbd>
           </button>
         ))}

@@ -50,8 +50,10 @@ export async function releaseDraft(key: ItemKey) {
   await cache.invalidateQueries({ queryKey });
 }
 
-/** The core drops a draft when it is sent. */
-export const markSent = (key: ItemKey) => put(key, { text: "", saved: true });
+/** The core drops a draft when it is sent. What was typed since then stays. */
+export function markSent(key: ItemKey, text: string) {
+  if ((drafts.get()[key]?.text ?? text) === text) put(key, { text: "", saved: true });
+}
 
 export function flushDraftsOnLeaving(): () => void {
   const events = ["blur", "pagehide", "visibilitychange"];

@@ -12,8 +12,8 @@ export function snoozeChoices(now: Date): SnoozeChoice[] {
   return [
     { label: "For an hour", until: inHours(1) },
     { label: "For three hours", until: inHours(3) },
-    { label: early ? "This morning" : "Tomorrow", until: morningIn(early ? 0 : 1) },
-    { label: "Next Monday", until: morningIn((8 - now.getDay()) % 7 || 7) },
-    { label: "In a week", until: morningIn(7) },
+    { label: "Until morning", until: morningIn(early ? 0 : 1) },
+    { label: "Until Monday", until: morningIn((8 - now.getDay()) % 7 || 7) },
+    { label: "For a week", until: morningIn(7) },
   ];
 }

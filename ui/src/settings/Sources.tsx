@@ -38,10 +38,7 @@ export function Sources({ overview }: { overview: Overview }) {
           </Button>
         </Field>
       )}
-      <Field
-        label="Export"
-        help="Add a Slack export to the Ledger. What is there already is not added twice."
-      >
+      <Field label="Export" help="Add a Slack export to the Ledger. Nothing is added twice.">
         <Button onClick={() => setUp("import")}>Open an export</Button>
       </Field>
       {!overview.sample && (

@@ -4,6 +4,8 @@ import type { RadarError, Setting } from "../api/generated";
 import { useChangeSettings } from "../api/queries";
 import { Input, Select } from "../parts/inputs";
 import { Problem } from "../parts/notes";
+import { useMounted } from "../parts/useMounted";
+import { toastProblem } from "../shell/toast";
 import styles from "./Settings.module.css";
 import { asTyped } from "./values";
 
@@ -40,9 +42,13 @@ export function Field({ label, help, problem, saved, children }: FieldProps) {
 /** One setting, which shows a new value from the moment that it is chosen. */
 export function useSetting(setting: Setting) {
   const change = useChangeSettings();
+  const mounted = useMounted();
   return {
     value: (change.isPending ? change.variables[setting.key] : undefined) ?? asTyped(setting),
-    save: (value: string, onSuccess?: () => void) => change.mutate({ [setting.key]: value }, { onSuccess }),
+    save: (value: string, onSuccess?: () => void) =>
+      change
+        .mutateAsync({ [setting.key]: value })
+        .then(onSuccess, (problem) => mounted.current || toastProblem(problem)),
     outcome: { problem: change.error, saved: change.isSuccess },
     reset: change.reset,
   };

@@ -1,7 +1,7 @@
 import type { Coverage } from "../api/generated";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { day, moment, useNow } from "../parts/time";
+import { moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 
 export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
@@ -43,7 +43,7 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
 
 function span({ watched, complete_from, complete_until }: Coverage, now: number): string {
   if (!complete_from || !complete_until) return watched ? "Not read yet" : "Not watched";
-  return `From ${day(complete_from, now)} to ${moment(complete_until, now)}${watched ? "" : " · not watched"}`;
+  return `From ${moment(complete_from, now)} to ${moment(complete_until, now)}${watched ? "" : " · not watched"}`;
 }
 
 function threads({ threads_behind, threads_checked_at }: Coverage, now: number): string {
