@@ -91,7 +91,7 @@ impl Failure {
             "is_archived" => {
                 explained(Code::NotAllowed, "The channel is archived", "Unarchive it in Slack.")
             }
-            "paid_only" | "paid_teams_only" | "plan_upgrade_required" => explained(
+            "plan_upgrade_required" => explained(
                 Code::Unsupported,
                 "The workspace's plan does not include this",
                 "Slack Radar works without it.",

@@ -1,5 +1,7 @@
 //! The Web API's methods: a call in, Slack's answer out.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::{Value, json};
 
 use super::workspace::{Channel, Paging, Post, Workspace, parent_of, parse_ts};
@@ -221,13 +223,15 @@ fn within_bounds(call: &Call, all: impl Iterator<Item = i64>) -> Answer<Vec<i64>
 }
 
 fn cursor(call: &Call) -> Answer<Option<i64>> {
-    let read = |cursor: &str| cursor.strip_prefix("next:")?.strip_suffix('=')?.parse().ok();
+    let read = |cursor: &str| cursor.strip_suffix('=')?.split_once(':')?.1.parse().ok();
     let given = call.param("cursor").filter(|cursor| !cursor.is_empty());
     given.map(|cursor| read(cursor).ok_or_else(|| error("invalid_cursor"))).transpose()
 }
 
 fn page(field: &str, entries: Vec<Value>, next: Option<i64>) -> Value {
-    // Real cursors end in `=` too, which a client must encode.
-    let cursor = next.map(|next| format!("next:{next}=")).unwrap_or_default();
+    // Even an empty page leads to a new cursor. Real ones end in `=` too, which a client must encode.
+    static ISSUED: AtomicUsize = AtomicUsize::new(0);
+    let serial = ISSUED.fetch_add(1, Ordering::Relaxed);
+    let cursor = next.map(|next| format!("{serial}:{next}=")).unwrap_or_default();
     json!({field: entries, "has_more": next.is_some(), "response_metadata": {"next_cursor": cursor}})
 }

@@ -14,6 +14,7 @@ use crate::slack::failure::{DEFAULT_WAIT, Failure, sign_in};
 static SLACK_CODE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x) "ok" \s*:\s* false [^{}]*? "error" \s*:\s* "([a-z_]+)"
+        | "error" \s*:\s* "([a-z_]+)" [^{}]*? "ok" \s*:\s* false
         | API\ error\ occurred:\ ([a-z_]+)
         | \A \s* ([a-z]+ (?:_[a-z]+)+) \s* \z
         | \b (invalid_auth | not_authed | token_expired | token_revoked | account_inactive) \b"#,

@@ -87,10 +87,6 @@ impl Launch {
     fn missing(&self, error: &io::Error) -> Error {
         let command = &self.command;
         let (message, hint) = match error.kind() {
-            ErrorKind::NotFound if command.contains(' ') => (
-                format!("There is no program named \"{command}\"."),
-                "Put the executable alone in slack_mcp_command, and its arguments in slack_mcp_args.",
-            ),
             ErrorKind::NotFound => (
                 format!("The MCP server \"{command}\" was not found."),
                 "Install it, or set slack_mcp_command to its full path.",

@@ -97,6 +97,15 @@ fn blocks_replace_a_text_that_only_stands_in_for_them() {
 }
 
 #[test]
+fn a_post_through_an_app_keeps_its_exact_text() {
+    let words =
+        json!({"type": "rich_text_section", "elements": [{"type": "text", "text": "On it"}]});
+    let blocks = json!([{"type": "rich_text", "elements": [words]}]);
+    assert_eq!(said(json!({"text": "On  it!", "bot_id": "B1", "blocks": blocks})), "On  it!");
+    assert_eq!(said(json!({"text": "On", "bot_id": "B1", "blocks": blocks})), "On it");
+}
+
+#[test]
 fn rich_text_becomes_markup_and_its_plain_parts_stay_plain() {
     let text = |text: &str| json!({"type": "text", "text": text});
     let line = |words: &str| json!({"type": "rich_text_section", "elements": [text(words)]});

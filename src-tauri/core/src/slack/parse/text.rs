@@ -42,7 +42,8 @@ fn body(message: &Object) -> String {
     }
     let lines = blocks::render(raw);
     let shown = lines.join("\n");
-    if lines.is_empty() {
+    // Slack makes rich text out of what an app posts, and the text is then the original.
+    if lines.is_empty() || (!blocks::has_layout(raw) && mirrors(&shown, text)) {
         text.into()
     } else if stands_in_for(text, &shown) {
         shown
@@ -51,6 +52,11 @@ fn body(message: &Object) -> String {
         let news = lines.iter().map(String::as_str).filter(|line| !lead.says(line));
         std::iter::once(text).chain(news).collect::<Vec<_>>().join("\n")
     }
+}
+
+fn mirrors(shown: &str, text: &str) -> bool {
+    let known: FxHashSet<String> = words(text).collect();
+    !text.is_empty() && words(shown).all(|word| known.contains(&word))
 }
 
 /// Whether the blocks have most of the text's words, and all of its mentions.

@@ -64,9 +64,7 @@ async fn sign_in_prose_is_a_lost_login_and_the_server_starts_afresh() {
 #[tokio::test]
 async fn a_program_that_cannot_run_is_named_with_its_remedy() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, remedy) in
-        [("absent", "Install it"), ("npx -y it", "slack_mcp_args"), ("", "executable")]
-    {
+    for (name, remedy) in [("absent", "Install it"), ("", "executable")] {
         let slack_mcp_command = Some(folder.path().join(name).display().to_string());
         let source = source(Connection { slack_mcp_command, ..Connection::default() });
         let error = source.read.identify().await.unwrap_err();
