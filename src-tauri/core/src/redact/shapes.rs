@@ -64,7 +64,10 @@ pub(super) static SHAPES: [Shape; 24] = [
         r"://[^\s:/@<>|]*:([^\s<>|/]*)<mailto:([^\s<>|]+)@[\w.-]+(?:\|([^\s<>|]+)@)?",
         "mysql://app:<mailto:{12}@db.example.com|{12}@db.example.com>/app",
     ),
-    shape(r#"curl [^\n]{0,200}?(?:-u|--user) +["']?[\w.@-]+:([^\s<>|"'`]+)"#, "curl -u ada:{12}"),
+    shape(
+        r#"curl [^\n]{0,200}?(?:-u|--user) +["']?[\w.@-]+:([^\s<>|"'`]*[^\s<>|"'`.,)])"#,
+        "curl -u ada:{12}",
+    ),
     shape(r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}", "ghp_{36}"),
     shape_if(
         is_not_words,
