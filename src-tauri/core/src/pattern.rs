@@ -1,5 +1,6 @@
 //! Regular expressions for the rules.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -26,5 +27,16 @@ impl Pattern {
 
     pub fn is_in(&self, text: &str) -> bool {
         self.regex().is_match(text.as_bytes())
+    }
+
+    pub fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let ranges = self.regex().find_iter(text.as_bytes()).map(|found| found.range());
+        ranges.filter(|range| text.get(range.clone()).is_some())
+    }
+
+    /// What follows the match, for a pattern that is anchored at the start.
+    pub fn strip<'a>(&self, text: &'a str) -> &'a str {
+        let found = self.regex().find(text.as_bytes());
+        found.and_then(|found| text.get(found.end()..)).unwrap_or(text)
     }
 }

@@ -1,8 +1,23 @@
 //! Built-in triage: pure rules and a small linear model, with no I/O.
 
+mod evidence;
+mod features;
+mod language;
+mod model;
+mod priority;
+mod prose;
+mod said;
+mod summary;
+mod thread;
+mod train;
+mod verdict;
+
+pub use thread::{says_something_new, standing};
+pub use train::train;
+pub use verdict::judge;
+
 use crate::item::{Call, Category, Priority, Turn};
 use crate::message::Reaction;
-use crate::mrkdwn::Names;
 use crate::time::SlackTs;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -16,17 +31,6 @@ pub struct Verdict {
     pub reason: String,
     /// Sure enough of noise to give the item that status.
     pub surely_noise: bool,
-}
-
-/// Judges a top message, given in Slack's markup.
-pub fn judge(text: &str, _is_bot: bool, _names: &Names) -> Verdict {
-    Verdict {
-        category: Category::Question,
-        priority: Priority::P2,
-        summary: text.to_owned(),
-        reason: String::new(),
-        surely_noise: false,
-    }
 }
 
 /// One message of a thread.
@@ -61,15 +65,4 @@ pub struct PossiblyResolved {
     pub reason: String,
     /// The message that shows it.
     pub ts: SlackTs,
-}
-
-/// Reads a thread; `replies` are oldest first.
-pub fn standing(top: &Post, replies: &[Post], _category: Category) -> Standing {
-    let waiting_since = replies.is_empty().then_some(top.ts);
-    Standing { turn: Turn::Team, waiting_since, call: None, possibly_resolved: None }
-}
-
-/// Whether a reply is worth bringing a handled item back for. Thanks are not.
-pub fn says_something_new(_reply: &Post) -> bool {
-    true
 }

@@ -1,0 +1,216 @@
+//! Whose turn it is in a thread, and whether it looks resolved.
+
+#[cfg(test)]
+mod tests;
+
+use super::said::Said;
+use super::{PossiblyResolved, Post, Standing};
+use crate::item::{Call, Category, Turn};
+use crate::time::SlackTs;
+
+const CHECK_MARKS: [&str; 7] = [
+    "white_check_mark",
+    "heavy_check_mark",
+    "ballot_box_with_check",
+    "done",
+    "resolved",
+    "solved",
+    "merged",
+];
+
+/// Reads a thread; `replies` are oldest first.
+pub fn standing(top: &Post, replies: &[Post], category: Category) -> Standing {
+    let mut thread = Thread::new(top, category);
+    for reply in replies.iter().filter(|reply| !reply.deleted) {
+        let said = Said::read(reply.text);
+        thread.note_call(reply, &said);
+        thread.note_progress(reply, &said);
+    }
+    thread.standing()
+}
+
+/// Whether a reply is worth bringing a handled item back for. Thanks are not, nor is word that it
+/// is fixed, the owner's own reply or a bot's routine note.
+pub fn says_something_new(reply: &Post) -> bool {
+    if reply.by_owner || reply.deleted {
+        return false;
+    }
+    let said = Said::read(reply.text);
+    calls_owner(reply, &said) || said.still_broken || (!reply.is_bot && is_news(&said))
+}
+
+fn is_news(said: &Said) -> bool {
+    said.has_substance || said.asks || said.still_broken
+}
+
+fn calls_owner(post: &Post, said: &Said) -> bool {
+    post.mentions_owner && !post.by_owner && (is_news(said) || !said.acknowledges)
+}
+
+/// A thread as far as it has been read.
+struct Thread<'a> {
+    top: &'a Post<'a>,
+    category: Category,
+    waiting_since: Option<SlackTs>,
+    /// What the team's last word was, until the asker speaks again.
+    last_answer: Option<Answer>,
+    resolved: Option<PossiblyResolved>,
+    /// A check mark has no time, so it counts unless the thread ends on an open point.
+    is_disputed: bool,
+    owner_has_posted: bool,
+    call: Option<(Call, SlackTs)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    AsksBack,
+    Promises,
+    Tells,
+}
+
+impl<'a> Thread<'a> {
+    fn new(top: &'a Post<'a>, category: Category) -> Self {
+        let is_call = top.mentions_owner && !top.deleted && calls_owner(top, &Said::read(top.text));
+        Self {
+            top,
+            category,
+            waiting_since: (category != Category::AlreadyAnswered).then_some(top.ts),
+            last_answer: None,
+            resolved: None,
+            is_disputed: false,
+            owner_has_posted: top.by_owner,
+            call: is_call.then_some((Call::Mentioned, top.ts)),
+        }
+    }
+
+    fn is_asker(&self, reply: &Post) -> bool {
+        !reply.user.is_empty() && reply.user == self.top.user
+    }
+
+    fn note_call(&mut self, reply: &Post, said: &Said) {
+        if reply.by_owner {
+            (self.owner_has_posted, self.call) = (true, None);
+        } else if calls_owner(reply, said) {
+            self.call = Some((Call::Mentioned, reply.ts));
+        } else if self.owner_has_posted
+            && !reply.is_bot
+            && !matches!(self.call, Some((Call::Mentioned, _)))
+        {
+            let is_asker = self.is_asker(reply);
+            if is_news(said) || (said.names_fix && !is_asker) {
+                self.call = Some((Call::WroteBack, reply.ts));
+            } else if is_asker && (said.works || said.satisfied) {
+                self.call = None;
+            }
+        }
+    }
+
+    fn note_progress(&mut self, reply: &Post, said: &Said) {
+        let is_asker = self.is_asker(reply);
+        if reply.is_bot {
+            // Only the bot that raised an alert can call it off.
+            if is_asker && (said.names_fix || said.works) {
+                self.resolve("The bot that reported it says that it is over", reply);
+            } else if is_asker && said.still_broken {
+                self.reopen(reply);
+            }
+        } else if is_asker {
+            self.note_asker(reply, said);
+        } else {
+            self.note_other(reply, said);
+        }
+    }
+
+    fn note_asker(&mut self, reply: &Post, said: &Said) {
+        let is_well = said.works || said.names_fix;
+        if said.asks || said.still_broken || (said.fails_too && !is_well) {
+            self.reopen(reply);
+        } else if is_well {
+            self.resolve("The asker says that it works now", reply);
+        } else if said.satisfied && self.last_answer != Some(Answer::Promises) {
+            self.resolve("The asker has what they need", reply);
+        } else if said.nudges && self.resolved.is_none() {
+            self.wait(reply);
+        } else if self.last_answer == Some(Answer::AsksBack) {
+            // The details that the team asked for, unless they are only promised.
+            if said.has_substance && !said.promises {
+                self.wait(reply);
+            }
+        } else if self.last_answer == Some(Answer::Tells) && said.thanks && !said.promises {
+            // Thanks for a word on a bug or a wish do not mean that it is gone.
+            if self.category == Category::Question && self.resolved.is_none() {
+                self.resolve("The asker thanked for the answer", reply);
+            }
+        }
+    }
+
+    fn note_other(&mut self, reply: &Post, said: &Said) {
+        let was_answered = self.resolved.is_some() || self.last_answer.is_some();
+        if said.still_broken && !reply.by_owner && !said.promises {
+            self.reopen(reply);
+        } else if (said.names_fix || said.works) && !said.still_broken {
+            self.resolve(
+                if said.works { "A reply says that it works now" } else { "A reply names a fix" },
+                reply,
+            );
+        } else if !reply.by_owner && !said.promises && (said.agrees || said.nudges) {
+            if said.asks && was_answered {
+                self.reopen(reply);
+            }
+        } else if is_news(said) || reply.by_owner {
+            let is_definite =
+                said.rules_out || (said.explains && self.category == Category::Question);
+            if is_definite && !said.asks && !said.promises {
+                return self.resolve("A reply gives a definite answer", reply);
+            }
+            if said.asks || said.still_broken {
+                self.resolved = None;
+            }
+            self.waiting_since = None;
+            self.is_disputed = said.still_broken || (self.is_disputed && said.promises);
+            self.last_answer = Some(match (said.asks, said.promises) {
+                (true, _) => Answer::AsksBack,
+                (_, true) => Answer::Promises,
+                _ => Answer::Tells,
+            });
+        }
+    }
+
+    /// A wait that is under way keeps its start.
+    fn wait(&mut self, reply: &Post) {
+        self.waiting_since.get_or_insert(reply.ts);
+        self.last_answer = None;
+    }
+
+    fn reopen(&mut self, reply: &Post) {
+        self.wait(reply);
+        (self.resolved, self.is_disputed) = (None, true);
+    }
+
+    fn resolve(&mut self, reason: &str, reply: &Post) {
+        self.resolved = Some(PossiblyResolved { reason: reason.into(), ts: reply.ts });
+        (self.waiting_since, self.last_answer, self.is_disputed) = (None, None, false);
+    }
+
+    fn standing(self) -> Standing {
+        let top = self.top;
+        let flag = |reason: &str| PossiblyResolved { reason: reason.into(), ts: top.ts };
+        let is_checked = top.reactions.iter().any(|mark| CHECK_MARKS.contains(&mark.name.as_str()));
+        let possibly_resolved = (self.resolved)
+            .or_else(|| top.deleted.then(|| flag("The message was deleted")))
+            .or_else(|| (is_checked && !self.is_disputed).then(|| flag("It has a check mark")))
+            .filter(|_| self.category != Category::Noise);
+
+        let is_open = possibly_resolved.is_none() && self.category != Category::Noise;
+        let can_wait = is_open && !top.by_owner && self.category != Category::FeatureRequest;
+        let waiting_since = self.waiting_since.filter(|_| can_wait);
+        let turn = match self.last_answer.filter(|_| is_open) {
+            _ if self.call.is_some() => Turn::Owner,
+            _ if waiting_since.is_some() => Turn::Team,
+            Some(Answer::Promises) => Turn::Team,
+            Some(Answer::AsksBack) => Turn::Asker,
+            Some(Answer::Tells) | None => Turn::Nobody,
+        };
+        Standing { turn, waiting_since, call: self.call, possibly_resolved }
+    }
+}

@@ -1,0 +1,228 @@
+use super::*;
+use crate::item::Category::{BugReport, FeatureRequest, Noise, Question};
+use crate::message::Reaction;
+
+const BUG: &str = "ada: The export crashes";
+
+/// `who: text`. The owner is `me`, and the post's place in the thread is its `ts`.
+fn post(place: usize, line: &str) -> Post<'_> {
+    let (user, text) = line.split_once(": ").unwrap();
+    Post {
+        ts: SlackTs::from_micros(place as i64),
+        user,
+        is_bot: user == "bot",
+        by_owner: user == "me",
+        mentions_owner: text.contains("<@ME>"),
+        text,
+        reactions: &[],
+        deleted: false,
+    }
+}
+
+fn posts<'a>(lines: &[&'a str]) -> Vec<Post<'a>> {
+    lines.iter().enumerate().map(|(place, line)| post(place, line)).collect()
+}
+
+fn read(category: Category, lines: &[&str]) -> Standing {
+    let posts = posts(lines);
+    standing(&posts[0], &posts[1..], category)
+}
+
+fn waits_from(lines: &[&str]) -> Option<i64> {
+    read(BugReport, lines).waiting_since.map(SlackTs::micros)
+}
+
+fn looks_resolved(category: Category, lines: &[&str]) -> bool {
+    read(category, lines).possibly_resolved.is_some()
+}
+
+fn call(lines: &[&str]) -> Option<(Call, i64)> {
+    read(Question, lines).call.map(|(call, ts)| (call, ts.micros()))
+}
+
+#[test]
+fn the_author_a_bot_and_a_same_here_are_no_answer() {
+    for reply in [
+        "ada: bump",
+        "ada: Any news?",
+        "ada: It is version 2.1",
+        "bot: Thanks! Once this is resolved, react with a check mark.",
+        "bo: +1",
+        "bo: :eyes:",
+        "bo: Same here, on Windows",
+        "bo: We’re seeing this too",
+        "bo: I have the same problem",
+        "bo: any update on this?",
+        "bo: cc <@U9>",
+    ] {
+        assert_eq!(waits_from(&[BUG, reply]), Some(0), "{reply}");
+    }
+}
+
+#[test]
+fn an_answer_ends_the_wait_and_says_whose_turn_it_is() {
+    for (reply, turn) in [
+        ("bo: Which version?", Turn::Asker),
+        ("bo: Same here. I'll look into it", Turn::Team),
+        ("me: Not fixed yet, sorry", Turn::Nobody),
+        ("bo: The cache is probably stale", Turn::Nobody),
+    ] {
+        let standing = read(BugReport, &[BUG, reply]);
+        assert_eq!((standing.waiting_since, standing.turn), (None, turn), "{reply}");
+    }
+}
+
+#[test]
+fn a_further_question_or_failure_starts_a_new_wait() {
+    for reply in [
+        "ada: Thanks! And how do I get the old file back?",
+        "ada: still broken",
+        "ada: Still crashing, any ideas?",
+        "ada: Thanks, but that didn’t help",
+        "ada: I updated and get the same error",
+        "cy: Broken again",
+        "cy: it's back",
+    ] {
+        assert_eq!(waits_from(&[BUG, "bo: Fixed in 2.2", reply]), Some(2), "{reply}");
+    }
+    assert_eq!(waits_from(&[BUG, "bo: Which version?", "ada: 2.1", "ada: bump"]), Some(2));
+    assert_eq!(waits_from(&[BUG, "bo: Looking into it", "ada: thanks!"]), None);
+}
+
+#[test]
+fn only_questions_and_bugs_of_other_people_wait() {
+    assert_eq!(read(Question, &["ada: How?"]).turn, Turn::Team);
+    assert_eq!(waits_from(&["me: The export crashes"]), None);
+    assert_eq!(read(FeatureRequest, &["ada: Add undo"]).waiting_since, None);
+    assert_eq!(read(Noise, &["ada: Lunch"]).turn, Turn::Nobody);
+}
+
+#[test]
+fn what_only_sounds_like_a_fix_resolves_nothing() {
+    for text in [
+        "Has this been fixed?",
+        "hasn't been fixed yet",
+        "not yet resolved",
+        "It isn’t fixed",
+        "It isnt fixed",
+        "started after we deployed",
+        "fixed width font",
+        "It is fixed-width",
+        "I don't think this is fixed",
+        "It will be fixed in 2.3",
+        "This needs to be fixed",
+        "This should be fixed soon",
+        "Once the fix is deployed, it works again",
+        "Let me know if it works now",
+        "It works now?",
+        "It was fixed, but it broke again",
+        "It worked yesterday",
+        "The fix is not merged",
+        "&gt; Fixed in 2.2\nWhich build is that",
+        "```status: resolved```",
+        "thanks",
+    ] {
+        for who in ["ada", "bo"] {
+            assert!(!looks_resolved(BugReport, &[BUG, &format!("{who}: {text}")]), "{who}: {text}");
+        }
+    }
+}
+
+#[test]
+fn a_fix_or_the_askers_word_looks_resolved_and_ends_the_wait() {
+    for reply in [
+        "ada: works now",
+        "ada: That did it, thanks!",
+        "ada: It’s working again",
+        "ada: nvm, my own typo",
+        "bo: fixed",
+        "bo: Fixed in <https://x.test/pull/1|#1>",
+        "bo: This should be fixed now. Let me know if it's still broken",
+        "bo: The fix has been deployed",
+        "bo: Just pushed a fix, can you try again?",
+        "bo: That's by design",
+    ] {
+        let standing = read(BugReport, &[BUG, reply]);
+        assert_eq!(standing.possibly_resolved.map(|flag| flag.ts.micros()), Some(1), "{reply}");
+        assert_eq!((standing.waiting_since, standing.turn), (None, Turn::Nobody));
+    }
+    assert!(!looks_resolved(Noise, &[BUG, "bo: fixed"]));
+    assert!(looks_resolved(BugReport, &["bot: Checkout is down", "bot: Resolved: all is well"]));
+}
+
+#[test]
+fn an_explanation_settles_a_question_but_not_a_bug() {
+    for replies in [
+        &["bo: You can set `limit` to 0"][..],
+        &["bo: It lives in the admin page", "ada: Thank you!"],
+    ] {
+        let lines = [&["ada: How do I export it all?"], replies].concat();
+        assert!(looks_resolved(Question, &lines), "{replies:?}");
+        assert!(!looks_resolved(BugReport, &lines), "{replies:?}");
+    }
+    assert!(!looks_resolved(Question, &["ada: How?", "bo: Maybe you can use a filter"]));
+    assert!(!looks_resolved(Question, &["ada: How?", "bo: I'll find out", "ada: thanks"]));
+}
+
+#[test]
+fn a_check_mark_counts_until_the_thread_says_otherwise() {
+    let mark = [Reaction { name: "white_check_mark".into(), count: 1, users: vec![] }];
+    let top = Post { reactions: &mark, ..post(0, BUG) };
+    let flagged = |replies| standing(&top, &posts(replies), BugReport).possibly_resolved.is_some();
+    assert!(flagged(&[]));
+    assert!(flagged(&["ada: Any ideas?", "bo: Clear the cache"]));
+    assert!(!flagged(&["ada: still broken", "bo: Looking into it"]));
+}
+
+#[test]
+fn a_deleted_message_looks_resolved() {
+    let standing = standing(&Post { deleted: true, ..post(0, BUG) }, &[], BugReport);
+    assert!(standing.possibly_resolved.is_some() && standing.waiting_since.is_none());
+}
+
+#[test]
+fn a_mention_calls_the_owner_until_they_post() {
+    assert_eq!(call(&["ada: <@ME> can you look?"]), Some((Call::Mentioned, 0)));
+    assert_eq!(call(&[BUG, "bo: cc <@ME>", "cy: It is the cache"]), Some((Call::Mentioned, 1)));
+    assert_eq!(call(&[BUG, "bo: thanks <@ME> can you also file it"]), Some((Call::Mentioned, 1)));
+    assert_eq!(call(&["ada: <@ME> can you look?", "me: On it"]), None);
+    assert_eq!(call(&["me: Note to <@ME>"]), None);
+    assert_eq!(call(&[BUG, "me: Try 2.2", "ada: thanks <@ME>!"]), None);
+}
+
+#[test]
+fn news_after_the_owners_word_calls_them_back() {
+    assert_eq!(call(&[BUG, "me: Which version?", "ada: 2.1"]), Some((Call::WroteBack, 2)));
+    assert_eq!(call(&["me: Who owns billing?", "bo: Cy does"]), Some((Call::WroteBack, 1)));
+    assert_eq!(call(&[BUG, "me: Try 2.2", "ada: That worked, thanks a lot!"]), None);
+    assert_eq!(call(&[BUG, "me: Try 2.2", "ada: Where is it?", "ada: nvm"]), None);
+    assert_eq!(call(&[BUG, "me: Try 2.2", "bot: Ticket 12 was updated"]), None);
+    assert_eq!(call(&[BUG, "bo: Which version?", "ada: 2.1"]), None);
+}
+
+#[test]
+fn thanks_are_nothing_new() {
+    for line in [
+        "ada: Thanks so much for the quick fix! :tada:",
+        "ada: ok, got it",
+        "ada: Perfect, works now. Thank you <@ME>",
+        "ada: :+1::skin-tone-3:",
+        "ada: 🙏",
+        "ada: Спасибо!",
+        "bot: Ticket 12 was closed",
+        "me: One more thing, is it on 2.1?",
+    ] {
+        assert!(!says_something_new(&post(1, line)), "{line}");
+    }
+    for line in [
+        "ada: Broken again",
+        "ada: Thanks, but it still fails",
+        "ada: That worked. The header row is gone now though",
+        "ada: thanks! ```panic at line 3```",
+        "ada: Опять не работает",
+        "bo: same here",
+        "bo: <@ME>",
+    ] {
+        assert!(says_something_new(&post(1, line)), "{line}");
+    }
+}
