@@ -1,0 +1,80 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+#[track_caller]
+fn check(a: &str, b: &str, joins: bool) {
+    let (a, b) = (terms(a), terms(b));
+    assert_eq!(likeness(&a, &b).is_some(), joins, "{a:?} {b:?}");
+    assert_eq!(likeness(&b, &a).is_some(), joins);
+}
+
+#[test]
+fn two_wordings_of_one_report_join() {
+    for (a, b) in [
+        (
+            "CSV export times out for large workspaces",
+            "Exporting to CSV keeps timing out on our large workspace",
+        ),
+        (
+            "Hi team! SSO login fails with a redirect loop in Safari. Any ideas?",
+            "Can't sign in with SSO, Safari is stuck in a redirect loop",
+        ),
+        ("Any plans for dark mode?", "Would love a dark theme :pray:"),
+        (
+            "The sync job dies:\n```SchemaDriftException at line 3```",
+            "Nightly sync stopped with a `SchemaDriftException`",
+        ),
+        ("Is anyone on OPS-412? Invoices look odd", "OPS-412 hit two more invoices"),
+        ("Экспорт отчёта зависает в браузере", "В браузере зависает экспорт отчётов"),
+        ("导出大型工作区时超时", "大型工作区导出总是超时"),
+    ] {
+        check(a, b, true);
+    }
+}
+
+#[test]
+fn a_shared_topic_or_shared_politeness_joins_nothing() {
+    for (a, b) in [
+        ("CSV export times out for large workspaces", "CSV export has the wrong date format"),
+        (
+            "The app fails with an error on the billing page",
+            "The app fails with an error on the login page",
+        ),
+        (
+            "Hi team, could someone please help? Thanks!",
+            "Hi team, could someone please help? Thanks!",
+        ),
+        ("UTF-16 names break the importer", "Add UTF-16 to the export options"),
+        ("", ""),
+    ] {
+        check(a, b, false);
+    }
+}
+
+#[test]
+fn a_template_alone_joins_nothing_and_hides_no_repeat() {
+    for template in [
+        "*Acme Helpdesk escalation from the Northwind portal*\nCustomer: Globex Logistics\nPriority: High\n{}\nView in Acme Helpdesk",
+        "New support ticket from Globex Logistics via Acme Helpdesk: {}",
+        "[acme/storefront] Issue opened by octavia\n<https://x.test/1|{}>",
+        "Form: Storefront defect intake\nSummary: {}\nRegion: Northern Europe cluster",
+    ] {
+        let post = |report| template.replace("{}", report);
+        let report = post("Avatar upload hangs forever");
+        check(&report, &post("Invoice totals are rounded"), false);
+        check(&report, &post("Uploading an avatar hangs"), true);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn terms_are_few_and_distinct(text in r"(\PC{0,12}|[ \n*`.']|#12|Title: |log in){0,80}") {
+        let terms = terms(&text);
+        prop_assert!(terms.len() <= MOST_TERMS);
+        prop_assert!(terms.iter().enumerate().all(|(at, term)| !terms[..at].contains(term)));
+    }
+}
