@@ -142,6 +142,11 @@ words!(
     Call { Mentioned = "mentioned", WroteBack = "wrote_back" }
 );
 
+words!(
+    /// Where one Send to thread stands.
+    SendState { Sending = "sending", Sent = "sent", Failed = "failed", Unknown = "unknown" }
+);
+
 /// What the owner can do to an item without writing to Slack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]

@@ -467,12 +467,19 @@ text: string,
  */
 seen_until: SlackTs | null, };
 
+/**
+ * Where one Send to thread stands.
+ */
 export type SendState = "sending" | "sent" | "failed" | "unknown";
 
 /**
  * One attempt to Send to thread.
  */
-export type Sending = { state: SendState, at: Time, permalink: string | null, problem: RadarError | null, };
+export type Sending = { state: SendState, at: Time,
+/**
+ * The reply's, once it is known.
+ */
+ts: SlackTs | null, permalink: string | null, problem: RadarError | null, };
 
 /**
  * Every other outcome is an error, and keeps the text as the draft.

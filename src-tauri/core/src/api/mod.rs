@@ -1,171 +1,93 @@
 //! The owner's surface: one method for each use case, shared by the window and the command line.
-#![allow(unused_variables)]
 
+mod acts;
 #[cfg(test)]
 mod bindings;
 mod calls;
-mod types;
+mod doctor;
+mod reading;
+mod setup;
 
-pub use types::*;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use tokio::sync::broadcast;
+use tokio_util::sync::CancellationToken;
+
+pub use crate::logging::start_logging;
+pub use crate::view::*;
+
+use crate::clock::Clock;
+use crate::engine::Engine;
 use crate::error::Result;
 use crate::home::Home;
-use crate::settings::Setting;
+use crate::ledger::Ledger;
+use crate::sample::Sample;
 use crate::vault::KeySource;
 
 #[derive(Clone)]
-pub struct Radar {}
+pub struct Radar {
+    engine: Arc<Engine>,
+    session: Arc<Mutex<Session>>,
+}
+
+/// What lasts only as long as this process.
+#[derive(Default)]
+struct Session {
+    sample: Option<Sample>,
+    importing: Option<ImportProgress>,
+}
 
 impl Radar {
     /// Opens the ledger. The vault is opened when it is first needed.
     pub fn open(home: Home, key: KeySource) -> Result<Self> {
-        todo!()
+        Self::open_at(home, key, Clock::default())
+    }
+
+    pub(crate) fn open_at(home: Home, key: KeySource, clock: Clock) -> Result<Self> {
+        Ok(Self { engine: Arc::new(Engine::open(home, key, clock)?), session: Arc::default() })
     }
 
     /// Events flow while [`Self::run`] does.
-    pub fn events(&self) -> tokio::sync::broadcast::Receiver<Event> {
-        todo!()
+    pub fn events(&self) -> broadcast::Receiver<Event> {
+        self.engine.events.subscribe()
     }
 
     /// The engine: polls, digests and notices, until `stop`. While another process runs one on
     /// this home it only passes changes on, and takes over when that ends.
-    pub async fn run(&self, stop: tokio_util::sync::CancellationToken) {
-        todo!()
+    pub async fn run(&self, stop: CancellationToken) {
+        self.engine.run(stop).await;
     }
 
     /// Whether some process runs the engine on this home.
     pub fn engine_is_running(&self) -> Result<bool> {
-        todo!()
+        self.engine.is_running()
     }
 
-    /// Ends the processes that sources started. Call it before exit.
+    /// Ends the processes that sources started, and removes the sample. Call it before exit.
     pub async fn close(&self) {
-        todo!()
+        self.session().sample = None;
+        self.engine.close_source().await;
     }
 
     pub fn import_progress(&self) -> Option<ImportProgress> {
-        todo!()
+        self.session().importing
     }
 
-    /// Checks the files, the vault, the source and each channel. Works where `open` fails.
-    pub async fn doctor(home: Home, key: KeySource) -> Vec<Check> {
-        todo!()
+    #[cfg(test)]
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
     }
 
-    pub async fn about(&self) -> Result<About> {
-        todo!()
+    /// The ledger on show: the sample's, or the owner's.
+    fn ledger(&self) -> Ledger {
+        self.session().sample.as_ref().map_or(&self.engine.ledger, |sample| &sample.ledger).clone()
     }
 
-    pub async fn overview(&self) -> Result<Overview> {
-        todo!()
+    fn shows_sample(&self) -> bool {
+        self.session().sample.is_some()
     }
 
-    pub async fn board(&self) -> Result<Board> {
-        todo!()
-    }
-
-    /// The four groups, with no folds.
-    pub async fn needs(&self) -> Result<crate::needs::Needs> {
-        todo!()
-    }
-
-    pub async fn glance(&self) -> Result<Glance> {
-        todo!()
-    }
-
-    pub async fn items(&self, request: ItemsRequest) -> Result<ItemsPage> {
-        todo!()
-    }
-
-    pub async fn counts(&self, request: Filter) -> Result<Counts> {
-        todo!()
-    }
-
-    pub async fn show(&self, request: KeyRequest) -> Result<Detail> {
-        todo!()
-    }
-
-    /// Re-reads the thread from Slack, which also settles a send whose outcome is unknown.
-    pub async fn refresh_thread(&self, request: KeyRequest) -> Result<Detail> {
-        todo!()
-    }
-
-    /// Acts on exactly these keys: all of them, or none if one is unknown.
-    pub async fn act(&self, request: ActRequest) -> Result<Acted> {
-        todo!()
-    }
-
-    pub async fn label(&self, request: LabelRequest) -> Result<Acted> {
-        todo!()
-    }
-
-    pub async fn undo(&self, request: UndoRequest) -> Result<Undone> {
-        todo!()
-    }
-
-    pub async fn save_draft(&self, request: DraftRequest) -> Result<()> {
-        todo!()
-    }
-
-    pub async fn send(&self, request: SendRequest) -> Result<Sent> {
-        todo!()
-    }
-
-    /// One cycle, paused or not, after any cycle that is under way. Slack's failures are in the report.
-    pub async fn poll(&self) -> Result<PollReport> {
-        todo!()
-    }
-
-    /// Progress shows in `overview` and `import_progress`.
-    pub async fn import(&self, request: ImportRequest) -> Result<ImportReport> {
-        todo!()
-    }
-
-    pub async fn digest(&self) -> Result<Digest> {
-        todo!()
-    }
-
-    /// Digest now.
-    pub async fn deliver_digest(&self) -> Result<Delivered> {
-        todo!()
-    }
-
-    /// Newest first.
-    pub async fn activity(&self, request: ActivityRequest) -> Result<Vec<Activity>> {
-        todo!()
-    }
-
-    pub async fn settings(&self) -> Result<Vec<Setting>> {
-        todo!()
-    }
-
-    /// Gives the settings that were named.
-    pub async fn change_settings(&self, request: ChangeSettingsRequest) -> Result<Vec<Setting>> {
-        todo!()
-    }
-
-    /// Tries these source settings, and saves them only if Slack answers.
-    pub async fn connect(&self, request: ChangeSettingsRequest) -> Result<ConnectionStatus> {
-        todo!()
-    }
-
-    pub async fn check_connection(&self) -> Result<ConnectionStatus> {
-        todo!()
-    }
-
-    /// Asks the source. To pick some, set `channels` to their ids.
-    pub async fn list_channels(&self) -> Result<Vec<ChannelChoice>> {
-        todo!()
-    }
-
-    pub async fn retry_keychain(&self) -> Result<()> {
-        todo!()
-    }
-
-    pub async fn show_sample(&self, request: SampleRequest) -> Result<()> {
-        todo!()
+    fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
-
-/// Sends logs to a file in the home folder. They hold ids and counts, never message text.
-pub fn start_logging(home: &Home) {}

@@ -1,9 +1,15 @@
 //! Needs you: fixed rules from items to the Board's rows.
 
+mod alerts;
+mod rules;
+
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::item::{Category, Priority, words};
+pub(crate) use alerts::Alert;
+pub(crate) use rules::{Arrangement, arrange, left_row};
+
+use crate::item::{Call, Category, Handled, Priority, SendState, Status, words};
 use crate::key::{ChannelId, ItemKey};
 use crate::time::Time;
 
@@ -71,3 +77,55 @@ words!(
     /// A row's one button.
     Button { Done = "done", Open = "open", Reply = "reply", Reopen = "reopen" }
 );
+
+impl GroupId {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Decide => "Needs a decision",
+            Self::Yours => "Your turn",
+            Self::Unanswered => "Unanswered",
+            Self::Repeats => "Reported more than once",
+            Self::LooksResolved => "Looks resolved",
+            Self::Snoozed => "Snoozed",
+            Self::Older => "Older",
+            Self::Replied => "Replied",
+            Self::Handled => "Handled",
+        }
+    }
+}
+
+/// What the rules know of an item.
+#[derive(Debug, Clone)]
+pub(crate) struct Candidate {
+    pub id: i64,
+    pub key: ItemKey,
+    pub channel_name: String,
+    pub user_name: String,
+    pub status: Status,
+    pub category: Category,
+    pub priority: Priority,
+    pub summary: String,
+    pub waiting_since: Option<Time>,
+    pub call: Option<(Call, Time)>,
+    pub caller: String,
+    pub resolved_reason: Option<String>,
+    pub reply_count: u32,
+    pub last_activity: Time,
+    pub handled: Option<Handled>,
+    pub snoozed_until: Option<Time>,
+    pub left_at: Option<Time>,
+    pub reopened_at: Option<Time>,
+    /// A name; none where the owner reopened it.
+    pub reopened_by: Option<String>,
+    pub has_draft: bool,
+    pub send_state: Option<SendState>,
+    pub as_of: Option<Time>,
+    pub cluster: Option<i64>,
+    pub cluster_size: u32,
+    /// When somebody else's words made it a p0 or p1.
+    pub urgent_at: Option<Time>,
+    /// When its channel was first polled.
+    pub watched_at: Option<Time>,
+    pub thread_behind: bool,
+    pub reply_link: Option<String>,
+}

@@ -1,0 +1,92 @@
+//! The items that the Board's rules look at.
+
+use rusqlite::Connection;
+
+use super::Ledger;
+use super::facts::WORKSPACE_URL;
+use super::names::CHANNEL_NAME;
+use super::sql::Queries;
+use super::store::IMPORTING;
+use super::thread::UNKNOWN_AUTHOR;
+use crate::error::Result;
+use crate::key::ItemKey;
+use crate::needs::Candidate;
+use crate::time::{SlackTs, Time};
+
+impl Ledger {
+    /// Every item that may have a row, outside Replied and Handled.
+    pub fn candidates(&self) -> Result<Vec<Candidate>> {
+        self.read(|db| select(db, "INDEXED BY items_listed", "i.is_listed"))
+    }
+
+    /// How many items left the Board by a reply, or in another way, and the latest of them.
+    pub fn left(&self, replied: bool, limit: u32) -> Result<(u32, Vec<Candidate>)> {
+        let is = if replied { "IS" } else { "IS NOT" };
+        let condition = format!("i.left_at IS NOT NULL AND i.handled {is} 'replied'");
+        self.read(|db| {
+            let total = db.value(&format!("SELECT count(*) FROM items i WHERE {condition}"), [])?;
+            let latest = format!("{condition} ORDER BY i.left_at DESC, i.ts DESC LIMIT {limit}");
+            Ok((total, select(db, "INDEXED BY items_left", &latest)?))
+        })
+    }
+}
+
+fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate>> {
+    let name = |column: &str| {
+        format!(
+            "iif({column} IS NULL, NULL, coalesce((SELECT name FROM names WHERE id = {column}),
+                 nullif({column}, ''), '{UNKNOWN_AUTHOR}'))"
+        )
+    };
+    let sql = format!(
+        "SELECT i.id, i.channel, i.ts, {CHANNEL_NAME}, {}, i.status, i.category, i.priority, i.summary,
+             i.waiting_since, i.call, i.call_ts, {}, i.resolved_reason, i.reply_count,
+             i.last_activity, i.handled, i.snoozed_until, i.left_at, i.reopened_at, {},
+             i.draft <> '', i.send_state, i.as_of, i.cluster,
+             iif(i.cluster IS NULL, 0, (SELECT count(*) FROM items WHERE cluster = i.cluster)),
+             iif(i.judged_by = 'owner', NULL, i.urgent_at), c.watched_at,
+             coalesce((SELECT behind FROM threads WHERE item_id = i.id), 0),
+             iif(i.handled = 'replied', (SELECT max(ts) FROM sends WHERE item_id = i.id), NULL),
+             iif(i.handled = 'replied', {WORKSPACE_URL}, NULL)
+         FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
+        name("i.user"),
+        name("i.call_user"),
+        name("i.reopened_by"),
+    );
+    db.rows(&sql, [], |row| {
+        let key = ItemKey { channel: row.get(1)?, ts: row.get(2)? };
+        let (reply, url): (Option<SlackTs>, Option<String>) = (row.get(29)?, row.get(30)?);
+        let last_activity = row.get(15)?;
+        let as_of: Option<Time> = row.get(23)?;
+        Ok(Candidate {
+            id: row.get(0)?,
+            channel_name: row.get(3)?,
+            user_name: row.get(4)?,
+            status: row.get(5)?,
+            category: row.get(6)?,
+            priority: row.get(7)?,
+            summary: row.get(8)?,
+            waiting_since: row.get(9)?,
+            call: Option::zip(row.get(10)?, row.get(11)?),
+            caller: row.get::<_, Option<String>>(12)?.unwrap_or_default(),
+            resolved_reason: row.get(13)?,
+            reply_count: row.get(14)?,
+            last_activity,
+            handled: row.get(16)?,
+            snoozed_until: row.get(17)?,
+            left_at: row.get(18)?,
+            reopened_at: row.get(19)?,
+            reopened_by: row.get(20)?,
+            has_draft: row.get(21)?,
+            send_state: row.get(22)?,
+            as_of: as_of.map(|as_of| if as_of == IMPORTING { last_activity } else { as_of }),
+            cluster: row.get(24)?,
+            cluster_size: row.get(25)?,
+            urgent_at: row.get(26)?,
+            watched_at: row.get(27)?,
+            thread_behind: row.get(28)?,
+            reply_link: reply.and_then(|reply| key.reply_permalink(url.as_deref(), reply)),
+            key,
+        })
+    })
+}

@@ -1,0 +1,196 @@
+//! Works out all that follows from an item's messages: verdict, turn, cluster and index.
+
+use rusqlite::{Connection, params};
+
+use super::marks::Marks;
+use super::sql::Queries;
+use super::thread::{Presence, Stored, Thread};
+use super::{clusters, rechecks, search};
+use crate::error::Result;
+use crate::item::{Call, Category, Handled, Judge, Priority, Status};
+use crate::message::ChannelKind;
+use crate::mrkdwn;
+use crate::time::{SlackTs, Time};
+use crate::triage::{self, Post, Standing};
+
+/// What happened to an item since it was last derived.
+#[derive(Debug, Default)]
+pub(super) struct Change {
+    /// Its top message, or a name in it, is new or different.
+    pub rejudge: bool,
+    pub new_replies: Vec<SlackTs>,
+}
+
+pub(super) struct Derived {
+    pub reopened: bool,
+}
+
+/// The derived columns that the next derivation depends on.
+struct Before {
+    is_dm: bool,
+    surely_noise: bool,
+    waiting_since: Option<SlackTs>,
+    call_ts: Option<SlackTs>,
+}
+
+pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> Result<Derived> {
+    let thread = Thread::load(db, item)?;
+    let mut marks = Marks::load(db, item)?;
+    let mut before = db
+        .prepare_cached(
+            "SELECT c.kind, i.surely_noise, i.waiting_since, i.call_ts
+         FROM items i JOIN channels c ON c.id = i.channel WHERE i.id = ?",
+        )?
+        .query_row([item], |row| {
+            Ok(Before {
+                is_dm: row.get::<_, ChannelKind>(0)? == ChannelKind::Dm,
+                surely_noise: row.get(1)?,
+                waiting_since: row.get(2)?,
+                call_ts: row.get(3)?,
+            })
+        })?;
+
+    // Where the start of a thread is gone, its first reply is all there is to judge.
+    let is_blank = thread.top.presence != Presence::Present && thread.top.text.is_empty();
+    let judged = thread.replies.first().filter(|_| is_blank).unwrap_or(&thread.top);
+    let was = marks.priority;
+    if change.rejudge || is_blank {
+        before.surely_noise = judge(db, item, judged, &thread, &mut marks)?;
+        clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
+    }
+
+    let top = post(&thread.top, &thread, before.is_dm);
+    let replies: Vec<Post> =
+        thread.replies.iter().map(|reply| post(reply, &thread, before.is_dm)).collect();
+    let standing = standing(&top, &replies, &marks);
+
+    let escalated = marks.priority < was && marks.priority <= Priority::P1;
+    let called_by = standing.call.and_then(|(_, ts)| thread.all().find(|post| post.ts == ts));
+    let mentioned_by = called_by.filter(|message| {
+        matches!(standing.call, Some((Call::Mentioned, _)))
+            && before.call_ts != Some(message.ts)
+            && (change.rejudge || change.new_replies.contains(&message.ts))
+    });
+    let fresh = replies.iter().filter(|reply| change.new_replies.contains(&reply.ts));
+    let news_from = fresh
+        .clone()
+        .rfind(|reply| !reply.by_owner && triage::says_something_new(reply))
+        .map(|reply| reply.user)
+        .or(escalated.then_some(top.user));
+    let mentioned_again_by =
+        fresh.clone().rfind(|reply| reply.mentions_owner && standing.call.is_some());
+    let mentioned_by =
+        mentioned_by.map(|message| &*message.user).or(mentioned_again_by.map(|reply| reply.user));
+
+    let brought_back_by = who_brings_it_back(&marks, mentioned_by, news_from);
+    if let Some(user) = brought_back_by {
+        marks.bring_back(Some(user), now);
+    } else if fresh.clone().any(|reply| reply.by_owner)
+        || (marks.reopened_by.is_some()
+            && before.waiting_since.is_some()
+            && standing.waiting_since.is_none())
+    {
+        // Somebody has answered what brought it back.
+        marks.settle();
+    }
+
+    if marks.judged_by == Judge::Builtin
+        && matches!(marks.status, Status::New | Status::Triaged | Status::Noise)
+    {
+        let hidden = before.surely_noise && marks.kept_at.is_none() && standing.call.is_none();
+        marks.status = if hidden { Status::Noise } else { Status::Triaged };
+    }
+
+    marks.save(db, item)?;
+    let resolved = standing.possibly_resolved.as_ref();
+    db.change(
+        "UPDATE items SET revision = revision + 1, user = ?2, turn = ?3, waiting_since = ?4,
+             call = ?5, call_ts = ?6, call_user = ?7, resolved_reason = ?8, resolved_by = ?9,
+             reply_count = ?10, last_activity = ?11, urgent_at = coalesce(?12, urgent_at)
+         WHERE id = ?1",
+        params![
+            item,
+            top.user,
+            standing.turn,
+            standing.waiting_since,
+            standing.call.map(|call| call.0),
+            standing.call.map(|call| call.1),
+            called_by.map(|message| &message.user),
+            resolved.map(|resolved| &resolved.reason),
+            resolved.map(|resolved| resolved.ts),
+            replies.len() as u32,
+            thread.newest(),
+            (escalated && !top.by_owner).then_some(judged.edited.unwrap_or(judged.ts)),
+        ],
+    )?;
+    for id in &thread.unnamed {
+        db.change("INSERT OR IGNORE INTO unnamed (id, item_id) VALUES (?, ?)", (id, item))?;
+    }
+    rechecks::rejoin(db, item, now)?;
+    search::index(db, item, &thread)?;
+    Ok(Derived { reopened: brought_back_by.is_some() })
+}
+
+/// Gives the built-in verdict, unless a higher judge has spoken. Says if it is surely noise.
+fn judge(
+    db: &Connection,
+    item: i64,
+    message: &Stored,
+    thread: &Thread,
+    marks: &mut Marks,
+) -> Result<bool> {
+    let verdict = triage::judge(&message.text, message.is_bot, &thread.names);
+    db.change(
+        "UPDATE items SET summary = ?2, surely_noise = ?3 WHERE id = ?1",
+        (item, &verdict.summary, verdict.surely_noise),
+    )?;
+    if marks.judged_by == Judge::Builtin {
+        marks.category = verdict.category;
+        marks.priority = verdict.priority;
+        marks.reason = verdict.reason;
+    }
+    Ok(verdict.surely_noise)
+}
+
+fn post<'a>(message: &'a Stored, thread: &Thread, is_dm: bool) -> Post<'a> {
+    let names_owner = || {
+        !thread.owner.is_empty()
+            && mrkdwn::references(&message.text).iter().any(|id| thread.owner.contains(*id))
+    };
+    Post {
+        ts: message.ts,
+        user: &message.user,
+        is_bot: message.is_bot,
+        by_owner: message.by_owner,
+        mentions_owner: !message.by_owner && (is_dm || names_owner()),
+        text: &message.text,
+        reactions: &message.reactions,
+        deleted: message.presence == Presence::Deleted,
+    }
+}
+
+fn standing(top: &Post, replies: &[Post], marks: &Marks) -> Standing {
+    // Whatever is urgent waits for an answer, as a report does.
+    let urgent_wish = marks.priority <= Priority::P1 && marks.category == Category::FeatureRequest;
+    let category = if urgent_wish { Category::BugReport } else { marks.category };
+    let mut standing = triage::standing(top, replies, category);
+    // The owner has seen that sign and said no.
+    standing.possibly_resolved.take_if(|sign| marks.kept_at.is_some_and(|kept| sign.ts <= kept));
+    standing
+}
+
+fn who_brings_it_back<'a>(
+    marks: &Marks,
+    mentioned_by: Option<&'a str>,
+    news_from: Option<&'a str>,
+) -> Option<&'a str> {
+    let dismissed = marks.handled == Some(Handled::Ignored)
+        || (marks.status == Status::Noise && marks.judged_by != Judge::Builtin);
+    if dismissed {
+        mentioned_by
+    } else if marks.handled.is_some() || marks.status == Status::Resolved {
+        mentioned_by.or(news_from)
+    } else {
+        None
+    }
+}

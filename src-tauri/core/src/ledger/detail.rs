@@ -1,0 +1,101 @@
+//! One item with its whole thread.
+
+use super::Ledger;
+use super::facts::WORKSPACE_URL;
+use super::items::select;
+use super::sql::{Queries, json};
+use super::thread::{Presence, Stored, Thread, id_of};
+use crate::error::Result;
+use crate::key::ItemKey;
+use crate::mrkdwn::{self, Node};
+use crate::time::SlackTs;
+use crate::view::{Detail, Post, ReactionCount, Sending};
+
+const REPEATS_SHOWN: u32 = 50;
+
+impl Ledger {
+    /// All but `board_reason` and `cannot_send`, which depend on the settings.
+    pub fn detail(&self, key: &ItemKey) -> Result<Detail> {
+        self.read(|db| {
+            let id = id_of(db, key)?;
+            let thread = Thread::load(db, id)?;
+            let item = select(db, "i.id = ?", [id])?.pop();
+            let item = item.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
+            let repeats = select(
+                db,
+                "i.id IN (SELECT id FROM items WHERE cluster = ? AND id <> ? ORDER BY ts DESC LIMIT ?)",
+                (item.cluster, id, REPEATS_SHOWN),
+            )?;
+            let last_send = db.first(
+                &format!(
+                    "SELECT s.state, s.at, s.ts, s.problem, {WORKSPACE_URL} AS url
+                     FROM sends s JOIN items i ON i.id = s.item_id JOIN channels c ON c.id = i.channel
+                     WHERE s.item_id = ? AND (s.state = 'sent' OR i.send_state IS NOT NULL)
+                     ORDER BY s.id DESC"
+                ),
+                [id],
+                |row| {
+                    let (ts, url): (Option<SlackTs>, Option<String>) = (row.get("ts")?, row.get("url")?);
+                    Ok(Sending {
+                        state: row.get("state")?,
+                        at: row.get("at")?, ts,
+                        permalink: ts.and_then(|ts| item.key.reply_permalink(url.as_deref(), ts)),
+                        problem: json(row, "problem")?,
+                    })
+                },
+            )?;
+            // A trailing read that found the thread unmoved is as good as reading it.
+            let (thread_checked_at, thread_behind, as_of, resolved_by, draft) = db.query_row(
+                "SELECT max(t.checked_at, iif(i.ts > c.swept_from AND NOT t.behind, c.swept_at, 0)),
+                     coalesce(t.behind, 0), iif(i.as_of < ?2, i.as_of, NULL), i.resolved_by, i.draft
+                 FROM items i JOIN channels c ON c.id = i.channel
+                 LEFT JOIN threads t ON t.item_id = i.id WHERE i.id = ?1",
+                (id, super::store::IMPORTING),
+                |row| row.try_into(),
+            )?;
+            Ok(Detail {
+                message: post(&thread.top, &thread),
+                replies: thread.replies.iter().map(|reply| post(reply, &thread)).collect(),
+                thread_checked_at,
+                thread_behind,
+                as_of,
+                resolved_by: Option::filter(resolved_by, |_| item.possibly_resolved),
+                board_reason: None,
+                repeats,
+                draft,
+                last_send,
+                cannot_send: None,
+                item,
+            })
+        })
+    }
+}
+
+fn post(message: &Stored, thread: &Thread) -> Post {
+    let markup = if message.presence == Presence::Missing {
+        let text = "The start of this thread is not in the ledger.".into();
+        vec![Node::Italic { children: vec![Node::Text { text }] }]
+    } else {
+        mrkdwn::parse(&message.text, &thread.names)
+    };
+    let reactions = message.reactions.iter().map(|reaction| ReactionCount {
+        name: reaction.name.clone(),
+        glyph: mrkdwn::glyph(&reaction.name),
+        count: reaction.count,
+    });
+    Post {
+        ts: message.ts,
+        posted_at: message.ts.time(),
+        user: message.user.clone(),
+        user_name: thread.author(message).into(),
+        is_bot: message.is_bot,
+        by_owner: message.by_owner,
+        text: message.text.clone(),
+        plain_text: mrkdwn::plain(&message.text, &thread.names),
+        markup,
+        edited: message.edited.is_some(),
+        deleted: message.presence == Presence::Deleted,
+        reactions: reactions.collect(),
+        files: message.files.clone(),
+    }
+}

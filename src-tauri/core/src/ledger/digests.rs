@@ -1,0 +1,71 @@
+//! The digest's figures, and the record that keeps it from being delivered twice.
+
+use super::facts::{self, WORKSPACE_URL};
+use super::sql::Queries;
+use super::{Ledger, activity};
+use crate::error::Result;
+use crate::key::ItemKey;
+use crate::redact::{Redacted, redact};
+use crate::settings::DigestDestination;
+use crate::time::Time;
+use crate::view::ActivityKind;
+
+/// The schedule counts from this moment: that of the last scheduled digest, or of its being set.
+const ANCHOR: &str = "digest_anchor";
+
+impl Ledger {
+    pub fn digest_anchor(&self) -> Result<Option<Time>> {
+        self.read(|db| facts::get(db, ANCHOR))
+    }
+
+    pub fn set_digest_anchor(&self, at: Time) -> Result<()> {
+        self.write(|db| facts::set(db, ANCHOR, at))
+    }
+
+    /// Moves the anchor if it is still at `from`, which only one of several callers finds.
+    pub fn claim_digest(&self, from: Time, to: Time) -> Result<bool> {
+        self.write(|db| {
+            let ours = facts::get(db, ANCHOR)? == Some(from);
+            if ours {
+                facts::set(db, ANCHOR, to)?;
+            }
+            Ok(ours)
+        })
+    }
+
+    /// A digest for the dashboard waits here for its notification.
+    pub fn record_digest(
+        &self,
+        to: DigestDestination,
+        headline: &Redacted,
+        now: Time,
+    ) -> Result<()> {
+        self.write(|db| {
+            db.change(
+                "INSERT INTO digests (at, destination, headline, noticed) VALUES (?, ?, ?, ?)",
+                (now, to, &**headline, to == DigestDestination::SelfDm),
+            )?;
+            let lead = match to {
+                DigestDestination::Dashboard => "The digest is ready.",
+                DigestDestination::SelfDm => "Sent the digest to your DM.",
+            };
+            let text = redact(&format!("{lead} {}", &**headline));
+            activity::log(db, ActivityKind::Digest, &text, false, None, now)
+        })
+    }
+
+    /// How many items of each category were posted since then, most first.
+    pub fn arrivals(&self, since: Time) -> Result<Vec<(crate::item::Category, u32)>> {
+        let sql = "SELECT category, count(*) FROM items WHERE ts > ? GROUP BY 1 ORDER BY 2 DESC, 1";
+        self.read(|db| db.rows(sql, [since], |row| row.try_into()))
+    }
+
+    pub fn permalink(&self, key: &ItemKey) -> Result<Option<String>> {
+        Ok(key.permalink(self.workspace_url(key)?.as_deref()))
+    }
+
+    pub fn workspace_url(&self, key: &ItemKey) -> Result<Option<String>> {
+        let sql = format!("SELECT {WORKSPACE_URL} FROM channels c WHERE c.id = ?");
+        self.read(|db| db.value(&sql, [&key.channel]))
+    }
+}

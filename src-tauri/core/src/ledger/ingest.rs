@@ -1,0 +1,118 @@
+//! The three ways that messages come in: a page of history, a thread, and an archive.
+
+use std::collections::HashSet;
+
+use super::coverage::{self, Span};
+use super::sql::Queries;
+use super::store::{Batch, IMPORTING, Origin, Tally};
+use super::thread::{find, id_of};
+use super::{Ledger, rechecks, sends};
+use crate::error::Result;
+use crate::key::{ChannelId, ItemKey};
+use crate::message::Message;
+use crate::time::{SlackTs, Time};
+
+pub struct Page {
+    pub channel: ChannelId,
+    pub messages: Vec<Message>,
+    /// With this page stored, no top-level message in here is missing.
+    pub covers: Option<Span>,
+}
+
+pub struct ThreadRead {
+    pub key: ItemKey,
+    /// Empty where Slack says that the thread is gone.
+    pub messages: Vec<Message>,
+    pub started_at: Time,
+}
+
+impl Ledger {
+    /// The only writer of coverage, so a cursor moves with its messages or not at all.
+    pub fn ingest(&self, page: &Page, now: Time) -> Result<Tally> {
+        self.write(|db| {
+            let (watched_from, watched_at): (SlackTs, SlackTs) = db.query_row(
+                "SELECT watched_from, watched_at FROM channels WHERE id = ?",
+                [&page.channel],
+                |row| row.try_into(),
+            )?;
+            let mut batch = Batch::new(db, Origin::Live, now);
+            for message in &page.messages {
+                // A trailing read reaches past the backfill. There it takes threads that moved.
+                let key = ItemKey {
+                    channel: page.channel.clone(),
+                    ts: message.reply_to.unwrap_or(message.ts),
+                };
+                let wanted = message.ts >= watched_from
+                    || message.latest_reply > Some(watched_at)
+                    || find(db, &key)?.is_some();
+                if wanted && let Some(item) = batch.store(&page.channel, message)? {
+                    rechecks::compare(db, item, message, now)?;
+                }
+            }
+            let tally = batch.finish()?;
+            if let Some(covers) = page.covers.filter(|covers| covers.latest >= watched_from) {
+                let covers = Span { oldest: covers.oldest.max(watched_from), ..covers };
+                coverage::extend(db, &page.channel, covers)?;
+            }
+            Ok(tally)
+        })
+    }
+
+    /// Makes an item's thread what Slack says it is. The second value says whether the read has
+    /// yet to be noted with [`Ledger::note_checked`], which a poll does for many at once.
+    pub fn ingest_thread(&self, read: &ThreadRead, now: Time) -> Result<(Tally, bool)> {
+        self.write(|db| {
+            let (key, item) = (&read.key, id_of(db, &read.key)?);
+            let changes = db.total_changes();
+            let mut batch = Batch::new(db, Origin::Live, now);
+            let mut present = HashSet::new();
+            for message in &read.messages {
+                if message.reply_to.unwrap_or(message.ts) == key.ts {
+                    batch.store(&key.channel, message)?;
+                    present.insert(message.ts);
+                }
+            }
+            // What was stored while the read was under way cannot be expected in it.
+            let sql = "SELECT ts FROM messages WHERE item_id = ? AND stored_at <= ?";
+            for ts in db.column::<SlackTs>(sql, (item, read.started_at))? {
+                if !present.contains(&ts) && (ts != key.ts || read.messages.is_empty()) {
+                    batch.delete(key, item, ts)?;
+                }
+            }
+            let tally = batch.finish()?;
+            sends::settle_absent(db, item, read.started_at, now)?;
+            rechecks::caught_up(db, item, read)?;
+            let changed = db.total_changes() != changes;
+            if changed {
+                rechecks::checked(db, item, read.started_at)?;
+            }
+            Ok((tally, !changed))
+        })
+    }
+
+    /// Stores part of an archive. Coverage is left alone: an archive proves nothing about it.
+    pub fn import(&self, days: &[(ChannelId, Vec<Message>)], now: Time) -> Result<Tally> {
+        self.write(|db| {
+            let mut batch = Batch::new(db, Origin::Archive, now);
+            for (channel, messages) in days {
+                for message in messages {
+                    batch.store(channel, message)?;
+                }
+            }
+            batch.finish()
+        })
+    }
+
+    /// Counts the age of these channels' archived items from `last`, the archive's last message.
+    pub fn finish_import(&self, channels: &[ChannelId], last: Time) -> Result<()> {
+        self.write(|db| {
+            for channel in channels {
+                db.change(
+                    "UPDATE items SET as_of = ?2 WHERE channel = ?1 AND (as_of < ?2 OR as_of = ?3)",
+                    (channel, last, IMPORTING),
+                )?;
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Lists and counts of items.
+
+use rusqlite::types::ToSql;
+use rusqlite::{Connection, params_from_iter};
+
+use super::facts::WORKSPACE_URL;
+use super::names::{CHANNEL_NAME, look_up};
+use super::sql::{Json, Queries};
+use super::thread::{Presence, UNKNOWN_AUTHOR};
+use super::{Ledger, channels, search};
+use crate::error::{Code, Error, Result};
+use crate::item::Item;
+use crate::key::ItemKey;
+use crate::mrkdwn;
+use crate::view::{Counts, Filter, ItemsPage};
+
+impl Ledger {
+    /// Newest first. `among` narrows it to these items, which is how Needs me is met.
+    pub fn items(
+        &self,
+        filter: &Filter,
+        among: Option<&[i64]>,
+        after: Option<&ItemKey>,
+        limit: u32,
+    ) -> Result<ItemsPage> {
+        self.read(|db| {
+            let mut conditions = Conditions::of(db, filter, among)?;
+            if let Some(after) = after {
+                conditions.sql.push_str(" AND (i.ts, i.channel) < (?, ?)");
+                conditions.values.extend::<[Value; 2]>([Box::new(after.ts), Box::new(after.channel.clone())]);
+            }
+            conditions.values.push(Box::new(limit + 1));
+            // Choosing the page first keeps the joins off the rows that the sort throws away.
+            let page = format!(
+                "i.id IN (SELECT i.id FROM items i WHERE {} ORDER BY i.ts DESC, i.channel DESC LIMIT ?)",
+                conditions.sql
+            );
+            let mut items = select(db, &page, params_from_iter(&conditions.values))?;
+            let more = items.len() > limit as usize;
+            items.truncate(limit as usize);
+            let next = items.last().filter(|_| more).map(|last| last.key.clone());
+            Ok(ItemsPage { items, next })
+        })
+    }
+
+    pub fn counts(&self, filter: &Filter, among: Option<&[i64]>) -> Result<Counts> {
+        self.read(|db| {
+            let conditions = Conditions::of(db, filter, among)?;
+            let sql = format!(
+                "SELECT count(*), count(*) FILTER (WHERE status = 'resolved'),
+                     count(*) FILTER (WHERE status = 'noise') FROM items i WHERE {}",
+                conditions.sql
+            );
+            let (total, resolved, noise): (u32, u32, u32) =
+                db.query_row(&sql, params_from_iter(&conditions.values), |row| row.try_into())?;
+            Ok(Counts { total, open: total - resolved - noise, resolved, noise })
+        })
+    }
+}
+
+type Value = Box<dyn ToSql>;
+
+struct Conditions {
+    sql: String,
+    values: Vec<Value>,
+}
+
+impl Conditions {
+    fn of(db: &Connection, filter: &Filter, among: Option<&[i64]>) -> Result<Self> {
+        let mut conditions = Self { sql: "1".into(), values: Vec::new() };
+        conditions.any_of("status", filter.status.clone());
+        conditions.any_of("category", filter.category.clone());
+        conditions.any_of("priority", filter.priority.clone());
+        let mut ids = Vec::new();
+        for name in &filter.channel {
+            let called = channels::called(db, name)?;
+            if called.is_empty() {
+                return Err(Error::new(
+                    Code::UnknownChannel,
+                    format!("The ledger has no channel \"{name}\"."),
+                    "`slack-radar status` lists the channels that it has.",
+                ));
+            }
+            ids.extend(called);
+        }
+        conditions.any_of("channel", ids);
+        if let Some(among) = among {
+            conditions.sql.push_str(" AND i.id IN (SELECT value FROM json_each(?))");
+            conditions.values.push(Box::new(Json(among.to_vec())));
+        }
+        if !filter.search.trim().is_empty() {
+            conditions.sql.push_str(" AND i.id IN (SELECT rowid FROM search WHERE search MATCH ?)");
+            conditions.values.push(Box::new(search::query(db, &filter.search)?));
+        }
+        Ok(conditions)
+    }
+
+    fn any_of<T: ToSql + 'static>(&mut self, column: &str, values: Vec<T>) {
+        if !values.is_empty() {
+            self.sql += &format!(" AND i.{column} IN ({})", vec!["?"; values.len()].join(", "));
+            self.values.extend(values.into_iter().map(|value| Box::new(value) as Value));
+        }
+    }
+}
+
+/// The items `i` that meet a condition, newest first.
+pub(super) fn select(
+    db: &Connection,
+    condition: &str,
+    params: impl rusqlite::Params,
+) -> Result<Vec<Item>> {
+    let sql = format!(
+        "SELECT i.channel, i.ts, {CHANNEL_NAME}, {WORKSPACE_URL}, i.user,
+             coalesce(n.name, nullif(i.user, ''), '{UNKNOWN_AUTHOR}'), m.is_bot OR coalesce(n.is_bot, 0),
+             m.text, m.state, i.status, i.category, i.priority, i.summary, i.reason, i.judged_by,
+             i.resolved_reason, i.turn, i.handled, i.snoozed_until, i.reopened_at IS NOT NULL,
+             i.reply_count, i.last_activity, i.cluster
+         FROM items i JOIN channels c ON c.id = i.channel
+         JOIN messages m ON m.item_id = i.id AND m.ts = i.ts LEFT JOIN names n ON n.id = i.user
+         WHERE {condition} ORDER BY i.ts DESC, i.channel DESC"
+    );
+    let mut items = db.rows(&sql, params, |row| {
+        let key = ItemKey { channel: row.get(0)?, ts: row.get(1)? };
+        let status: crate::item::Status = row.get(9)?;
+        let resolved_reason = row.get::<_, Option<String>>(15)?.filter(|_| status.is_open());
+        Ok(Item {
+            channel: key.channel.clone(),
+            channel_name: row.get(2)?,
+            ts: key.ts,
+            posted_at: key.ts.time(),
+            permalink: key.permalink(row.get_ref(3)?.as_str_or_null()?),
+            key,
+            user: row.get(4)?,
+            user_name: row.get(5)?,
+            is_bot: row.get(6)?,
+            text: row.get(7)?,
+            plain_text: String::new(),
+            deleted: row.get::<_, Presence>(8)? == Presence::Deleted,
+            status,
+            category: row.get(10)?,
+            priority: row.get(11)?,
+            summary: row.get(12)?,
+            reason: row.get(13)?,
+            judged_by: row.get(14)?,
+            possibly_resolved: resolved_reason.is_some(),
+            resolved_reason,
+            turn: row.get(16)?,
+            handled: row.get(17)?,
+            snoozed_until: row.get(18)?,
+            reopened: row.get(19)?,
+            reply_count: row.get(20)?,
+            last_activity_at: row.get(21)?,
+            cluster: row.get(22)?,
+        })
+    })?;
+    for item in &mut items {
+        let names = look_up(db, mrkdwn::references(&item.text).into_iter())?;
+        item.plain_text = mrkdwn::plain(&item.text, &names);
+    }
+    Ok(items)
+}

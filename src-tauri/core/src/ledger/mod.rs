@@ -1,0 +1,194 @@
+//! The SQLite ledger, which the app and the command line open side by side.
+
+mod activity;
+mod board;
+mod channels;
+mod clusters;
+mod connections;
+mod coverage;
+mod derive;
+mod detail;
+mod digests;
+mod facts;
+mod ingest;
+mod items;
+mod marks;
+mod names;
+mod notices;
+mod rechecks;
+mod search;
+mod sends;
+mod sql;
+mod store;
+mod thread;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rusqlite::{Connection, TransactionBehavior};
+use rusqlite_migration::{M, Migrations};
+
+pub use channels::{ChannelOutcome, ChannelState, Watch};
+pub use connections::ConnectionState;
+pub use coverage::Span;
+pub use facts::LastPoll;
+pub use ingest::{Page, ThreadRead};
+pub use sends::Outcome;
+pub use store::Tally;
+
+use crate::error::{Code, Error, Result};
+use crate::home::Home;
+
+const FILE: &str = "ledger.db";
+const MIGRATIONS: &[M] = &[M::up(include_str!("../../migrations/0001_ledger.sql"))];
+
+/// Synchronous; async code goes through [`Ledger::run`].
+#[derive(Clone)]
+pub struct Ledger(Arc<Connections>);
+
+struct Connections {
+    reader: Mutex<Connection>,
+    writer: Mutex<Connection>,
+    home: Home,
+}
+
+impl Ledger {
+    pub fn open(home: &Home) -> Result<Self> {
+        // The migrator reads the version outside its transaction, so two must not run at once.
+        let _migrating = home.lock("ledger.lock")?;
+        // SQLite would make it world-readable, and gives its side files the same mode. Closing
+        // any handle drops this process's locks on the file, so one that exists is left alone.
+        if !home.join(FILE).exists() {
+            home.open_private(FILE)?;
+        }
+        let connect = || -> Result<(Connection, Connection)> {
+            let mut writer = connect(home)?;
+            migrate(&mut writer)?;
+            let reader = connect(home)?;
+            reader.pragma_update(None, "query_only", true)?;
+            Ok((reader, writer))
+        };
+        let (reader, writer) = connect().map_err(|error| name_the_file(home, error))?;
+        let (reader, writer) = (Mutex::new(reader), Mutex::new(writer));
+        Ok(Self(Arc::new(Connections { reader, writer, home: home.clone() })))
+    }
+
+    /// Does ledger work off the async threads.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let ledger = self.clone();
+        tokio::task::spawn_blocking(move || work(&ledger)).await.map_err(|error| {
+            Error::new(Code::LedgerUnreadable, format!("Ledger work stopped: {error}."), RETRY)
+        })?
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Reads every page, and fails if one is damaged.
+    pub fn check(&self) -> Result<()> {
+        self.read(|db| match db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))? {
+            ok if ok == "ok" => Ok(()),
+            damage => Err(unreadable::<String>(damage)),
+        })
+    }
+
+    /// All queries inside see one state of the ledger.
+    fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut reader = lock(&self.0.reader);
+        let result = reader.transaction().map_err(Error::from).and_then(|tx| work(&tx));
+        result.map_err(|error| name_the_file(&self.0.home, error))
+    }
+
+    /// All or nothing. Other processes hear of it if a row changed.
+    fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let mut writer = lock(&self.0.writer);
+        let before = writer.total_changes();
+        let commit = || {
+            let tx = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let value = work(&tx)?;
+            tx.commit()?;
+            Ok(value)
+        };
+        let value = commit().map_err(|error| name_the_file(&self.0.home, error))?;
+        if writer.total_changes() != before {
+            self.0.home.announce_change();
+        }
+        Ok(value)
+    }
+}
+
+/// A panic rolls its transaction back, so the connection is still sound.
+fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
+    connection.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn connect(home: &Home) -> Result<Connection> {
+    let db = Connection::open(home.join(FILE))?;
+    db.busy_timeout(Duration::from_secs(15))?;
+    db.set_prepared_statement_cache_capacity(96);
+    // FULL, because a send that a power cut made us forget could go out twice.
+    db.execute_batch(
+        "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8388608",
+    )?;
+    Ok(db)
+}
+
+fn migrate(db: &mut Connection) -> Result<()> {
+    let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if version as usize > MIGRATIONS.len() {
+        return Err(Error::new(
+            Code::LedgerUnreadable,
+            format!("The ledger has format {version}, from a newer Slack Radar."),
+            "Update Slack Radar. The file is untouched.",
+        ));
+    }
+    let tables: u32 = db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
+    if version == 0 && tables > 0 {
+        return Err(unreadable("it is another program's database"));
+    }
+    db.pragma_update(None, "journal_mode", "WAL")?;
+    Migrations::from_slice(MIGRATIONS).to_latest(db).map_err(|error| match error {
+        rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
+        other => unreadable(other),
+    })
+}
+
+const RETRY: &str = "Try again; nothing stored is lost.";
+
+fn unreadable<Cause: std::fmt::Display>(cause: Cause) -> Error {
+    Error::new(
+        Code::LedgerUnreadable,
+        format!("The ledger cannot be read: {cause}."),
+        "Check that the file is yours to read and write. If it is damaged, quit Slack Radar and \
+         restore a backup, or move it aside to start afresh. It is never overwritten.",
+    )
+}
+
+fn name_the_file(home: &Home, mut error: Error) -> Error {
+    if error.code == Code::LedgerUnreadable {
+        let named = format!("The ledger {}", home.join(FILE).display());
+        error.message = error.message.replacen("The ledger", &named, 1);
+    }
+    error
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::ErrorCode::{DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
+        match error.sqlite_error_code() {
+            Some(DatabaseBusy) => {
+                Self::new(Code::Busy, "Another program keeps the ledger locked.", RETRY)
+            }
+            Some(DiskFull | SystemIoFailure | ReadOnly) => Self::new(
+                Code::Disk,
+                format!("The ledger cannot be written: {error}."),
+                "Check that the disk has room and is writable. Nothing stored is lost.",
+            ),
+            _ => unreadable(error),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Which threads to read again, and in what order.
+
+use std::collections::HashSet;
+
+use chrono::TimeDelta;
+use rusqlite::Connection;
+
+use super::Ledger;
+use super::coverage::Span;
+use super::ingest::ThreadRead;
+use super::sql::{Json, Queries};
+use super::thread::find;
+use crate::error::Result;
+use crate::key::{ChannelId, ItemKey};
+use crate::message::Message;
+use crate::time::{SlackTs, Time};
+
+/// A closed thread leaves the rotation after this much silence. An open one never does.
+const CLOSED_REST: TimeDelta = TimeDelta::days(30);
+/// A thread's turn is put off by this part of its silence, so lively ones come round sooner.
+const SILENCE_SHARE: i64 = 24;
+
+/// Threads to read in one cycle, in this order.
+#[derive(Debug, Default)]
+pub struct Recheck {
+    /// They hold a draft or a send that is not settled.
+    pub pinned: Vec<ItemKey>,
+    /// Slack says that they moved. Newest first.
+    pub behind: Vec<ItemKey>,
+    pub rotation: Vec<ItemKey>,
+}
+
+impl Ledger {
+    pub fn rechecks(&self, channels: &[ChannelId], budget: u32) -> Result<Recheck> {
+        const WATCHED: &str = "i.channel IN (SELECT value FROM json_each(?1))";
+        const PINNED: &str = "(i.draft <> '' OR i.send_state IN ('sending', 'unknown'))";
+        self.read(|db| {
+            let keys = |sql: String, limit: i64| {
+                db.rows(&sql, (Json(channels), limit), |row| {
+                    Ok(ItemKey { channel: row.get(0)?, ts: row.get(1)? })
+                })
+            };
+            let pinned = keys(
+                format!(
+                    "SELECT i.channel, i.ts FROM items i INDEXED BY items_pinned
+                     LEFT JOIN threads t ON t.item_id = i.id
+                     WHERE {PINNED} AND {WATCHED} ORDER BY t.checked_at LIMIT ?2"
+                ),
+                // An unsettled send is looked into even where the rotation is switched off.
+                i64::from(budget.max(1)),
+            )?;
+            let behind = keys(
+                format!(
+                    "SELECT i.channel, i.ts FROM threads t CROSS JOIN items i ON i.id = t.item_id
+                     WHERE t.behind AND {WATCHED}
+                     ORDER BY coalesce(t.latest_reply, i.last_activity) DESC LIMIT ?2"
+                ),
+                -1,
+            )?;
+            // An archive's rows have never been checked, so they go first.
+            let spare = (i64::from(budget) - pinned.len() as i64).max(0);
+            let mut rotation = keys(
+                format!(
+                    "SELECT i.channel, i.ts FROM items i INDEXED BY items_listed
+                     WHERE i.is_listed AND i.as_of IS NOT NULL AND {WATCHED}
+                         AND NOT EXISTS (SELECT 1 FROM threads WHERE item_id = i.id) LIMIT ?2"
+                ),
+                spare,
+            )?;
+            // A trailing read vouches for a thread without replies, but not for edits of replies.
+            rotation.extend(keys(
+                format!(
+                    "SELECT i.channel, i.ts FROM threads t CROSS JOIN items i ON i.id = t.item_id
+                     JOIN channels c ON c.id = i.channel
+                     WHERE t.due IS NOT NULL AND NOT t.behind AND {WATCHED}
+                         AND (i.reply_count > 0 OR NOT coalesce(i.ts > c.swept_from, 0))
+                     ORDER BY t.due LIMIT ?2"
+                ),
+                spare - rotation.len() as i64,
+            )?);
+            Ok(Recheck { pinned, behind, rotation })
+        })
+    }
+
+    /// Has the items re-read that a complete read of `span` did not show. Only that read can
+    /// tell a deletion from a limit on history.
+    pub fn doubt_absent(
+        &self,
+        channel: &ChannelId,
+        span: Span,
+        seen: &HashSet<SlackTs>,
+        started_at: Time,
+    ) -> Result<()> {
+        self.write(|db| {
+            let stored: Vec<(i64, SlackTs)> = db.rows(
+                "SELECT i.id, i.ts FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = i.ts
+                 WHERE i.channel = ? AND i.ts > ? AND i.ts < ? AND m.state = 'present'
+                     AND m.stored_at < ?",
+                (channel, span.oldest, span.latest, started_at),
+                |row| row.try_into(),
+            )?;
+            for (item, _) in stored.into_iter().filter(|(_, ts)| !seen.contains(ts)) {
+                db.change(
+                    "UPDATE threads SET behind = 1 WHERE item_id = ? AND NOT behind",
+                    [item],
+                )?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Sends threads to the back of the rotation. `read_at` is none for those that failed.
+    pub fn note_checked(&self, threads: &[(ItemKey, Option<Time>)], now: Time) -> Result<()> {
+        self.write(|db| {
+            for (key, read_at) in threads {
+                let Some(item) = find(db, key)? else { continue };
+                match read_at {
+                    Some(read_at) => checked(db, item, *read_at)?,
+                    None => requeue(db, item, now)?,
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Notes what history says of an item's thread; if that is news, the thread is behind.
+pub(super) fn compare(db: &Connection, item: i64, message: &Message, now: Time) -> Result<()> {
+    if message.reply_to.is_some() {
+        // A broadcast shows one reply. Others may have come with it, and its parent may be unknown.
+        db.change(
+            "INSERT INTO threads (item_id, latest_reply, behind, due) VALUES (?1, ?2, 1, ?3)
+             ON CONFLICT DO UPDATE SET latest_reply = ?2, behind = 1
+                 WHERE coalesce(latest_reply < ?2, 1)",
+            (item, message.ts, now),
+        )?;
+    } else {
+        db.change(
+            "INSERT INTO threads (item_id, reply_count, latest_reply, behind, checked_at, due)
+             VALUES (?1, ?2, ?3, ?2 > 0, iif(?2 > 0, NULL, ?4), ?4)
+             ON CONFLICT DO UPDATE SET reply_count = ?2, latest_reply = ?3, behind = 1
+                 WHERE reply_count <> ?2 OR coalesce(latest_reply IS NOT ?3 AND ?3 IS NOT NULL, 0)",
+            (item, message.reply_count, message.latest_reply, now),
+        )?;
+    }
+    Ok(())
+}
+
+/// Records what the parent said in a full read, for [`compare`] to go by.
+pub(super) fn caught_up(db: &Connection, item: i64, read: &ThreadRead) -> Result<()> {
+    let parent = read.messages.iter().find(|message| message.ts == read.key.ts);
+    let newest = read.messages.iter().filter_map(|message| message.reply_to.and(Some(message.ts)));
+    let latest_reply = parent.and_then(|parent| parent.latest_reply).or(newest.max());
+    db.change(
+        "INSERT INTO threads (item_id, reply_count, latest_reply) VALUES (?1, ?2, ?3)
+         ON CONFLICT DO UPDATE SET reply_count = ?2, latest_reply = ?3, behind = 0
+             WHERE behind OR reply_count <> ?2 OR latest_reply IS NOT ?3",
+        (item, parent.map_or(0, |parent| parent.reply_count), latest_reply),
+    )?;
+    Ok(())
+}
+
+pub(super) fn checked(db: &Connection, item: i64, at: Time) -> Result<()> {
+    db.change("UPDATE threads SET checked_at = ?2 WHERE item_id = ?1", (item, at))?;
+    requeue(db, item, at)
+}
+
+fn requeue(db: &Connection, item: i64, at: Time) -> Result<()> {
+    db.change(
+        "INSERT INTO threads (item_id, due)
+         SELECT i.id, CASE
+             WHEN m.state = 'deleted' AND i.reply_count = 0 THEN NULL
+             WHEN i.status IN ('resolved', 'noise') AND i.last_activity < ?3 THEN NULL
+             ELSE ?2 + max(0, ?2 - i.last_activity) / ?4 END
+         FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = i.ts WHERE i.id = ?1
+         ON CONFLICT DO UPDATE SET due = excluded.due",
+        (item, at, at - CLOSED_REST, SILENCE_SHARE),
+    )?;
+    Ok(())
+}
+
+/// Something happened to the item, so it is in the rotation again, and not far back.
+pub(super) fn rejoin(db: &Connection, item: i64, now: Time) -> Result<()> {
+    let sql = "UPDATE threads SET due = ?2 WHERE item_id = ?1 AND coalesce(due > ?2, 1)";
+    db.change(sql, (item, now))?;
+    Ok(())
+}

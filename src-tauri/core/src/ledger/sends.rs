@@ -1,0 +1,211 @@
+//! The outbox. A send is on record before it is posted, so a crash cannot make it go out twice.
+
+use chrono::TimeDelta;
+use rusqlite::Connection;
+
+use super::derive::{Change, derive};
+use super::marks::Marks;
+use super::names::owner_ids;
+use super::sql::{Json, Queries};
+use super::thread::id_of;
+use super::{Ledger, activity};
+use crate::error::{Code, Error, Result};
+use crate::item::{Handled, SendState};
+use crate::key::ItemKey;
+use crate::message::Message;
+use crate::mrkdwn::{self, Names};
+use crate::redact::{Redacted, redact};
+use crate::time::{SlackTs, Time};
+use crate::view::ActivityKind;
+
+const ONE_SEND_IN: TimeDelta = TimeDelta::minutes(1);
+/// A post that is not in the thread this long after it began never arrived. It is well above the
+/// time that any source may take over a post.
+const GIVE_UP_AFTER: TimeDelta = TimeDelta::minutes(3);
+
+#[derive(Debug, Clone)]
+pub enum Outcome {
+    Sent(Option<SlackTs>),
+    Refused(Error),
+    Unknown(Error),
+}
+
+impl Ledger {
+    /// Claims the right to post, which only one of several callers gets. `seen_until` is the
+    /// newest message that the owner saw; with a newer one in the thread there is no claim.
+    pub fn begin_send(
+        &self,
+        key: &ItemKey,
+        markup: &Redacted,
+        seen_until: SlackTs,
+        now: Time,
+    ) -> Result<Option<i64>> {
+        self.write(|db| {
+            let item = id_of(db, key)?;
+            let last: Option<(SendState, Time)> = db.first(
+                "SELECT state, at FROM sends WHERE item_id = ? AND state <> 'failed' ORDER BY id DESC",
+                [item],
+                |row| row.try_into(),
+            )?;
+            match last {
+                Some((SendState::Sending | SendState::Unknown, _)) => return Err(unsettled()),
+                Some((_, at)) if (now - at).abs() < ONE_SEND_IN => return Err(too_soon()),
+                _ => {}
+            }
+            let newest: SlackTs = db.value("SELECT last_activity FROM items WHERE id = ?", [item])?;
+            if newest > seen_until {
+                return Ok(None);
+            }
+            db.change(
+                "INSERT INTO sends (item_id, markup, state, at, after_ts)
+                 VALUES (?, ?, 'sending', ?, ?)",
+                (item, &**markup, now, newest),
+            )?;
+            let send = db.last_insert_rowid();
+            db.change("UPDATE items SET send_state = 'sending' WHERE id = ?", [item])?;
+            Ok(Some(send))
+        })
+    }
+
+    /// Records what the source said, unless a read of the thread has settled it already.
+    pub fn finish_send(&self, send: i64, outcome: &Outcome, now: Time) -> Result<()> {
+        self.write(|db| {
+            let (item, state, markup): (i64, SendState, String) = db.query_row(
+                "SELECT item_id, state, markup FROM sends WHERE id = ?",
+                [send],
+                |row| row.try_into(),
+            )?;
+            match outcome {
+                _ if state == SendState::Sent => Ok(()),
+                Outcome::Refused(error) => not_sent(db, send, item, SendState::Failed, error, now),
+                Outcome::Unknown(error) => not_sent(db, send, item, SendState::Unknown, error, now),
+                Outcome::Sent(ts) => {
+                    sent(db, send, item, *ts, now)?;
+                    // The reply shows at once; the next read brings Slack's own copy.
+                    if let Some(ts) = ts {
+                        db.change(
+                            "INSERT OR IGNORE INTO messages (item_id, ts, state, text, stored_at)
+                             VALUES (?, ?, 'present', ?, ?)",
+                            (item, ts, markup, now),
+                        )?;
+                    }
+                    derive(db, item, &Change::default(), now).map(drop)
+                }
+            }
+        })
+    }
+}
+
+pub(super) fn was_just_sent(db: &Connection, item: i64, typed: &str, now: Time) -> Result<bool> {
+    db.value(
+        "SELECT EXISTS (SELECT 1 FROM sends WHERE item_id = ? AND state = 'sent' AND at > ? AND markup = ?)",
+        (item, now - ONE_SEND_IN, mrkdwn::outgoing(typed.trim())),
+    )
+}
+
+/// Settles a send if this new reply is the one that it made.
+pub(super) fn recognise(db: &Connection, item: i64, reply: &Message, now: Time) -> Result<()> {
+    let waiting: Option<(i64, SendState, String)> = db.first(
+        "SELECT id, state, markup FROM sends
+         WHERE item_id = ? AND ts IS NULL AND after_ts < ? ORDER BY id DESC",
+        (item, reply.ts),
+        |row| row.try_into(),
+    )?;
+    let Some((send, state, markup)) = waiting else { return Ok(()) };
+    let owner = owner_ids(db)?;
+    if !(owner.is_empty() || owner.contains(&reply.user)) || !says_the_same(&markup, &reply.text) {
+        return Ok(());
+    }
+    if state == SendState::Sent {
+        db.change("UPDATE sends SET ts = ?2 WHERE id = ?1", (send, reply.ts))?;
+        return Ok(());
+    }
+    sent(db, send, item, Some(reply.ts), now)
+}
+
+/// Slack rewrites links, emoji and mentions, and a server may add a footer, so a reply is ours
+/// if it has nearly all of our words.
+fn says_the_same(ours: &str, theirs: &str) -> bool {
+    let words = |markup: &str| -> Vec<String> {
+        let plain = mrkdwn::plain(markup, &Names::new()).to_lowercase();
+        let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let words: Vec<String> = words.map(Into::into).collect();
+        if words.is_empty() { vec![plain.trim().into()] } else { words }
+    };
+    let (ours, theirs) = (words(ours), words(theirs));
+    let found = ours.iter().filter(|word| theirs.contains(word)).count();
+    found * 5 >= ours.len() * 4 && theirs.len() <= ours.len() * 2 + 8
+}
+
+/// A full read that began at `read_at` did not show the reply.
+pub(super) fn settle_absent(db: &Connection, item: i64, read_at: Time, now: Time) -> Result<()> {
+    let overdue = db.column(
+        "SELECT id FROM sends
+         WHERE item_id = ?1 AND state IN ('sending', 'unknown') AND at NOT BETWEEN ?2 AND ?3",
+        (item, read_at - GIVE_UP_AFTER, now + GIVE_UP_AFTER),
+    )?;
+    let error = Error::new(
+        Code::SendRefused,
+        "The reply never reached the thread.",
+        "Its text is kept; send it again if you still want to.",
+    );
+    overdue
+        .into_iter()
+        .try_for_each(|send| not_sent(db, send, item, SendState::Failed, &error, now))
+}
+
+fn sent(db: &Connection, send: i64, item: i64, ts: Option<SlackTs>, now: Time) -> Result<()> {
+    db.change(
+        "UPDATE sends SET state = 'sent', ts = ?2, problem = NULL WHERE id = ?1",
+        (send, ts),
+    )?;
+    // What the owner has typed since then is theirs to keep.
+    let (draft, markup): (String, String) = db.query_row(
+        "SELECT i.draft, s.markup FROM sends s JOIN items i ON i.id = s.item_id WHERE s.id = ?",
+        [send],
+        |row| row.try_into(),
+    )?;
+    let draft = if says_the_same(&mrkdwn::outgoing(&draft), &markup) { "" } else { &draft };
+    db.change("UPDATE items SET draft = ?2, send_state = NULL WHERE id = ?1", (item, draft))?;
+    let mut marks = Marks::load(db, item)?;
+    marks.handle(Handled::Replied, now);
+    marks.save(db, item)?;
+    activity::log(db, ActivityKind::Send, &redact("Sent a reply."), false, Some(item), now)
+}
+
+fn not_sent(
+    db: &Connection,
+    send: i64,
+    item: i64,
+    state: SendState,
+    error: &Error,
+    now: Time,
+) -> Result<()> {
+    db.change(
+        "UPDATE sends SET state = ?2, problem = ?3 WHERE id = ?1",
+        (send, state, Json(error)),
+    )?;
+    db.change("UPDATE items SET send_state = ?2 WHERE id = ?1", (item, state))?;
+    let lead = match state {
+        SendState::Unknown => "A reply may or may not have gone out.",
+        _ => "A reply was not sent.",
+    };
+    let text = redact(&format!("{lead} {}", error.message));
+    activity::log(db, ActivityKind::Send, &text, true, Some(item), now)
+}
+
+fn unsettled() -> Error {
+    Error::new(
+        Code::SendUnknown,
+        "An earlier reply to this item may still arrive, so nothing was sent.",
+        "If it is not in the thread three minutes after it began, you can send again.",
+    )
+}
+
+fn too_soon() -> Error {
+    Error::new(
+        Code::SendRefused,
+        "A reply to this item went out less than a minute ago.",
+        "Wait a minute if you mean to send another.",
+    )
+}

@@ -1,0 +1,227 @@
+//! Puts messages into their items. Storing one twice changes nothing.
+
+use std::collections::BTreeMap;
+
+use rusqlite::{Connection, params};
+
+use super::derive::{Change, derive};
+use super::sql::{Json, Queries};
+use super::thread::{Presence, find};
+use super::{names, sends};
+use crate::error::Result;
+use crate::key::{ChannelId, ItemKey};
+use crate::message::{Kind, Message};
+use crate::time::{SlackTs, Time};
+
+/// The `as_of` of an item whose archive is still being read: it counts as history meanwhile.
+pub(super) const IMPORTING: Time = Time::from_micros(i64::MAX);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Live,
+    /// A snapshot, which may be older than what the ledger knows.
+    Archive,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub new_items: u32,
+    pub new_replies: u32,
+    /// Messages, not items: one that fills in a thread's missing start counts here too.
+    pub stored: u32,
+    pub known: u32,
+    pub events: u32,
+    pub edited: u32,
+    pub deleted: u32,
+    pub reopened: u32,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.new_items += more.new_items;
+        self.new_replies += more.new_replies;
+        self.stored += more.stored;
+        self.known += more.known;
+        self.events += more.events;
+        self.edited += more.edited;
+        self.deleted += more.deleted;
+        self.reopened += more.reopened;
+    }
+}
+
+/// One transaction's worth of messages. Each item that they change is judged once, at the end.
+pub(super) struct Batch<'a> {
+    db: &'a Connection,
+    origin: Origin,
+    now: Time,
+    /// Oldest first, so that a cluster's first item is its earliest.
+    changes: BTreeMap<(SlackTs, i64), Change>,
+    tally: Tally,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(db: &'a Connection, origin: Origin, now: Time) -> Self {
+        Self { db, origin, now, changes: BTreeMap::new(), tally: Tally::default() }
+    }
+
+    /// Gives the id of the message's item, if it has one.
+    pub fn store(&mut self, channel: &ChannelId, message: &Message) -> Result<Option<i64>> {
+        if message.kind == Kind::Event && message.reply_count == 0 {
+            self.tally.events += 1;
+            return Ok(None);
+        }
+        let key = ItemKey { channel: channel.clone(), ts: message.reply_to.unwrap_or(message.ts) };
+        let item = self.item(&key)?;
+        if let Some(name) = &message.user_name {
+            for named in names::learn_in_passing(self.db, &message.user, name)? {
+                self.changes.entry(named).or_default().rejudge = true;
+            }
+        }
+        let stored = self.db.first(
+            "SELECT state, text = ?3, edited, reactions = ?4 AND files = ?5
+             FROM messages WHERE item_id = ?1 AND ts = ?2",
+            params![
+                item,
+                message.ts,
+                &*message.text,
+                Json(&message.reactions),
+                Json(&message.files)
+            ],
+            |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?)),
+        )?;
+        match stored {
+            None | Some((Presence::Missing, ..)) => self.add(&key, item, message)?,
+            Some((presence, same_text, edited, same_rest)) => {
+                self.tally.known += 1;
+                if message.kind == Kind::Tombstone {
+                    self.delete(&key, item, message.ts)?;
+                } else if self.is_news(item, message, presence, edited)?
+                    && !(presence == Presence::Present && same_text && same_rest)
+                {
+                    self.revise(&key, item, message, same_text)?;
+                }
+            }
+        }
+        Ok(Some(item))
+    }
+
+    /// Marks a message as deleted in Slack. Its text stays.
+    pub fn delete(&mut self, key: &ItemKey, item: i64, ts: SlackTs) -> Result<()> {
+        let sql = "UPDATE messages SET state = 'deleted' WHERE item_id = ? AND ts = ? AND state <> 'deleted'";
+        if self.db.change(sql, (item, ts))? > 0 {
+            self.tally.deleted += 1;
+            self.change(key, item);
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Tally> {
+        for ((_, item), change) in self.changes {
+            self.tally.reopened += u32::from(derive(self.db, item, &change, self.now)?.reopened);
+        }
+        Ok(self.tally)
+    }
+
+    fn item(&mut self, key: &ItemKey) -> Result<i64> {
+        if let Some(item) = find(self.db, key)? {
+            if self.origin == Origin::Live {
+                let sql = "UPDATE items SET as_of = NULL WHERE id = ? AND as_of IS NOT NULL";
+                self.db.change(sql, [item])?;
+            }
+            return Ok(item);
+        }
+        let as_of = (self.origin == Origin::Archive).then_some(IMPORTING);
+        self.db.change(
+            "INSERT INTO items (channel, ts, last_activity, as_of) VALUES (?1, ?2, ?2, ?3)",
+            (&key.channel, key.ts, as_of),
+        )?;
+        let item = self.db.last_insert_rowid();
+        self.db.change(
+            "INSERT INTO messages (item_id, ts, state, stored_at) VALUES (?, ?, 'missing', ?)",
+            (item, key.ts, self.now),
+        )?;
+        self.db.change(
+            "UPDATE channels SET item_count = item_count + 1 WHERE id = ?",
+            [&key.channel],
+        )?;
+        self.tally.new_items += 1;
+        self.change(key, item).rejudge = true;
+        Ok(item)
+    }
+
+    fn add(&mut self, key: &ItemKey, item: i64, message: &Message) -> Result<()> {
+        self.put(item, message)?;
+        self.tally.stored += 1;
+        if message.ts == key.ts {
+            self.change(key, item).rejudge = true;
+        } else {
+            self.tally.new_replies += 1;
+            self.change(key, item).new_replies.push(message.ts);
+            sends::recognise(self.db, item, message, self.now)?;
+        }
+        Ok(())
+    }
+
+    fn revise(
+        &mut self,
+        key: &ItemKey,
+        item: i64,
+        message: &Message,
+        same_text: bool,
+    ) -> Result<()> {
+        self.put(item, message)?;
+        self.tally.edited += u32::from(!same_text);
+        self.change(key, item).rejudge |= !same_text && message.ts == key.ts;
+        Ok(())
+    }
+
+    /// Whether this copy of a stored message can be newer than ours.
+    fn is_news(
+        &self,
+        item: i64,
+        message: &Message,
+        presence: Presence,
+        edited: Option<SlackTs>,
+    ) -> Result<bool> {
+        Ok(match self.origin {
+            Origin::Live => message.edited.is_none() || message.edited >= edited,
+            Origin::Archive if presence == Presence::Deleted || message.edited < edited => false,
+            Origin::Archive => {
+                message.edited > edited
+                    || self.db.value("SELECT as_of IS NOT NULL FROM items WHERE id = ?", [item])?
+            }
+        })
+    }
+
+    fn put(&self, item: i64, message: &Message) -> Result<()> {
+        let (presence, user, text) = match message.kind {
+            // A tombstone's author and text are Slack's own.
+            Kind::Tombstone => (Presence::Deleted, "", ""),
+            Kind::Post | Kind::Event => (Presence::Present, &*message.user, &*message.text),
+        };
+        self.db.change(
+            "INSERT INTO messages
+                 (item_id, ts, state, user, is_bot, text, edited, reactions, files, stored_at)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+             ON CONFLICT DO UPDATE SET state = ?3, user = ?4, is_bot = ?5, text = ?6,
+                 edited = coalesce(?7, edited), reactions = ?8, files = ?9",
+            params![
+                item,
+                message.ts,
+                presence,
+                user,
+                message.is_bot && presence == Presence::Present,
+                text,
+                message.edited,
+                Json(&message.reactions),
+                Json(&message.files),
+                self.now,
+            ],
+        )?;
+        Ok(())
+    }
+
+    fn change(&mut self, key: &ItemKey, item: i64) -> &mut Change {
+        self.changes.entry((key.ts, item)).or_default()
+    }
+}

@@ -1,0 +1,126 @@
+//! An item's stored messages, read back.
+
+use std::collections::{BTreeSet, HashSet};
+
+use rusqlite::Connection;
+
+use super::names::{look_up, owner_ids};
+use super::sql::{Queries, json};
+use crate::error::{Code, Error, Result};
+use crate::item::words;
+use crate::key::ItemKey;
+use crate::message::{File, Reaction};
+use crate::mrkdwn::{self, Names};
+use crate::time::SlackTs;
+
+words!(Presence { Present = "present", Deleted = "deleted", Missing = "missing" });
+
+pub(super) struct Stored {
+    pub ts: SlackTs,
+    pub presence: Presence,
+    pub user: String,
+    pub is_bot: bool,
+    pub by_owner: bool,
+    pub text: String,
+    pub edited: Option<SlackTs>,
+    pub reactions: Vec<Reaction>,
+    pub files: Vec<File>,
+}
+
+pub(super) struct Thread {
+    pub top: Stored,
+    /// Oldest first, without the deleted ones.
+    pub replies: Vec<Stored>,
+    pub names: Names,
+    /// Authors and references that `names` lacks.
+    pub unnamed: Vec<String>,
+    pub owner: HashSet<String>,
+}
+
+impl Thread {
+    pub fn load(db: &Connection, item: i64) -> Result<Self> {
+        let owner = owner_ids(db)?;
+        // A source that cannot say who the owner is still lets us know our own sends.
+        let mut messages = db.rows(
+            "SELECT m.ts, m.state, m.user, m.is_bot OR coalesce(n.is_bot, 0) AS is_bot, m.text,
+                    m.edited, m.reactions, m.files,
+                    EXISTS (SELECT 1 FROM sends s WHERE s.item_id = i.id AND s.ts = m.ts) AS ours
+             FROM items i JOIN messages m ON m.item_id = i.id LEFT JOIN names n ON n.id = m.user
+             WHERE i.id = ? AND (m.state = 'present' OR m.ts = i.ts)
+             ORDER BY m.ts <> i.ts, m.ts",
+            [item],
+            |row| {
+                let user: String = row.get("user")?;
+                Ok(Stored {
+                    ts: row.get("ts")?,
+                    presence: row.get("state")?,
+                    by_owner: row.get("ours")? || owner.contains(&user),
+                    user,
+                    is_bot: row.get("is_bot")?,
+                    text: row.get("text")?,
+                    edited: row.get("edited")?,
+                    reactions: json(row, "reactions")?,
+                    files: json(row, "files")?,
+                })
+            },
+        )?;
+        let ids: BTreeSet<&str> = messages
+            .iter()
+            .flat_map(|message| {
+                mrkdwn::references(&message.text).into_iter().chain([message.user.as_str()])
+            })
+            .filter(|id| !id.is_empty())
+            .collect();
+        let names = look_up(db, ids.iter().copied())?;
+        let unnamed =
+            ids.into_iter().filter(|id| !names.contains_key(*id)).map(Into::into).collect();
+        if messages.is_empty() {
+            return Err(rusqlite::Error::QueryReturnedNoRows.into());
+        }
+        Ok(Self { top: messages.remove(0), replies: messages, names, unnamed, owner })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Stored> {
+        std::iter::once(&self.top).chain(&self.replies)
+    }
+
+    pub fn newest(&self) -> SlackTs {
+        self.replies.last().map_or(self.top.ts, |reply| reply.ts.max(self.top.ts))
+    }
+
+    pub fn author<'a>(&'a self, message: &'a Stored) -> &'a str {
+        match self.names.get(&message.user) {
+            Some(name) => name,
+            None if message.by_owner => "You",
+            None if message.user.is_empty() => UNKNOWN_AUTHOR,
+            None => &message.user,
+        }
+    }
+}
+
+pub(super) const UNKNOWN_AUTHOR: &str = "Unknown";
+
+pub(super) fn find(db: &Connection, key: &ItemKey) -> Result<Option<i64>> {
+    let sql = "SELECT id FROM items WHERE channel = ? AND ts = ?";
+    db.first(sql, (&key.channel, key.ts), |row| row.get(0))
+}
+
+/// The item that a key names, or that holds the reply which it names.
+pub(super) fn id_of(db: &Connection, key: &ItemKey) -> Result<i64> {
+    if let Some(id) = find(db, key)? {
+        return Ok(id);
+    }
+    let holder = db.first(
+        "SELECT i.id FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = ?2
+         WHERE i.channel = ?1 AND i.ts < ?2 AND i.last_activity >= ?2 ORDER BY i.ts DESC",
+        (&key.channel, key.ts),
+        |row| row.get(0),
+    )?;
+    holder.ok_or_else(|| {
+        Error::new(
+            Code::NotFound,
+            format!("No item {key} is in the ledger."),
+            "Search for it, or poll if it is new and its channel is watched.",
+        )
+    })
+}

@@ -1,0 +1,230 @@
+//! Which group an item stands in, why, and with which button.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use chrono::TimeDelta;
+
+use super::{Button, Candidate, Group, GroupId, Needs, Row};
+use crate::item::{Call, Handled, Priority, SendState, Status};
+use crate::phrase::counted;
+use crate::settings::Settings;
+use crate::time::Time;
+
+/// The ledger's `is_history` column has the same figure.
+const SILENCE: TimeDelta = TimeDelta::days(14);
+const GROUPS: [GroupId; 4] =
+    [GroupId::Decide, GroupId::Yours, GroupId::Unanswered, GroupId::Repeats];
+
+/// The Board at one moment, in its order.
+pub(crate) struct Arrangement {
+    pub(super) placed: Vec<Placed>,
+    /// Until then, the passing of time alone changes nothing.
+    pub holds_until: Option<Time>,
+}
+
+pub(super) struct Placed {
+    pub item: Candidate,
+    pub group: GroupId,
+    pub row: Row,
+    /// When its answer is or was due.
+    pub due: Option<Time>,
+}
+
+pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time) -> Arrangement {
+    let mut clusters: BTreeMap<i64, Vec<_>> = BTreeMap::new();
+    let (mut placed, mut moments) = (Vec::new(), Vec::new());
+    for item in candidates {
+        let allowed = settings.answer_within(&item.key.channel, &item.channel_name);
+        let due = item.waiting_since.map(|since| since + allowed);
+        moments.extend([due, item.snoozed_until, Some(last_stirred(&item) + SILENCE)]);
+        let place = own_place(&item, due, now);
+        if let Some(cluster) = item.cluster.filter(|_| !is_asleep(&item, now)) {
+            clusters.entry(cluster).or_default().push((item.clone(), place.is_none()));
+        }
+        let place = place.or_else(|| brought_back(&item).filter(|_| item.cluster.is_none()));
+        placed.extend(place.map(|place| stand(item, place, due, now)));
+    }
+    placed.extend(clusters.into_values().filter_map(|members| cluster_row(members, now)));
+
+    placed.sort_by_key(|placed| {
+        let (row, since) = (&placed.row, placed.row.since.micros());
+        let order = match placed.group {
+            GroupId::Unanswered => since,
+            GroupId::Snoozed => row.snoozed_until.map_or(0, Time::micros),
+            _ => -since,
+        };
+        let priority = GROUPS.contains(&placed.group).then_some(row.priority);
+        (placed.group, priority, order, placed.item.id)
+    });
+    let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
+    Arrangement { placed, holds_until }
+}
+
+impl Arrangement {
+    pub fn needs(&self) -> Needs {
+        let groups = GROUPS.map(|id| self.group(id, usize::MAX)).into();
+        Needs { count: self.counted().count() as u32, groups }
+    }
+
+    pub fn group(&self, id: GroupId, limit: usize) -> Group {
+        let rows = self.placed.iter().filter(|placed| placed.group == id);
+        let total = rows.clone().count() as u32;
+        let rows = rows.take(limit).map(|placed| placed.row.clone()).collect();
+        Group { id, title: id.title().into(), total, rows }
+    }
+
+    /// The rows of the four groups.
+    pub fn rows(&self) -> impl Iterator<Item = (GroupId, &Row)> {
+        self.on_board().map(|placed| (placed.group, &placed.row))
+    }
+
+    /// The rows that the tray counts.
+    pub fn counted(&self) -> impl Iterator<Item = &Row> {
+        self.rows().filter(|(id, row)| *id != GroupId::Unanswered || row.overdue).map(|row| row.1)
+    }
+
+    pub fn item_ids(&self) -> Vec<i64> {
+        self.on_board().map(|placed| placed.item.id).collect()
+    }
+
+    pub(super) fn on_board(&self) -> impl Iterator<Item = &Placed> {
+        self.placed.iter().filter(|placed| GROUPS.contains(&placed.group))
+    }
+}
+
+type Place = (GroupId, String);
+
+/// The first group that fits the item by itself.
+fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
+    let overdue = due.is_some_and(|due| due <= item.as_of.unwrap_or(now));
+    let (group, reason) = match (item.send_state, item.call, &item.resolved_reason) {
+        _ if is_asleep(item, now) => (GroupId::Snoozed, "Snoozed".into()),
+        (Some(SendState::Failed), ..) => (GroupId::Decide, "Your reply was not sent".into()),
+        (Some(SendState::Sending | SendState::Unknown), ..) => {
+            (GroupId::Decide, "Your reply is not confirmed yet".into())
+        }
+        (.., Some(sign)) if item.priority == Priority::P0 => (GroupId::Decide, sign.clone()),
+        _ if item.priority == Priority::P0 => (GroupId::Decide, "An open p0".into()),
+        _ if item.priority == Priority::P1 && due.is_some() => {
+            (GroupId::Decide, "A p1 that waits for the team".into())
+        }
+        (_, Some((Call::Mentioned, _)), _) => {
+            (GroupId::Yours, format!("{} mentioned you", item.caller))
+        }
+        (_, Some((Call::WroteBack, _)), _) => {
+            (GroupId::Yours, format!("{} wrote back", item.caller))
+        }
+        _ if due.is_some() => {
+            let state = if item.reply_count == 0 { "No reply yet" } else { "Waits for an answer" };
+            (GroupId::Unanswered, if overdue { format!("{state}, overdue") } else { state.into() })
+        }
+        // The owner asked to see it again at this time, however it looks.
+        _ if item.snoozed_until.is_some() => (GroupId::Yours, "Back from snooze".into()),
+        (.., Some(sign)) => (GroupId::LooksResolved, sign.clone()),
+        _ => return None,
+    };
+    Some((group, reason))
+}
+
+/// What is back, or has words waiting, needs a row even where no other rule gives it one.
+fn brought_back(item: &Candidate) -> Option<Place> {
+    let reason = match (&item.reopened_by, item.reopened_at) {
+        (Some(name), _) => format!("{name} added something new"),
+        (None, Some(_)) => "You brought this back".into(),
+        _ if item.has_draft => "You began a reply".into(),
+        _ => return None,
+    };
+    Some((GroupId::Yours, reason))
+}
+
+/// One row for a cluster, under the key of a member that has no row of its own.
+fn cluster_row(members: Vec<(Candidate, bool)>, now: Time) -> Option<Placed> {
+    let free = members.iter().filter(|(_, free)| *free).map(|(item, _)| item);
+    let lead =
+        free.min_by_key(|item| (is_older(item, now), item.priority, Reverse(item.last_activity)))?;
+    let mut channels: Vec<_> = members.iter().map(|(item, _)| &item.key.channel).collect();
+    channels.sort();
+    channels.dedup();
+    let mut reason = format!("Reported {} times", lead.cluster_size);
+    if channels.len() > 1 {
+        reason += &format!(" in {}", counted(channels.len() as u32, "channel"));
+    }
+    let mut placed = stand(lead.clone(), (GroupId::Repeats, reason), None, now);
+    placed.row.members = members.iter().map(|(item, _)| item.key.clone()).collect();
+    Some(placed)
+}
+
+fn stand(item: Candidate, (group, reason): Place, due: Option<Time>, now: Time) -> Placed {
+    let group =
+        if GROUPS.contains(&group) && is_older(&item, now) { GroupId::Older } else { group };
+    let mut row = row(&item, reason);
+    row.action = match group {
+        GroupId::Snoozed | GroupId::Older => Button::Reopen,
+        _ if item.send_state.is_some() => Button::Open,
+        _ if item.resolved_reason.is_some() => Button::Done,
+        _ if item.has_draft => Button::Open,
+        _ => Button::Reply,
+    };
+    row.since = match (group, item.call) {
+        (GroupId::Yours, Some((_, at))) => at,
+        _ => item.waiting_since.unwrap_or(item.last_activity),
+    };
+    row.overdue =
+        GROUPS.contains(&group) && due.is_some_and(|due| due <= item.as_of.unwrap_or(now));
+    row.snoozed_until = item.snoozed_until.filter(|_| group == GroupId::Snoozed);
+    Placed { item, group, row, due }
+}
+
+/// The row of an item under Replied or Handled.
+pub(crate) fn left_row(item: &Candidate) -> Row {
+    let reason = match item.handled {
+        Some(Handled::Replied) => "You replied",
+        _ if item.status == Status::Resolved => "Resolved",
+        Some(Handled::Ignored) => "Ignored",
+        _ => "Done",
+    };
+    Row {
+        since: item.left_at.unwrap_or(item.last_activity),
+        as_of: None,
+        ..row(item, reason.into())
+    }
+}
+
+fn row(item: &Candidate, reason: String) -> Row {
+    Row {
+        key: item.key.clone(),
+        reason,
+        action: Button::Reopen,
+        priority: item.priority,
+        category: item.category,
+        summary: item.summary.clone(),
+        channel: item.key.channel.clone(),
+        channel_name: item.channel_name.clone(),
+        user_name: item.user_name.clone(),
+        since: item.last_activity,
+        as_of: item.as_of,
+        overdue: false,
+        reopened: item.reopened_at.is_some(),
+        has_draft: item.has_draft,
+        cluster_size: item.cluster_size,
+        members: Vec::new(),
+        snoozed_until: None,
+        permalink: item.reply_link.clone(),
+    }
+}
+
+fn is_asleep(item: &Candidate, now: Time) -> bool {
+    item.snoozed_until.is_some_and(|until| until > now)
+}
+
+fn last_stirred(item: &Candidate) -> Time {
+    item.reopened_at
+        .max(item.snoozed_until)
+        .map_or(item.last_activity, |at| at.max(item.last_activity))
+}
+
+fn is_older(item: &Candidate, now: Time) -> bool {
+    let held = item.priority == Priority::P0 || item.has_draft || item.send_state.is_some();
+    !held && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
+}

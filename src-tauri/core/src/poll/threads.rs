@@ -1,0 +1,116 @@
+//! Re-checks threads: those that hold the owner's words, those that moved, and a rotation.
+
+use std::collections::HashSet;
+
+use chrono::TimeDelta;
+
+use super::{Cycle, Progress, one_call};
+use crate::clock::Clock;
+use crate::error::{Code, Result};
+use crate::key::ItemKey;
+use crate::ledger::{ChannelState, Ledger, Tally, ThreadRead};
+use crate::slack::SlackRead;
+use crate::time::Time;
+use crate::view::Failure;
+
+/// After this long the rest wait for the next cycle, so a long backfill does not hold up news.
+const TIME_FOR_THREADS: TimeDelta = TimeDelta::minutes(2);
+/// After this many failures in one channel, its other threads are left for the next cycle.
+const FAILURES_PER_CHANNEL: usize = 3;
+
+impl Cycle<'_> {
+    pub(super) async fn read_threads(
+        &self,
+        channels: &[ChannelState],
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let readable = progress.channels.iter().filter(|outcome| outcome.reached_newest);
+        let ids: Vec<_> = readable.map(|outcome| outcome.channel.clone()).collect();
+        let budget = self.settings.recheck_max_per_cycle;
+        let due = self.ledger.run(move |ledger| ledger.rechecks(&ids, budget)).await?;
+        let mut behind: HashSet<&ItemKey> = due.behind.iter().collect();
+        let mut taken = HashSet::new();
+        let keys = due.pinned.iter().chain(&due.behind).chain(&due.rotation);
+        let keys: Vec<&ItemKey> = keys.filter(|key| taken.insert(*key)).collect();
+
+        let deadline = self.clock.now() + TIME_FOR_THREADS;
+        let (mut unnoted, mut failed, mut stop) = (Vec::new(), Vec::new(), Ok(()));
+        for (done, &key) in keys.iter().enumerate() {
+            if self.clock.now() > deadline {
+                break;
+            }
+            if failed.iter().filter(|channel| **channel == &key.channel).count()
+                >= FAILURES_PER_CHANNEL
+            {
+                continue;
+            }
+            (self.doing)(format!("Re-checking thread {} of {}", done + 1, keys.len()));
+            match one_call(fetch(self.ledger, self.slack, key, self.clock).await) {
+                Ok(Ok((tally, unnoted_at))) => {
+                    progress.tally += tally;
+                    progress.threads_read += 1;
+                    behind.remove(key);
+                    unnoted.extend(unnoted_at.map(|at| (key.clone(), Some(at))));
+                }
+                Ok(Err(mut error)) => {
+                    failed.push(&key.channel);
+                    unnoted.push((key.clone(), None));
+                    error.message = format!("A thread could not be read. {}", error.message);
+                    let outcome = progress.channels.iter_mut().find(|it| it.channel == key.channel);
+                    if let Some(outcome) = outcome.filter(|outcome| outcome.problem.is_none()) {
+                        outcome.problem = Some(error.clone());
+                        let channel = channels.iter().find(|channel| channel.id == key.channel);
+                        let channel = channel.map(|channel| channel.name.clone());
+                        progress.failures.push(Failure { channel, error });
+                    }
+                }
+                Err(error) => {
+                    stop = Err(error);
+                    break;
+                }
+            }
+        }
+        progress.threads_behind = behind.len() as u32;
+        let now = self.clock.now();
+        self.ledger.run(move |ledger| ledger.note_checked(&unnoted, now)).await?;
+        stop
+    }
+}
+
+/// Reads one thread into the ledger, outside a poll.
+pub async fn read_thread(
+    ledger: &Ledger,
+    slack: &dyn SlackRead,
+    key: &ItemKey,
+    clock: &Clock,
+) -> Result<()> {
+    if let (_, Some(at)) = fetch(ledger, slack, key, clock).await? {
+        let checked = [(key.clone(), Some(at))];
+        ledger.run(move |ledger| ledger.note_checked(&checked, at)).await?;
+    }
+    Ok(())
+}
+
+/// Gives what changed, and the time of a read that is still to be noted.
+async fn fetch(
+    ledger: &Ledger,
+    slack: &dyn SlackRead,
+    key: &ItemKey,
+    clock: &Clock,
+) -> Result<(Tally, Option<Time>)> {
+    let started_at = clock.now();
+    let messages = match slack.thread(key).await {
+        Err(error) if error.code == Code::NotFound => Vec::new(),
+        Ok(messages) if !messages.iter().any(|message| message.ts == key.ts) => {
+            return Err(crate::Error::new(
+                Code::SourceFailed,
+                "The source gave a thread without its first message.",
+                "It is tried again at the next poll.",
+            ));
+        }
+        read => read?,
+    };
+    let (read, now) = (ThreadRead { key: key.clone(), messages, started_at }, clock.now());
+    let (tally, unnoted) = ledger.run(move |ledger| ledger.ingest_thread(&read, now)).await?;
+    Ok((tally, unnoted.then_some(started_at)))
+}

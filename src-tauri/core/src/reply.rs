@@ -1,0 +1,113 @@
+//! Send to thread: read the thread, claim the send, post once, record what came of it.
+
+use crate::clock::Clock;
+use crate::error::{Code, Error, Result};
+use crate::item::SendState;
+use crate::key::ItemKey;
+use crate::ledger::{Ledger, Outcome};
+use crate::poll::read_thread;
+use crate::redact::redact;
+use crate::slack::{Approval, PostError, Source};
+use crate::time::SlackTs;
+use crate::view::{Detail, Sent};
+
+/// Slack splits a longer text into several messages.
+const LONGEST: usize = 4000;
+
+pub fn check_text(text: &str) -> Result<()> {
+    match text.trim().chars().count() {
+        0 => Err(Error::new(Code::BadRequest, "The reply is empty.", "Write something first.")),
+        1..=LONGEST => Ok(()),
+        length => Err(Error::new(
+            Code::BadRequest,
+            format!("The reply has {length} characters, and Slack splits one over {LONGEST}."),
+            "Shorten it.",
+        )),
+    }
+}
+
+pub fn parent_is_gone() -> Error {
+    Error::new(
+        Code::SendRefused,
+        "The message was deleted in Slack, so a reply would land in the channel instead.",
+        "Your text is kept here.",
+    )
+}
+
+/// `before` is the item as the ledger had it when the owner pressed Send.
+pub async fn send(
+    ledger: &Ledger,
+    source: &Source,
+    clock: &Clock,
+    before: &Detail,
+    text: &str,
+    seen_until: Option<SlackTs>,
+) -> Result<Sent> {
+    let key = &before.item.key;
+    let seen_until = seen_until.unwrap_or(before.item.last_activity_at.ts());
+    read_thread(ledger, &*source.read, key, clock).await?;
+    let current = detail(ledger, key).await?;
+    if was_unsettled(before) && state(&current) == Some(SendState::Sent) {
+        return Err(Error::new(
+            Code::SendRefused,
+            "Your earlier reply did reach the thread, so nothing was sent now.",
+            "Read the thread, and send again only if you have more to say.",
+        ));
+    }
+    if current.item.deleted {
+        return Err(parent_is_gone());
+    }
+
+    let approval = Approval::new(key.clone(), text.trim());
+    let (claimed, markup, now) = (key.clone(), redact(approval.markup()), clock.now());
+    let claim = ledger.run(move |ledger| ledger.begin_send(&claimed, &markup, seen_until, now));
+    let Some(send) = claim.await? else {
+        let mut replies = detail(ledger, key).await?.replies;
+        replies.retain(|reply| reply.ts > seen_until);
+        return Ok(Sent::UnseenReplies { replies });
+    };
+
+    let outcome = match source.post.reply(approval).await {
+        Ok(ts) => Outcome::Sent(ts),
+        Err(PostError::Refused(error)) => Outcome::Refused(error),
+        Err(PostError::Unknown(error)) => Outcome::Unknown(error),
+    };
+    let now = clock.now();
+    let recorded = outcome.clone();
+    let recorded = ledger.run(move |ledger| ledger.finish_send(send, &recorded, now)).await;
+    if let Err(error) = recorded {
+        // The claim stands, so a later read of the thread settles it; Slack's answer still holds.
+        tracing::warn!(send, code = ?error.code, "a send's outcome was not recorded");
+    }
+    if let Outcome::Refused(error) = outcome {
+        return Err(error);
+    }
+
+    // This brings Slack's copy of the reply, and settles an unknown outcome if it can.
+    if let Err(error) = read_thread(ledger, &*source.read, key, clock).await {
+        tracing::warn!(send, code = ?error.code, "the thread was not read after a send");
+    }
+    let last = detail(ledger, key).await?.last_send.filter(|last| last.state == SendState::Sent);
+    match (outcome, last) {
+        (_, Some(last)) => Ok(Sent::Sent { ts: last.ts, permalink: last.permalink }),
+        (Outcome::Sent(ts), None) => Ok(Sent::Sent { ts, permalink: None }),
+        (Outcome::Unknown(cause) | Outcome::Refused(cause), None) => Err(Error::new(
+            Code::SendUnknown,
+            format!("The reply may or may not have gone out. {}", cause.message),
+            "It is not sent again by itself. The next polls read the thread and settle it.",
+        )),
+    }
+}
+
+async fn detail(ledger: &Ledger, key: &ItemKey) -> Result<Detail> {
+    let key = key.clone();
+    ledger.run(move |ledger| ledger.detail(&key)).await
+}
+
+fn state(detail: &Detail) -> Option<SendState> {
+    detail.last_send.as_ref().map(|last| last.state)
+}
+
+fn was_unsettled(detail: &Detail) -> bool {
+    state(detail).is_some_and(|state| state != SendState::Sent)
+}

@@ -1,0 +1,128 @@
+//! The Board, lists of items and one item's detail.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::DigestEntry;
+use crate::error::Error;
+use crate::item::{Category, Item, Priority, SendState, Status};
+use crate::key::ItemKey;
+use crate::message::File;
+use crate::mrkdwn::Node;
+use crate::needs::{Group, Needs};
+use crate::time::{SlackTs, Time};
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Board {
+    /// One sentence on where things stand.
+    pub today: String,
+    /// The digest's first three items.
+    pub picks: Vec<DigestEntry>,
+    pub needs: Needs,
+    /// Those that are not empty. All but Looks resolved hold their first 100 rows only.
+    pub folds: Vec<Group>,
+}
+
+/// Lists are alternatives; an empty one lets everything through.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct Filter {
+    /// Words to find in the message or its replies; quotes make a phrase.
+    pub search: String,
+    pub status: Vec<Status>,
+    pub category: Vec<Category>,
+    pub priority: Vec<Priority>,
+    /// Ids, names or links.
+    pub channel: Vec<String>,
+    pub needs_me: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+pub struct ItemsRequest {
+    pub filter: Filter,
+    /// `next` of the page before.
+    pub after: Option<ItemKey>,
+    /// At most 1,000.
+    pub limit: u32,
+}
+
+/// Newest first.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ItemsPage {
+    pub items: Vec<Item>,
+    pub next: Option<ItemKey>,
+}
+
+/// Of the items that pass a filter.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct Counts {
+    pub total: u32,
+    pub open: u32,
+    pub resolved: u32,
+    pub noise: u32,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct KeyRequest {
+    pub key: ItemKey,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Detail {
+    #[serde(flatten)]
+    pub item: Item,
+    pub message: Post,
+    /// Oldest first.
+    pub replies: Vec<Post>,
+    /// When the replies were last known to be Slack's; none for an archive's item.
+    pub thread_checked_at: Option<Time>,
+    /// Slack has replies that are not read yet.
+    pub thread_behind: bool,
+    pub as_of: Option<Time>,
+    /// The message that makes it look resolved.
+    pub resolved_by: Option<SlackTs>,
+    /// Why it is on the Board, if it is.
+    pub board_reason: Option<String>,
+    /// The rest of its cluster, newest first.
+    pub repeats: Vec<Item>,
+    pub draft: String,
+    pub last_send: Option<Sending>,
+    /// Why Send to thread is not on offer, if it is not.
+    pub cannot_send: Option<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Post {
+    pub ts: SlackTs,
+    pub posted_at: Time,
+    pub user: String,
+    pub user_name: String,
+    pub is_bot: bool,
+    pub by_owner: bool,
+    /// Redacted, in Slack's markup.
+    pub text: String,
+    pub plain_text: String,
+    pub markup: Vec<Node>,
+    pub edited: bool,
+    pub deleted: bool,
+    pub reactions: Vec<ReactionCount>,
+    pub files: Vec<File>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct ReactionCount {
+    pub name: String,
+    pub glyph: Option<String>,
+    pub count: u32,
+}
+
+/// One attempt to Send to thread.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Sending {
+    pub state: SendState,
+    pub at: Time,
+    /// The reply's, once it is known.
+    pub ts: Option<SlackTs>,
+    pub permalink: Option<String>,
+    pub problem: Option<Error>,
+}

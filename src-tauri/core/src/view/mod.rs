@@ -1,0 +1,11 @@
+//! Requests and responses, as the window and the command line see them.
+
+mod acts;
+mod items;
+mod reports;
+mod status;
+
+pub use acts::*;
+pub use items::*;
+pub use reports::*;
+pub use status::*;
