@@ -88,7 +88,13 @@ test("a reply that is held back after its detail was closed is not taken for sen
 });
 
 test("an unknown outcome offers a look at the thread instead of another send", async () => {
-  const last_send = { state: "unknown", at: "2026-03-02T09:00:00Z", permalink: null, problem: null } as const;
+  const last_send = {
+    state: "unknown",
+    ts: null,
+    at: "2026-03-02T09:00:00Z",
+    permalink: null,
+    problem: null,
+  } as const;
   const { user, requests } = await openReply({
     show: () => detail("a", { draft: "On it", last_send }),
     refresh_thread: () => detail("a"),
