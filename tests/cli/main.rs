@@ -1,0 +1,10 @@
+//! The real `slack-radar` binary, in a scratch home, against a loopback Slack.
+
+mod bad_input;
+mod config;
+mod engine;
+mod harness;
+mod ledger;
+mod polling;
+mod privacy;
+mod sending;
