@@ -11,7 +11,7 @@ use crate::{Exit, view};
 
 impl Cli {
     pub(super) async fn run_engine(self, stop: CancellationToken) -> Result<Exit> {
-        if self.radar.engine_is_running()? {
+        if self.another_engine_runs().await? {
             return Err(Error::new(
                 Code::Busy,
                 "Slack Radar is already running on this ledger.",
@@ -32,6 +32,15 @@ impl Cli {
             printer.abort();
         }
         Ok(Exit::Done)
+    }
+
+    /// Looks twice, because a `status` holds the engine's lock for an instant to see if it is free.
+    async fn another_engine_runs(&self) -> Result<bool> {
+        if !self.radar.engine_is_running()? {
+            return Ok(false);
+        }
+        tokio::time::sleep(std::time::Duration::from_millis(100)).await;
+        self.radar.engine_is_running()
     }
 
     async fn print_events(&self, mut events: Receiver<Event>) -> Result<()> {

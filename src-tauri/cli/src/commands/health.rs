@@ -26,7 +26,7 @@ struct Findings {
 
 impl Cli {
     pub(super) async fn status(&self) -> Result<Exit> {
-        let overview = self.asking_keychain(self.radar.overview()).await?;
+        let overview = self.radar.overview().await?;
         let status = Status { overview, engine_running: self.radar.engine_is_running()? };
         self.out.result(&status, |status| view::status(&status.overview, status.engine_running))?;
         Ok(if status.overview.state == State::SignedOut { Exit::SignIn } else { Exit::Done })

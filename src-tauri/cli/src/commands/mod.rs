@@ -110,8 +110,9 @@ impl Cli {
     }
 
     /// For commands that can do without the settings: they go on by the defaults, and say so.
+    /// `overview` gives an unanswered keychain a few seconds, then reports it as the problem.
     async fn open_vault_or_warn(&self) -> Result<Overview> {
-        let overview = self.asking_keychain(self.radar.overview()).await?;
+        let overview = self.radar.overview().await?;
         if let Some(problem) = overview.problem.as_ref().filter(|problem| is_vaults(problem)) {
             let message = format!("{} Going on with the default settings.", problem.message);
             self.out.warning(&Error { message, ..problem.clone() });
