@@ -107,6 +107,10 @@ pub fn import(report: &ImportReport) -> String {
     ];
     let skipped = report.skipped.iter();
     lines.extend(skipped.map(|skipped| format!("{:>8} skipped: {}", skipped.count, skipped.why)));
+    if report.not_messages > 0 {
+        let others = report.not_messages;
+        lines.push(format!("Other entries, left out for want of a timestamp: {others}"));
+    }
     lines.join("\n")
 }
 

@@ -38,6 +38,8 @@ CREATE TABLE channels (
     watched_from INTEGER,
     -- The start of the last poll that reached the newest message.
     read_at INTEGER,
+    -- The same, of the last poll that also left no gap.
+    whole_at INTEGER,
     -- The last trailing read: when, from where on, and in how many pages.
     swept_at INTEGER,
     swept_from INTEGER,

@@ -63,12 +63,12 @@ pub fn import(
         ledger.finish_import(&channels, last.time())?;
     }
 
-    let skipped =
-        [("joins, topic changes and the like", tally.events), ("no timestamp", not_messages)];
+    let skipped = [("joins, topic changes and the like", tally.events)];
     let skipped = skipped.into_iter().filter(|(_, count)| *count > 0);
     let report = ImportReport {
         channels: channels.len() as u32,
-        messages: done.messages + not_messages,
+        messages: done.messages,
+        not_messages,
         stored: tally.stored,
         known: tally.known,
         skipped: skipped.map(|(why, count)| Skipped { why: why.into(), count }).collect(),

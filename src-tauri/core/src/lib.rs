@@ -22,6 +22,8 @@ mod poll;
 pub mod redact;
 mod reply;
 mod sample;
+#[cfg(test)]
+mod scenarios;
 pub mod settings;
 pub mod slack;
 pub mod time;

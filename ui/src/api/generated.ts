@@ -265,7 +265,11 @@ export type ImportReport = { channels: number, messages: number, stored: number,
 /**
  * In the ledger already.
  */
-known: number, skipped: Array<Skipped>, new_items: number, new_replies: number,
+known: number, skipped: Array<Skipped>,
+/**
+ * Entries with no timestamp, such as canvases. They are no part of `messages`.
+ */
+not_messages: number, new_items: number, new_replies: number,
 /**
  * Files that could not be read. The rest is imported.
  */

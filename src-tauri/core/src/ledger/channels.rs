@@ -135,7 +135,7 @@ impl Ledger {
         self.write(|db| {
             db.change(
                 "UPDATE channels SET watched_at = coalesce(watched_at, ?2),
-                     watched_from = coalesce(watched_at, ?2) - ?3
+                     watched_from = coalesce(watched_at, ?2) - ?3, whole_at = NULL
                  WHERE id IN (SELECT value FROM json_each(?1))
                      AND coalesce(watched_at - ?3 < watched_from, 1)",
                 (Json(channels), now, backfill.num_microseconds()),
@@ -180,8 +180,10 @@ impl Ledger {
                     let text = redact(&format!("Could not read #{name}. {}", problem.message));
                     activity::log(db, ActivityKind::Poll, &text, true, None, started_at)?;
                 }
+                let is_whole = coverage::unread(db, &outcome.channel)?.gaps.is_empty();
                 db.change(
                     "UPDATE channels SET read_at = iif(?3, ?2, read_at), problem = ?6,
+                         whole_at = iif(?3 AND ?7, ?2, whole_at),
                          swept_at = iif(?4 IS NULL, swept_at, ?2), swept_from = coalesce(?4, swept_from),
                          sweep_pages = coalesce(?5, sweep_pages)
                      WHERE id = ?1",
@@ -192,6 +194,7 @@ impl Ledger {
                         outcome.swept.map(|swept| swept.0),
                         outcome.swept.map(|swept| swept.1),
                         outcome.problem.as_ref().map(Json),
+                        is_whole,
                     ),
                 )?;
             }
@@ -233,7 +236,11 @@ impl Ledger {
                     .map(|gap| Gap { from: gap.oldest.time(), until: gap.latest.time() })
                     .collect();
                 if let Some(gap) = channel.gaps.first() {
-                    channel.complete_until = channel.complete_until.and(Some(gap.from));
+                    // In a quiet channel the message before the gap may be far older than the poll.
+                    let whole_at: Option<Time> =
+                        db.value("SELECT whole_at FROM channels WHERE id = ?", [id])?;
+                    channel.complete_until =
+                        channel.complete_until.and(whole_at.or(Some(gap.from)));
                 }
             }
             Ok(channels)

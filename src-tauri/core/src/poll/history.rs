@@ -78,7 +78,7 @@ impl Cycle<'_> {
         capabilities: Capabilities,
         now: Time,
     ) -> Result<VecDeque<Walk>> {
-        let window = (now - TimeDelta::days(self.settings.recheck_days.into())).ts();
+        let trailing = TimeDelta::days(self.settings.recheck_days.into());
         let mut order: Vec<usize> = (0..channels.len()).collect();
         order.sort_by_key(|&at| channels[at].swept_at);
         let (mut walks, mut spent) = (Vec::new(), 0);
@@ -91,6 +91,9 @@ impl Cycle<'_> {
                 && channel.read_at.is_some()
                 && (extra == 0 || spent == 0 || spent + extra <= SWEEP_PAGES);
             spent += if sweeps { extra } else { 0 };
+            // Counted from the last such read, so that no thread leaves the window unseen in sleep.
+            let window =
+                (channel.swept_at.or(channel.read_at).unwrap_or(now).min(now) - trailing).ts();
             let oldest = if sweeps { after.min(window) } else { after };
             let span = Span { oldest, latest: (now.max(after.time()) + AHEAD).ts() };
             let sweeps_from = sweeps.then_some(oldest);

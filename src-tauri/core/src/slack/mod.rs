@@ -141,7 +141,6 @@ pub struct Approval {
 
 impl Approval {
     /// Only the owner's send call makes one.
-    #[allow(dead_code)]
     pub(crate) fn new(thread: ItemKey, typed: &str) -> Self {
         Self { thread, markup: crate::mrkdwn::outgoing(typed) }
     }

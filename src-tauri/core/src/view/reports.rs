@@ -52,6 +52,8 @@ pub struct ImportReport {
     /// In the ledger already.
     pub known: u32,
     pub skipped: Vec<Skipped>,
+    /// Entries with no timestamp, such as canvases. They are no part of `messages`.
+    pub not_messages: u32,
     pub new_items: u32,
     pub new_replies: u32,
     /// Files that could not be read. The rest is imported.

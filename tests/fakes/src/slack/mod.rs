@@ -190,6 +190,11 @@ impl Slack {
         self.state().workspace.login_expired = false;
     }
 
+    /// Moves Slack's clock on.
+    pub fn let_pass(&self, span: Duration) {
+        self.state().workspace.ahead += span.as_micros() as i64;
+    }
+
     pub fn revoke_scope(&self, scope: &str) {
         self.state().workspace.revoked_scopes.push(scope.into());
     }

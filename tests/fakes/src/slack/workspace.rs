@@ -17,6 +17,8 @@ pub(super) struct Workspace {
     pub page_cap: Option<usize>,
     pub short_pages: VecDeque<usize>,
     pub paging: Paging,
+    /// How far its clock is ahead of the real one, in microseconds.
+    pub ahead: i64,
     last_ts: i64,
 }
 
@@ -105,7 +107,7 @@ impl Workspace {
     }
 
     fn next_ts(&mut self) -> i64 {
-        self.last_ts = now_micros().max(self.last_ts + 1);
+        self.last_ts = (now_micros() + self.ahead).max(self.last_ts + 1);
         self.last_ts
     }
 

@@ -1,0 +1,142 @@
+//! The whole core against a loopback Slack, with a clock that tests move.
+
+mod board;
+mod digests;
+mod losses;
+mod notices;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use chrono::TimeDelta;
+use radar_fakes::Slack;
+use tempfile::TempDir;
+
+use crate::api::*;
+use crate::clock::Clock;
+use crate::home::Home;
+use crate::item::Action;
+use crate::key::ItemKey;
+use crate::needs::{GroupId, Row};
+use crate::time::Time;
+use crate::vault::KeySource;
+
+const HELP: &str = "C0HELP";
+const ANA: &str = "U0ANA";
+const BEN: &str = "U0BEN";
+const OWNER: &str = Slack::OWNER;
+const HISTORY: &str = "conversations.history";
+const QUESTION: &str = "How do I rotate the signing certificate?";
+const OUTAGE: &str = "Production is down, all requests fail with 500 and customers cannot log in";
+const NEWS: &str = "It is broken again: the upload fails with error 500";
+
+/// An app that watches `#help`, and has polled it once.
+struct World {
+    radar: Radar,
+    slack: Slack,
+    ahead: Arc<AtomicI64>,
+    _home: TempDir,
+}
+
+impl World {
+    async fn new() -> Self {
+        let world = Self::unpolled().await;
+        world.poll().await;
+        world
+    }
+
+    async fn unpolled() -> Self {
+        let (home, slack) = (TempDir::new().unwrap(), Slack::start());
+        slack.add_channel(HELP, "help");
+        slack.add_user(ANA, "Ana");
+        slack.add_user(BEN, "Ben");
+        let ahead = Arc::new(AtomicI64::new(0));
+        let shift = ahead.clone();
+        let clock =
+            Clock::new(move || Time::now() + TimeDelta::microseconds(shift.load(Ordering::SeqCst)));
+        let key = KeySource::Passphrase("a made-up passphrase".into());
+        let radar = Radar::open_at(Home::at(home.path()).unwrap(), key, clock).unwrap();
+        let world = Self { radar, slack, ahead, _home: home };
+        world
+            .set(&[
+                ("slack_api_url", &world.slack.api_url()),
+                ("slack_token", Slack::TOKEN),
+                ("channels", HELP),
+                ("digest_schedule", "none"),
+            ])
+            .await;
+        world
+    }
+
+    async fn set(&self, values: &[(&str, &str)]) {
+        let values = values.iter().map(|(key, value)| ((*key).into(), (*value).into())).collect();
+        self.radar.change_settings(ChangeSettingsRequest { values }).await.unwrap();
+    }
+
+    fn now(&self) -> Time {
+        self.radar.engine().clock.now()
+    }
+
+    fn let_pass(&self, span: TimeDelta) {
+        self.ahead.fetch_add(span.num_microseconds().unwrap(), Ordering::SeqCst);
+        self.slack.let_pass(span.to_std().unwrap());
+    }
+
+    /// A poll that must go well.
+    async fn poll(&self) -> PollReport {
+        let report = self.radar.poll().await.unwrap();
+        assert_eq!(report.failures, []);
+        report
+    }
+
+    /// Posts in `#help` and polls.
+    async fn arrives(&self, user: &str, text: &str) -> String {
+        let ts = self.slack.post(HELP, user, text);
+        self.poll().await;
+        ts
+    }
+
+    async fn replies(&self, parent: &str, user: &str, text: &str) {
+        self.slack.reply(HELP, parent, user, text);
+        self.poll().await;
+    }
+
+    /// Lets the engine do what is due, and gives its notices.
+    async fn tick(&self) -> Vec<Notice> {
+        let mut events = self.radar.events();
+        self.radar.engine().do_what_is_due().await.unwrap();
+        let notice = |event| if let Event::Notice(notice) = event { Some(notice) } else { None };
+        std::iter::from_fn(|| events.try_recv().ok()).filter_map(notice).collect()
+    }
+
+    async fn act(&self, ts: &str, action: Action) -> Acted {
+        self.radar.act(ActRequest { keys: vec![key(ts)], action }).await.unwrap()
+    }
+
+    async fn show(&self, ts: &str) -> Detail {
+        self.radar.show(KeyRequest { key: key(ts) }).await.unwrap()
+    }
+
+    async fn row(&self, ts: &str) -> Option<(GroupId, Row)> {
+        let board = self.radar.board().await.unwrap();
+        let groups = board.needs.groups.into_iter().chain(board.folds);
+        let mut rows = groups.flat_map(|it| it.rows.into_iter().map(move |row| (it.id, row)));
+        rows.find(|(_, row)| row.key == key(ts))
+    }
+
+    async fn group(&self, ts: &str) -> Option<GroupId> {
+        self.row(ts).await.map(|(group, _)| group)
+    }
+
+    async fn count(&self) -> u32 {
+        self.radar.needs().await.unwrap().count
+    }
+
+    async fn overview(&self) -> Overview {
+        self.radar.overview().await.unwrap()
+    }
+}
+
+fn key(ts: &str) -> ItemKey {
+    format!("{HELP}:{ts}").parse().unwrap()
+}
