@@ -1,4 +1,4 @@
-import { QueryClient, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { notifyManager, QueryClient, queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { call } from "./client";
 import type { ItemKey, RadarError } from "./generated";
 
@@ -17,7 +17,11 @@ export const cache = new QueryClient({
 });
 
 /** Reads again all that is on show. Queries marked `onDemand` ask Slack or the system, and are spared. */
-export const refetchAll = () => cache.invalidateQueries({ predicate: (query) => !query.meta?.onDemand });
+export async function refetchAll() {
+  await cache.invalidateQueries({ predicate: (query) => !query.meta?.onDemand });
+  // Components are told a tick after the cache, and callers count on the new rows being drawn.
+  await new Promise<void>((told) => notifyManager.schedule(told));
+}
 
 let refetching = false;
 let changedAgain = false;
