@@ -91,3 +91,21 @@ test("a refused setting stays in its field, with cause and remedy", async () => 
   expect(field.value).toBe("late");
   expect(screen.getByRole("alert").textContent).toBe("Cause of bad_setting. The remedy.");
 });
+
+test("Esc drops what was typed into a setting, and a second one frees the keys", async () => {
+  const { user, requests } = openWindow(
+    { settings: () => [setting("quiet_hours", "")] },
+    { type: "settings" },
+  );
+  await user.type(await screen.findByRole("textbox", { name: "Quiet hours" }), "late{Escape}{Escape}");
+  await user.keyboard("gb");
+  await screen.findByRole("main", { name: "Board" });
+  expect(requests("change_settings")).toEqual([]);
+});
+
+test("a channel that cannot be read is named in the banner, beside the way to drop it", async () => {
+  openWindow({ overview: () => overview({ state: "failing", problem: problem("unknown_channel") }) });
+  const banner = await screen.findByRole("alert");
+  expect(banner.textContent).toContain("Cause of unknown_channel.");
+  expect(banner.contains(await button("Choose channels"))).toBe(true);
+});

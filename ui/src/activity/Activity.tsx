@@ -14,7 +14,7 @@ import { call } from "../api/client";
 import type { Activity as Entry } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Empty, Failed } from "../parts/notes";
-import page from "../parts/page.module.css";
+import { Page } from "../parts/Page";
 import { clock, day, inFull, useNow } from "../parts/time";
 import { capitalised } from "../parts/words";
 import { follow } from "../shell/place";
@@ -54,8 +54,7 @@ export function Activity() {
 
   const days = entries.map(({ at }) => day(at, now));
   return (
-    <div className={page.page} tabIndex={-1}>
-      <h1 className={page.title}>Activity</h1>
+    <Page title="Activity">
       {entries.map((entry, index) => (
         <Fragment key={entry.id}>
           {days[index] !== days[index - 1] && (
@@ -69,7 +68,7 @@ export function Activity() {
           Show older
         </Button>
       )}
-    </div>
+    </Page>
   );
 }
 

@@ -1,6 +1,7 @@
 import { fireEvent, screen, waitFor, within } from "@testing-library/react";
 import { expect, test } from "vitest";
 import type { Acted } from "../api/generated";
+import { leaving } from "../item/acts";
 import { board, overview, problem, row } from "../testing/examples";
 import { button, type Core, cursorKey, openWindow, rowKeys } from "../testing/window";
 
@@ -25,6 +26,25 @@ test("Undo names its own act and returns to the row", async () => {
   await user.keyboard("ez");
   await waitFor(() => expect(cursorKey()).toBe("a"));
   expect(requests("undo")).toEqual([{ undo: 7 }]);
+});
+
+test("Undo returns to a row that the core had taken off", async () => {
+  let keys = ["a", "b", "c"];
+  const { user } = await openBoard({
+    board: () => board(keys.map((key) => row(key))),
+    act: () => {
+      keys = ["a", "c"];
+      return { keys: ["b"], undo: 1 };
+    },
+    undo: () => {
+      keys = ["a", "b", "c"];
+      return { keys: ["b"] };
+    },
+  });
+  await user.keyboard("je");
+  await waitFor(() => expect(leaving.get()).toEqual([]));
+  await user.keyboard("z");
+  await waitFor(() => expect(cursorKey()).toBe("b"));
 });
 
 test("a failed act brings the row back with its cause and Try again", async () => {
@@ -108,4 +128,12 @@ test("the palette runs a command on the selected row", async () => {
   await user.keyboard("j{Control>}k{/Control}");
   await user.keyboard("ignore{Enter}");
   expect(requests("act")).toEqual([{ keys: ["b"], action: { kind: "ignore" } }]);
+});
+
+test("a selection with nothing to reopen offers no Reopen", async () => {
+  const { user } = await openBoard();
+  await user.keyboard("x");
+  const bar = within(screen.getByRole("region", { name: "Selection" }));
+  expect(bar.queryByRole("button", { name: "Done" })).not.toBeNull();
+  expect(bar.queryByRole("button", { name: "Reopen" })).toBeNull();
 });

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
-import type { Board as BoardData, GroupId, ItemKey, Overview, Row } from "../api/generated";
+import type { Board as BoardData, GroupId, ItemKey, Overview, Row, Time } from "../api/generated";
 import { boardQuery } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { leaving, touched } from "../item/acts";
@@ -8,7 +8,8 @@ import { ListAndDetail } from "../list/ListAndDetail";
 import { useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
 import { Failed } from "../parts/notes";
-import { place } from "../shell/place";
+import { day, useNow } from "../parts/time";
+import { goTo, place } from "../shell/place";
 import styles from "./Board.module.css";
 import { BoardRow, pressButton } from "./BoardRow";
 import { Today } from "./Digest";
@@ -35,6 +36,8 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
   const list = useList(linesOf(sections), scroller);
   const isEmpty = sections.every(({ fold }) => fold);
 
+  const asOf = sections.flatMap(({ shown }) => shown).find((row) => row.as_of)?.as_of;
+
   // Rows that were let in because the list ran empty count as seen from then on.
   if (arrivals === 0 && seen !== board) admit();
 
@@ -49,7 +52,7 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
 
   return (
     <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
-      <NowStrip overview={overview} />
+      {!overview.sample && <NowStrip overview={overview} />}
       <div ref={scroller} className={styles.scroller}>
         <Today board={seen} overview={overview} />
         {isEmpty && <Emptiness overview={overview} />}
@@ -73,7 +76,21 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
             </GroupSection>
           ))}
         </div>
+        {asOf && !overview.sample && <ArchiveNote asOf={asOf} />}
       </div>
     </ListAndDetail>
+  );
+}
+
+function ArchiveNote({ asOf }: { asOf: Time }) {
+  const now = useNow();
+  return (
+    <p className={styles.archive}>
+      An export’s rows are aged to its last message ({day(asOf, now)}). Its older items are{" "}
+      <button type="button" onClick={() => goTo("ledger")}>
+        in the Ledger
+      </button>
+      .
+    </p>
   );
 }

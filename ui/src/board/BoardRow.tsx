@@ -38,12 +38,15 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
       tags={[
         row.reopened && "Reopened",
         row.has_draft && "Draft",
-        row.overdue && "Overdue",
         row.cluster_size > 1 && `×${row.cluster_size}`,
       ]}
       note={row.snoozed_until ? `Until ${moment(row.snoozed_until, now)}` : row.reason}
       when={
-        <time dateTime={row.since} title={`Since ${inFull(row.since)}${asOf}`}>
+        <time
+          className={row.overdue ? styles.overdue : undefined}
+          dateTime={row.since}
+          title={`${row.overdue ? "Overdue. Waiting since" : "Since"} ${inFull(row.since)}${asOf}`}
+        >
           {age(row.since, row.as_of ? Date.parse(row.as_of) : now)}
         </time>
       }
@@ -84,6 +87,7 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
           )}
           <Button
             small
+            look={hovered || isCursor ? "plain" : "quiet"}
             className={styles.verb}
             command="button"
             tabIndex={tabIndex}

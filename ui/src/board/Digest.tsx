@@ -22,7 +22,9 @@ export function Today({ board, overview }: { board: Board; overview: Overview })
   return (
     <section className={styles.today} aria-label="Today">
       <header>
-        <h1>{board.today}</h1>
+        <h1 title={board.today}>
+          <Headline text={board.today} />
+        </h1>
         <Button small look="quiet" command="digest" onClick={() => move({ dialog: "digest" })}>
           Full digest
         </Button>
@@ -45,7 +47,7 @@ export function DigestDialog({ overview, onClose }: { overview: Overview; onClos
       <Problem problem={error} retry={refetch} />
       {digest && (
         <div className={page.stack}>
-          <p className={page.title}>{digest.headline}</p>
+          <h3>{digest.headline}</h3>
           <ul className={page.muted}>
             {digest.figures.map((figure) => (
               <li key={figure}>{figure}</li>
@@ -58,6 +60,17 @@ export function DigestDialog({ overview, onClose }: { overview: Overview; onClos
         </div>
       )}
     </Dialog>
+  );
+}
+
+/** The count stands out, and what follows its colon steps back. */
+function Headline({ text }: { text: string }) {
+  const end = text.indexOf(": ") + 1 || text.length;
+  return (
+    <>
+      <strong>{text.slice(0, end)}</strong>
+      {text.slice(end)}
+    </>
   );
 }
 

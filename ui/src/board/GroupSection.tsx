@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
+import { flushSync } from "react-dom";
 import type { List } from "../list/useList";
 import { Button } from "../parts/Button";
 import styles from "./Board.module.css";
@@ -13,6 +14,7 @@ export function GroupSection({
   setLimit,
   children,
 }: Props) {
+  const section = useRef<HTMLElement>(null);
   const opened = shown.length > 0;
   const hidden = rows.length - shown.length;
   const cursorOn = (line: string) => list.cursor === `${line}/${id}` || undefined;
@@ -23,8 +25,12 @@ export function GroupSection({
   );
 
   function toggle() {
-    setLimit(opened ? 0 : STEP);
-    list.setPicked(`fold/${id}`);
+    flushSync(() => {
+      setLimit(opened ? 0 : STEP);
+      list.setPicked(`fold/${id}`);
+    });
+    // Folds stand last, so their rows would open below the window's edge.
+    if (!opened) section.current?.scrollIntoView({ block: "nearest" });
   }
 
   function showMore() {
@@ -38,7 +44,7 @@ export function GroupSection({
   }
 
   return (
-    <section aria-label={title} data-group={id}>
+    <section ref={section} aria-label={title} data-group={id}>
       <header className={styles.group} data-fold={fold || undefined} data-cursor={cursorOn("fold")}>
         <h2>
           {fold ? (

@@ -10,7 +10,7 @@ import styles from "./Board.module.css";
 export function NowStrip({ overview }: { overview: Overview }) {
   const now = useNow();
   const polling = asking.useValue() || overview.polling;
-  const { crew, connections, last_poll_at, next_poll_at, state, sample } = overview;
+  const { crew, connections, last_poll_at, next_poll_at, state } = overview;
   const facts = [
     connections.map(({ workspace_name }) => workspace_name).join(", "),
     last_poll_at && `Last poll ${moment(last_poll_at, now)}`,
@@ -34,12 +34,12 @@ export function NowStrip({ overview }: { overview: Overview }) {
           Poll now
         </Button>
       )}
-      {!sample && state === "not_connected" && (
+      {state === "not_connected" && (
         <Button small onClick={() => setUp("connect")}>
           Connect Slack
         </Button>
       )}
-      {!sample && state === "no_channels" && (
+      {state === "no_channels" && (
         <Button small onClick={() => setUp("channels")}>
           Choose channels
         </Button>

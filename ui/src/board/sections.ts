@@ -49,7 +49,11 @@ export function arrange(board: Board, { seen, leaving, touched, limits, open }: 
 export function linesOf(sections: Section[]): Line[] {
   return sections.flatMap(({ id, fold, rows, shown }) => [
     ...(fold ? [{ id: `fold/${id}`, keys: [] }] : []),
-    ...shown.map((row) => ({ id: row.key, keys: keysOf(row) })),
+    ...shown.map((row) => ({
+      id: row.key,
+      keys: keysOf(row),
+      reopens: row.action === "reopen" || id === "looks_resolved",
+    })),
     ...(shown.length > 0 && shown.length < rows.length ? [{ id: `more/${id}`, keys: [] }] : []),
   ]);
 }

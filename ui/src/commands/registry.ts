@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from "react";
+import { createStore } from "../parts/store";
 
 export type Command = {
   title: string;
@@ -25,6 +26,7 @@ const table = {
   reply: { title: "Reply", group: "Item", keys: ["r"] },
   send: { title: "Send, from the reply box", group: "Item", keys: ["mod+enter"], motion: true },
   slack: { title: "Open in Slack", group: "Item", keys: ["o"] },
+  why: { title: "Explain the verdict", group: "Item", keys: ["w"] },
   p0: { title: "Set priority to P0", group: "Item", keys: [] },
   p1: { title: "Set priority to P1", group: "Item", keys: [] },
   p2: { title: "Set priority to P2", group: "Item", keys: [] },
@@ -52,6 +54,7 @@ const table = {
   channels: { title: "Choose channels", group: "Radar", keys: [] },
   import: { title: "Open an export", group: "Radar", keys: [] },
   palette: { title: "Commands", group: "Radar", keys: ["mod+k"], motion: true },
+  dismiss: { title: "Dismiss the notice", group: "Radar", keys: ["shift+x"] },
   help: { title: "Keyboard shortcuts", group: "Radar", keys: ["?"] },
   close: { title: "Close the window", group: "Radar", keys: ["mod+w"] },
 } satisfies Record<string, Command>;
@@ -78,6 +81,9 @@ export function useCommands(handlers: Handlers) {
 export function handlerOf(id: CommandId): (() => void) | undefined {
   return [...offers].findLast((offer) => offer.current[id])?.current[id] || undefined;
 }
+
+/** What the commands on items would act on, in words. */
+export const commandSubject = createStore("");
 
 export const runCommand = (id: CommandId) => handlerOf(id)?.();
 

@@ -51,21 +51,29 @@ export function DetailPane({ itemKey, live }: { itemKey: ItemKey; live: boolean 
         {detail && (
           <>
             <Problem problem={failure?.problem ?? error} retry={failure?.retry ?? refetch} />
+            <h2 className={styles.where}>
+              <strong>
+                #<bdi>{detail.channel_name}</bdi>
+              </strong>
+              {detail.board_reason && <span dir="auto"> · {detail.board_reason}</span>}
+            </h2>
+            <Verdict detail={detail} />
             <section className={styles.section} aria-label="Message">
-              <h2 className={styles.where}>
-                <bdi>#{detail.channel_name}</bdi>
-                {detail.board_reason && <span dir="auto"> · {detail.board_reason}</span>}
-              </h2>
               <Message post={detail.message} />
             </section>
-            <Verdict detail={detail} />
-            {detail.repeats.length > 0 && <Repeats detail={detail} />}
             <Thread detail={detail} replies={replies} unseen={unseen} live={live} />
+            {detail.repeats.length > 0 && <Repeats detail={detail} />}
           </>
         )}
       </div>
       {detail && (
-        <ReplyBox detail={detail} seenUntil={replies.at(-1)?.ts ?? detail.ts} onUnseen={setUnseen} />
+        <ReplyBox
+          detail={detail}
+          seenUntil={replies.at(-1)?.ts ?? detail.ts}
+          onUnseen={setUnseen}
+          // In the box, the next j or e would begin another draft.
+          onSent={() => body.current?.focus()}
+        />
       )}
     </aside>
   );

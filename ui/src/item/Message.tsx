@@ -8,11 +8,14 @@ import { SlackText } from "./SlackText";
 /** `mark` singles the message out, with a word on why. */
 export function Message({ post, mark }: { post: Post; mark?: string }) {
   const now = useNow();
+  const name = post.by_owner ? "You" : post.user_name || post.user;
   return (
     <article className={styles.message} data-ts={post.ts} data-marked={mark}>
       <header>
-        <strong dir="auto">{post.user_name || post.user}</strong>
-        {post.by_owner && <Tag>You</Tag>}
+        <span className={styles.avatar} data-own={post.by_owner || undefined} aria-hidden>
+          {/[\p{L}\p{N}]/u.exec(name)?.[0]}
+        </span>
+        <strong dir="auto">{name}</strong>
         {post.is_bot && <Tag>Bot</Tag>}
         <time dateTime={post.posted_at} title={inFull(post.posted_at)}>
           {moment(post.posted_at, now)}

@@ -114,3 +114,11 @@ test("where nothing can be sent, Copy and the reason stand in Send's place", asy
   await user.click(await button("Copy"));
   expect(await navigator.clipboard.readText()).toBe("On it");
 });
+
+test("after a send, a letter is a command again and begins no draft", async () => {
+  const { user, box } = await openReply({ send: () => sent });
+  await user.keyboard(`mine${MOD_ENTER}`);
+  await waitFor(() => expect(box.value).toBe(""));
+  await user.keyboard("j");
+  expect(document.querySelector("aside")?.dataset.detail).toBe("b");
+});

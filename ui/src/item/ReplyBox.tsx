@@ -6,20 +6,20 @@ import { useChange } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Link, openOutside } from "../parts/Link";
-import { Problem } from "../parts/notes";
+import { Hint, Problem } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
 import { useMounted } from "../parts/useMounted";
 import { count } from "../parts/words";
-import { move, place } from "../shell/place";
+import { move, place, setUp } from "../shell/place";
 import { toast } from "../shell/toast";
 import { drafts, flushDrafts, markSent, releaseDraft, typeDraft } from "./drafts";
 import styles from "./ReplyBox.module.css";
 
 const MAX_CHARACTERS = 4000;
 
-type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) => void };
+type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) => void; onSent: () => void };
 
-export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
+export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   const { key, cannot_send, last_send, permalink } = detail;
   const box = useRef<HTMLTextAreaElement>(null);
   const mounted = useMounted();
@@ -40,7 +40,10 @@ export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
     // A save that landed after the send would bring the draft back.
     await flushDrafts();
     const sent = await call("send", { key, text, seen_until: seenUntil });
-    if (sent.outcome === "sent") markSent(key, text);
+    if (sent.outcome === "sent") {
+      markSent(key, text);
+      onSent();
+    }
     onUnseen(sent.outcome === "sent" ? [] : sent.replies);
     return sent;
   });
@@ -93,7 +96,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
           aria-label="Reply"
           dir="auto"
           placeholder={cannot_send ? "Draft a reply…" : "Reply in the thread…"}
-          rows={Math.min(8, Math.max(2, text.split("\n").length + Math.floor(text.length / 56)))}
+          rows={Math.min(8, Math.max(1, text.split("\n").length + Math.floor(text.length / 56)))}
           value={text}
           readOnly={send.isPending}
           onChange={(event) => typeDraft(key, event.target.value)}
@@ -140,7 +143,14 @@ export function ReplyBox({ detail, seenUntil, onUnseen }: Props) {
       </div>
       {cannot_send && (
         <p className={styles.aside}>
-          {cannot_send.message} {cannot_send.hint}
+          {cannot_send.message}{" "}
+          {cannot_send.code === "not_set_up" ? (
+            <button type="button" onClick={() => setUp("connect")}>
+              Connect Slack
+            </button>
+          ) : (
+            <Hint text={cannot_send.hint} />
+          )}
         </p>
       )}
     </section>

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from "react";
 import type { Markup } from "../api/generated";
+import { Found } from "../parts/Found";
 import { Link } from "../parts/Link";
 import styles from "./SlackText.module.css";
 
@@ -21,9 +22,15 @@ function draw(node: Markup, before: Markup | undefined): ReactNode {
   switch (node.type) {
     case "text":
       // A block ends its line by itself.
-      return before?.type === "quote" || before?.type === "code_block"
-        ? node.text.replace(/^\n/, "")
-        : node.text;
+      return (
+        <Found
+          text={
+            before?.type === "quote" || before?.type === "code_block"
+              ? node.text.replace(/^\n/, "")
+              : node.text
+          }
+        />
+      );
     case "bold":
       return <strong>{drawAll(node.children)}</strong>;
     case "italic":
@@ -33,9 +40,17 @@ function draw(node: Markup, before: Markup | undefined): ReactNode {
     case "quote":
       return <blockquote>{drawAll(node.children)}</blockquote>;
     case "code":
-      return <code>{node.text}</code>;
+      return (
+        <code>
+          <Found text={node.text} />
+        </code>
+      );
     case "code_block":
-      return <pre dir="ltr">{node.text}</pre>;
+      return (
+        <pre dir="ltr">
+          <Found text={node.text} />
+        </pre>
+      );
     case "link":
       return <Link url={node.url}>{node.label || node.url}</Link>;
     case "mention":

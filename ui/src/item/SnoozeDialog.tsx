@@ -5,11 +5,13 @@ import { Input } from "../parts/inputs";
 import { moment } from "../parts/time";
 import { capitalised } from "../parts/words";
 import styles from "./SnoozeDialog.module.css";
-import { snoozeChoices } from "./snooze";
+import { snoozeChoices, tomorrowMorning } from "./snooze";
 
-export function SnoozeDialog({ onPick, onClose }: { onPick: (until: Date) => void; onClose: () => void }) {
+type Props = { subject: string; onPick: (until: Date) => void; onClose: () => void };
+
+export function SnoozeDialog({ subject, onPick, onClose }: Props) {
   const [now] = useState(() => new Date());
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useState(() => tomorrowMorning(now));
   const choices = snoozeChoices(now);
   const custom = new Date(typed);
 
@@ -24,8 +26,10 @@ export function SnoozeDialog({ onPick, onClose }: { onPick: (until: Date) => voi
   }
 
   return (
-    <Dialog title="Snooze" width={380} bare onClose={onClose}>
-      <h2 className={styles.title}>Snooze</h2>
+    <Dialog title="Snooze" width={420} bare onClose={onClose}>
+      <h2 className={styles.title}>
+        Snooze <bdi>{subject}</bdi>
+      </h2>
       <div className={styles.choices}>
         {choices.map(({ label, until }, index) => (
           <button key={label} type="button" onClick={() => onPick(until)} onKeyDown={onKeyDown}>

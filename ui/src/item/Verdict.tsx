@@ -1,15 +1,19 @@
 import { useState } from "react";
 import type { Detail } from "../api/generated";
+import { runCommand, useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Select } from "../parts/inputs";
+import { Tag } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
 import { capitalised, categories, judges, priorities } from "../parts/words";
 import { relabel } from "./acts";
 import styles from "./DetailPane.module.css";
-import { standing } from "./state";
+import { isPutAway, standing } from "./state";
 
 export function Verdict({ detail }: { detail: Detail }) {
   const [explained, setExplained] = useState(false);
+  const toggle = () => setExplained(!explained);
+  useCommands({ why: toggle });
   const now = useNow();
   const keys = [detail.key];
   const state =
@@ -32,14 +36,19 @@ export function Verdict({ detail }: { detail: Detail }) {
           options={categories}
           onChange={(category) => relabel(keys, { category })}
         />
-        <Button small look="quiet" aria-expanded={explained} onClick={() => setExplained(!explained)}>
+        {state && state !== categories[detail.category] && <Tag>{state}</Tag>}
+      </div>
+      <div>
+        <p>Judged by {judges[detail.judged_by]}</p>
+        {detail.possibly_resolved && !isPutAway(detail) && (
+          <Button small look="quiet" command="reopen" onClick={() => runCommand("reopen")}>
+            Not resolved
+          </Button>
+        )}
+        <Button small look="quiet" command="why" aria-expanded={explained} onClick={toggle}>
           Why?
         </Button>
       </div>
-      <p>
-        Judged by {judges[detail.judged_by]}
-        {state && ` · ${state}`}
-      </p>
       {explained && (
         <dl>
           <dt>Verdict</dt>

@@ -17,3 +17,9 @@ export function snoozeChoices(now: Date): SnoozeChoice[] {
     { label: "For a week", until: morningIn(7) },
   ];
 }
+
+/** As a `datetime-local` field spells it. An empty one would have to be filled in part by part. */
+export function tomorrowMorning(now: Date): string {
+  const wallClock = Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + 1, MORNING);
+  return new Date(wallClock).toISOString().slice(0, 16);
+}

@@ -5,6 +5,9 @@ export function isPutAway({ status, handled }: Item): boolean {
   return handled !== null || status === "resolved" || status === "noise";
 }
 
+/** Reopen also says that an item which looks resolved is not. */
+export const canReopen = (item: Item) => isPutAway(item) || item.possibly_resolved;
+
 /** Where an item stands, in a word or two; none while it is simply open. */
 export function standing({
   status,

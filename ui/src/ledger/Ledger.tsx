@@ -4,12 +4,13 @@ import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { call } from "../api/client";
 import type { Filter, Item, ItemKey, Overview } from "../api/generated";
-import { standing } from "../item/state";
+import { canReopen, standing } from "../item/state";
 import { ListAndDetail } from "../list/ListAndDetail";
 import { Row } from "../list/Row";
 import { type List, useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
 import { Button } from "../parts/Button";
+import { Searched } from "../parts/Found";
 import { Empty, Failed } from "../parts/notes";
 import { clock, day, inFull, useNow } from "../parts/time";
 import { categories, count } from "../parts/words";
@@ -38,7 +39,10 @@ export function Ledger({ overview }: { overview: Overview }) {
     still: useInUse(element) || open !== undefined,
   });
   const list = useList(
-    useMemo(() => items.map(({ key }) => ({ id: key, keys: [key] })), [items]),
+    useMemo(
+      () => items.map((item) => ({ id: item.key, keys: [item.key], reopens: canReopen(item) })),
+      [items],
+    ),
     element,
   );
 
@@ -62,26 +66,36 @@ export function Ledger({ overview }: { overview: Overview }) {
   }, [nearsEnd, hasNextPage, isFetching, error, fetchNextPage]);
 
   return (
-    <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
-      <Filters overview={overview} onEnter={() => list.goTo(undefined)} />
-      <div ref={element} className={styles.scroller}>
-        {error ? (
-          <Failed problem={error} retry={pages.refetch} />
-        ) : (
-          <ul aria-label="Items" aria-busy={pages.isPlaceholderData} style={{ height: rows.getTotalSize() }}>
-            {rows.getVirtualItems().map(({ index, start }) => {
-              const item = items[index];
-              return (
-                item && (
-                  <LedgerRow key={item.key} {...{ item, list, index, start }} measure={rows.measureElement} />
-                )
-              );
-            })}
-          </ul>
-        )}
-        {pages.isSuccess && items.length === 0 && <NoItems narrowed={isNarrowed(filter)} />}
-      </div>
-    </ListAndDetail>
+    <Searched value={filter.search}>
+      <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
+        <Filters overview={overview} onEnter={() => list.goTo(undefined)} />
+        <div ref={element} className={styles.scroller}>
+          {error ? (
+            <Failed problem={error} retry={pages.refetch} />
+          ) : (
+            <ul
+              aria-label="Items"
+              aria-busy={pages.isPlaceholderData}
+              style={{ height: rows.getTotalSize() }}
+            >
+              {rows.getVirtualItems().map(({ index, start }) => {
+                const item = items[index];
+                return (
+                  item && (
+                    <LedgerRow
+                      key={item.key}
+                      {...{ item, list, index, start }}
+                      measure={rows.measureElement}
+                    />
+                  )
+                );
+              })}
+            </ul>
+          )}
+          {pages.isSuccess && items.length === 0 && <NoItems narrowed={isNarrowed(filter)} />}
+        </div>
+      </ListAndDetail>
+    </Searched>
   );
 }
 
@@ -119,7 +133,7 @@ function LedgerRow({ item, list, index, start, measure }: RowProps) {
       item={item}
       dimmed={item.status === "noise" || item.status === "resolved"}
       tags={[item.status !== "noise" && standing(item)]}
-      note={[categories[item.category], replies].filter(Boolean).join(" · ")}
+      note={[categories[item.category], item.user_name, replies].filter(Boolean).join(" · ")}
       when={
         <time dateTime={item.posted_at} title={inFull(item.posted_at)}>
           {posted === "today" ? clock(item.posted_at) : posted}

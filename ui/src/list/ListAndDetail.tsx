@@ -1,13 +1,13 @@
 import { ArrowUp, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Action, ItemKey, Overview, Priority } from "../api/generated";
 import { cache, detailQuery, useDetail } from "../api/queries";
-import { commands, runCommand, useCommands } from "../commands/registry";
+import { commandSubject, commands, runCommand, useCommands } from "../commands/registry";
 import { relabel } from "../item/acts";
 import { DetailPane } from "../item/DetailPane";
 import { SnoozeDialog } from "../item/SnoozeDialog";
-import { isPutAway } from "../item/state";
+import { canReopen } from "../item/state";
 import { Button } from "../parts/Button";
 import { Select } from "../parts/inputs";
 import { openOutside } from "../parts/Link";
@@ -29,6 +29,13 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
   const inBulk = !open && selection.length > 0;
   const keys = subjects.map(({ id }) => id);
 
+  const subject = inBulk ? `${keys.length.toLocaleString()} selected` : (detail?.summary ?? "");
+  useEffect(() => {
+    commandSubject.set(subject);
+    return commandSubject.reset;
+  }, [subject]);
+  const reopens = inBulk ? selection.some((line) => line.reopens) : !detail || canReopen(detail);
+
   const offer = (run: () => void) => subjects.length > 0 && run;
   const acting = (action: Action) => offer(() => list.actOn(subjects, action));
   const ranking = (priority: Priority) => offer(() => relabel(keys, { priority }));
@@ -36,8 +43,7 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
     done: acting({ kind: "done" }),
     ignore: acting({ kind: "ignore" }),
     resolve: acting({ kind: "resolve" }),
-    reopen:
-      (inBulk || !detail || isPutAway(detail) || detail.possibly_resolved) && acting({ kind: "reopen" }),
+    reopen: reopens && acting({ kind: "reopen" }),
     snooze: offer(() => setSnoozing(subjects)),
     p0: ranking("p0"),
     p1: ranking("p1"),
@@ -65,11 +71,12 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
             {`${arrivals.toLocaleString()} new`}
           </Button>
         )}
-        {inBulk && <SelectionBar keys={keys} clear={list.clear} />}
+        {inBulk && <SelectionBar keys={keys} reopens={reopens} clear={list.clear} />}
       </div>
       {open && <DetailPane key={open} itemKey={open} live={canPoll(overview)} />}
       {snoozing && (
         <SnoozeDialog
+          subject={subject}
           onClose={() => setSnoozing(undefined)}
           onPick={(until) => {
             flushSync(() => setSnoozing(undefined));
@@ -88,15 +95,17 @@ function openInSlack(key: ItemKey) {
   }, toastProblem);
 }
 
-function SelectionBar({ keys, clear }: { keys: ItemKey[]; clear: () => void }) {
+function SelectionBar({ keys, reopens, clear }: { keys: ItemKey[]; reopens: boolean; clear: () => void }) {
   return (
-    <section className={styles.selection} aria-label="Selection">
+    <section className={styles.selection} aria-label="Selection" data-selection>
       <strong>{keys.length.toLocaleString()} selected</strong>
-      {(["done", "snooze", "ignore", "resolve", "reopen"] as const).map((id) => (
-        <Button key={id} small command={id} onClick={() => runCommand(id)}>
-          {commands[id].title}
-        </Button>
-      ))}
+      {(["done", "snooze", "ignore", "resolve", "reopen"] as const)
+        .filter((id) => id !== "reopen" || reopens)
+        .map((id) => (
+          <Button key={id} small command={id} onClick={() => runCommand(id)}>
+            {commands[id].title}
+          </Button>
+        ))}
       <Select<Priority | "">
         aria-label="Set priority"
         value=""

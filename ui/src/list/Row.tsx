@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import type { ItemKey, Priority } from "../api/generated";
 import { useFailure } from "../item/acts";
+import { Found } from "../parts/Found";
 import { PriorityMark, Problem, Tag } from "../parts/notes";
 import styles from "./list.module.css";
 import type { List } from "./useList";
@@ -42,7 +43,7 @@ export function Row({ list, item, tags, note, when, lead, trail, dimmed, childre
           <PriorityMark priority={item.priority} />
           <span className={styles.summary} data-dimmed={dimmed || undefined}>
             <span dir="auto" title={item.summary}>
-              {item.summary}
+              <Found text={item.summary} />
             </span>
             {tags
               .filter(Boolean)

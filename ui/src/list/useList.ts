@@ -5,7 +5,7 @@ import { act, restored } from "../item/acts";
 import { closeItem, openItem, place } from "../shell/place";
 
 /** A stop for the cursor: a row, whose id is its key, or a control between rows, which covers no keys. */
-export type Line = { id: string; keys: ItemKey[] };
+export type Line = { id: string; keys: ItemKey[]; reopens?: boolean };
 export type List = ReturnType<typeof useList>;
 
 /** The cursor and the selection of a list. Both go by id, so they stay put when rows come and go. */

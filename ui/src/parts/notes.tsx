@@ -14,7 +14,10 @@ export function Problem({ problem, retry, id }: ProblemProps) {
     <div className={styles.problem} role="alert" id={id}>
       <CircleAlert aria-hidden />
       <p>
-        {problem.message} <span>{problem.hint}</span>
+        {problem.message}{" "}
+        <span>
+          <Hint text={problem.hint} />
+        </span>
       </p>
       {retry && (
         <Button small onClick={() => retry()}>
@@ -22,6 +25,14 @@ export function Problem({ problem, retry, id }: ProblemProps) {
         </Button>
       )}
     </div>
+  );
+}
+
+/** A remedy from the core, which puts commands and settings' keys between backticks. */
+export function Hint({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) =>
+    // biome-ignore lint/suspicious/noArrayIndexKey: a part has no identity but its place
+    index % 2 === 1 ? <code key={index}>{part}</code> : part,
   );
 }
 

@@ -5,6 +5,7 @@ import { aboutQuery, settingsQuery } from "../api/queries";
 import { Fold } from "../parts/Fold";
 import { Checkbox } from "../parts/inputs";
 import { Problem } from "../parts/notes";
+import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
 import { capitalised } from "../parts/words";
 import { DigestField } from "./DigestField";
@@ -63,8 +64,7 @@ export function Settings({ overview }: { overview: Overview }) {
   const { data: settings, error, refetch } = useQuery(settingsQuery);
   const about = useQuery(aboutQuery).data;
   return (
-    <div className={page.page} tabIndex={-1}>
-      <h1 className={page.title}>Settings</h1>
+    <Page title="Settings">
       <h2 className={styles.section}>Slack</h2>
       <Sources overview={overview} />
       <div className={styles.rest}>
@@ -91,7 +91,7 @@ export function Settings({ overview }: { overview: Overview }) {
           Slack Radar {about.version} · Your files are in {about.home}
         </p>
       )}
-    </div>
+    </Page>
   );
 }
 

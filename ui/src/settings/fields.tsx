@@ -1,5 +1,5 @@
 import { Check } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { RadarError, Setting } from "../api/generated";
 import { useChangeSettings } from "../api/queries";
 import { Input, Select } from "../parts/inputs";
@@ -18,8 +18,13 @@ type FieldProps = {
 };
 
 export function Field({ label, help, problem, saved, children }: FieldProps) {
+  const field = useRef<HTMLDivElement>(null);
+  const refused = problem?.code === "bad_setting";
+  useEffect(() => {
+    if (refused) field.current?.scrollIntoView({ block: "nearest" });
+  }, [refused]);
   return (
-    <div className={styles.field}>
+    <div ref={field} className={styles.field}>
       <div>
         <h3>
           {label}
@@ -81,9 +86,11 @@ export function TextField({ setting, label, help = setting.help, example }: Prop
           reset();
         }}
         onBlur={commit}
-        onKeyDown={({ key }) => {
-          if (key === "Enter") commit();
-          if (key !== "Escape") return;
+        onKeyDown={(event) => {
+          if (event.key === "Enter") commit();
+          if (event.key !== "Escape" || typed === undefined) return;
+          // This Esc only drops what was typed: leaving the field too would save it.
+          event.preventDefault();
           setTyped(undefined);
           reset();
         }}

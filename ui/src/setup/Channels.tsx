@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { AtSign, Hash, Lock, Users } from "lucide-react";
-import { useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { call } from "../api/client";
 import type { ChannelChoice } from "../api/generated";
 import { settingsQuery, useChangeSettings } from "../api/queries";
@@ -32,7 +32,7 @@ export function Channels() {
 
   const choices = listing.data ?? [];
   const isChosen = ({ id, watched }: ChannelChoice) => toggled[id] ?? watched;
-  const chosen = choices.filter(isChosen).map(({ id }) => id);
+  const chosen = choices.filter(isChosen);
   // What is watched but not in Slack's list must not be dropped unseen.
   const listed = new Set(
     choices.flatMap(({ id, name, watched }) => (watched ? [id, `<#${id}>`, `#${name}`] : [])),
@@ -49,7 +49,7 @@ export function Channels() {
       onSubmit={(event) => {
         event.preventDefault();
         // Slack's own spelling of a channel, which cannot be taken for a name.
-        const channels = [...chosen.map((id) => `<#${id}>`), others].filter(Boolean).join(", ");
+        const channels = [...chosen.map(({ id }) => `<#${id}>`), others].filter(Boolean).join(", ");
         change.mutate({ channels }, { onSuccess: () => setUp(undefined) });
       }}
     >
@@ -90,7 +90,10 @@ export function Channels() {
         >
           Watch these channels
         </Button>
-        {chosen.length > 0 && <span className={page.muted}>{count(chosen.length, "channel")} ticked</span>}
+        <span className={styles.chosen} role="status">
+          {chosen.length > 0 &&
+            `${chosen.length.toLocaleString()} ticked: ${chosen.map(({ name }) => name).join(", ")}`}
+        </span>
       </footer>
     </form>
   );
@@ -108,28 +111,30 @@ function Picker({ choices, isChosen, toggle }: PickerProps) {
   const found = choices.filter(({ name }) => name.toLowerCase().includes(wanted));
   found.sort((a, b) => Number(b.watched) - Number(a.watched));
   return (
-    <div className={styles.picker}>
+    <fieldset className={styles.picker} aria-label="Channel picker" onKeyDown={moveByArrow}>
       <Input
         aria-label="Find a channel"
-        placeholder="Find a channel"
+        placeholder="Find a channel, and press Enter to tick it"
         autoFocus
         value={search}
         onChange={(event) => setSearch(event.target.value)}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
-          if (wanted && found[0]) toggle(found[0]);
+          const best = found.find(({ name }) => name.toLowerCase() === wanted) ?? found[0];
+          if (wanted && best) toggle(best);
           event.currentTarget.select();
         }}
       />
       <ul aria-label="Channels">
-        {found.slice(0, LISTED).map((choice) => {
+        {found.slice(0, LISTED).map((choice, index) => {
           const Icon = icons[choice.kind];
           return (
             <li key={choice.id}>
               <Checkbox
                 aria-label={choice.name}
                 value={choice.id}
+                tabIndex={index === 0 ? 0 : -1}
                 checked={isChosen(choice)}
                 onChange={() => toggle(choice)}
               >
@@ -144,6 +149,15 @@ function Picker({ choices, isChosen, toggle }: PickerProps) {
           <li className={page.muted}>Type to find the other {count(found.length - LISTED, "channel")}.</li>
         )}
       </ul>
-    </div>
+    </fieldset>
   );
+}
+
+/** Arrows walk the list, so that Tab can pass hundreds of channels in one step. */
+function moveByArrow(event: KeyboardEvent<HTMLElement>) {
+  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!by) return;
+  event.preventDefault();
+  const fields = [...event.currentTarget.querySelectorAll("input")];
+  fields[fields.indexOf(event.target as HTMLInputElement) + by]?.focus();
 }

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ChangeEvent, useState } from "react";
 import { call } from "../api/client";
-import { aboutQuery, settingsQuery, useChange } from "../api/queries";
+import { aboutQuery, overviewQuery, settingsQuery, useChange } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Fold } from "../parts/Fold";
 import { Link } from "../parts/Link";
@@ -17,7 +17,9 @@ import styles from "./Setup.module.css";
 export function Connect() {
   const about = useQuery(aboutQuery).data;
   const settings = useQuery(settingsQuery).data;
-  const [viaServer, setViaServer] = useState(false);
+  const [chosen, setChosen] = useState<boolean>();
+  const source = useQuery(overviewQuery).data?.connections[0]?.source;
+  const viaServer = chosen ?? source === "mcp";
   // Only what was typed for this kind of source is sent. The rest keeps its stored value.
   const [typed, setTyped] = useState<Record<string, string>>({});
 
@@ -43,7 +45,7 @@ export function Connect() {
 
   function choose(server: boolean) {
     if (server === viaServer) return;
-    setViaServer(server);
+    setChosen(server);
     setTyped({});
     connect.reset();
   }

@@ -15,7 +15,7 @@ export function Setup({ step }: { step: SetupStep | undefined }) {
   const Step = step ? steps[step] : Welcome;
   const leave = () => setUp(undefined);
   // Esc in a field would throw away what was typed.
-  useCommands({ back: step && (() => document.activeElement?.matches("input") || leave()) });
+  useCommands({ back: step && (() => isTyping() || leave()) });
   return (
     <main className={styles.setup} aria-label="Set up">
       {step && (
@@ -28,6 +28,11 @@ export function Setup({ step }: { step: SetupStep | undefined }) {
       </div>
     </main>
   );
+}
+
+function isTyping(): boolean {
+  const field = document.activeElement;
+  return field instanceof HTMLInputElement && field.value !== "";
 }
 
 const ways = [

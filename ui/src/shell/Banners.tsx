@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import type { Overview, State } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Button } from "../parts/Button";
+import { Hint } from "../parts/notes";
 import { goTo, setUp } from "./place";
 import { asking, pollNow } from "./polling";
 import { leaveSample } from "./sample";
@@ -49,18 +50,27 @@ export function Banners({ overview }: { overview: Overview }) {
   );
 }
 
-function ProblemBanner({ title, overview: { state, problem } }: { title: string; overview: Overview }) {
+function ProblemBanner({
+  title,
+  overview: { state, problem, connections },
+}: {
+  title: string;
+  overview: Overview;
+}) {
   const [detailed, setDetailed] = useState(false);
   const polling = asking.useValue();
   const unlock = useChange(() => call("retry_keychain").catch(toastProblem));
   const signedOut = state === "signed_out";
   const ofVault = state.startsWith("keychain") || state === "vault_unreadable";
+  // Every other title is the cause already. This one must say which channel, and why.
+  const [gist, rest] =
+    state === "failing" ? [problem?.message, problem?.hint] : [problem?.hint, problem?.message];
 
   return (
     <div className={styles.banner} role="alert" data-problem>
       <CircleAlert aria-hidden />
       <p>
-        <strong>{title}.</strong> {signedOut ? "Nothing is read until you do." : problem?.hint}
+        <strong>{title}.</strong> <Hint text={(signedOut ? "Nothing is read until you do." : gist) ?? ""} />
       </p>
       {problem && (
         <Button small look="quiet" aria-expanded={detailed} onClick={() => setDetailed(!detailed)}>
@@ -69,7 +79,12 @@ function ProblemBanner({ title, overview: { state, problem } }: { title: string;
       )}
       {signedOut && (
         <Button small onClick={() => setUp("connect")}>
-          Paste a new token
+          {connections[0]?.source === "mcp" ? "Change the connection" : "Paste a new token"}
+        </Button>
+      )}
+      {problem?.code === "unknown_channel" && (
+        <Button small onClick={() => setUp("channels")}>
+          Choose channels
         </Button>
       )}
       {state === "server_missing" && (
@@ -90,7 +105,7 @@ function ProblemBanner({ title, overview: { state, problem } }: { title: string;
       )}
       {detailed && problem && (
         <div className={styles.details}>
-          {problem.message} {signedOut && problem.hint}
+          <Hint text={signedOut ? `${problem.message} ${problem.hint}` : (rest ?? "")} />
         </div>
       )}
     </div>

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { Command, Pause, Play } from "lucide-react";
+import { Pause, Play } from "lucide-react";
 import type { Overview } from "../api/generated";
 import { boardQuery } from "../api/queries";
+import { Keys } from "../commands/Keys";
 import { commands, keyHint, runCommand } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Dot } from "../parts/notes";
@@ -42,12 +43,14 @@ export function Header({ overview, current }: { overview: Overview; current: Tab
         />
       )}
       <Button
+        small
         look="quiet"
-        icon={Command}
         aria-label="Commands"
         command="palette"
         onClick={() => runCommand("palette")}
-      />
+      >
+        <Keys command="palette" />
+      </Button>
     </header>
   );
 }

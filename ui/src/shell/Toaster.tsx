@@ -1,6 +1,7 @@
 import { CircleAlert, X } from "lucide-react";
 import { useEffect } from "react";
 import { Keys } from "../commands/Keys";
+import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import styles from "./shell.module.css";
 import { toast } from "./toast";
@@ -9,6 +10,7 @@ const SHOWN_FOR_MS = 7000;
 
 export function Toaster() {
   const shown = toast.useValue();
+  useCommands({ dismiss: shown && toast.reset });
   useEffect(() => {
     if (!shown || shown.failed) return;
     const timer = setTimeout(toast.reset, SHOWN_FOR_MS);
@@ -26,7 +28,7 @@ export function Toaster() {
               Undo <Keys command="undo" />
             </Button>
           )}
-          <Button small look="quiet" icon={X} aria-label="Dismiss" onClick={toast.reset} />
+          <Button small look="quiet" icon={X} aria-label="Dismiss" command="dismiss" onClick={toast.reset} />
         </div>
       )}
     </div>

@@ -1,20 +1,21 @@
-import type { Coverage } from "../api/generated";
+import type { Coverage, Time } from "../api/generated";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { moment, useNow } from "../parts/time";
+import { clock, day, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 
 export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
   const now = useNow();
   if (coverage.length === 0) return <p className={page.muted}>No channel is watched or imported yet.</p>;
+  const live = coverage.some(({ watched }) => watched);
   return (
     <table className={page.table} aria-label="Coverage">
       <thead>
         <tr>
           <th>Channel</th>
-          <th>Items</th>
-          <th>Read in full</th>
-          <th>Threads</th>
+          <th data-figure>Items</th>
+          <th>{live ? "Read in full" : "Polling"}</th>
+          {live && <th>Threads</th>}
         </tr>
       </thead>
       <tbody>
@@ -23,7 +24,7 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
             <td>
               #<bdi>{channel.name}</bdi>
             </td>
-            <td>{channel.items.toLocaleString()}</td>
+            <td data-figure>{channel.items.toLocaleString()}</td>
             <td>
               <p className={channel.watched ? undefined : page.muted}>{span(channel, now)}</p>
               {channel.gaps.map(({ from, until }) => (
@@ -33,7 +34,7 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
               ))}
               <Problem problem={channel.problem} />
             </td>
-            <td className={page.muted}>{threads(channel, now)}</td>
+            {live && <td className={page.muted}>{threads(channel, now)}</td>}
           </tr>
         ))}
       </tbody>
@@ -43,7 +44,8 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
 
 function span({ watched, complete_from, complete_until }: Coverage, now: number): string {
   if (!complete_from || !complete_until) return watched ? "Not read yet" : "Not watched";
-  return `From ${moment(complete_from, now)} to ${moment(complete_until, now)}${watched ? "" : " · not watched"}`;
+  const at = (time: Time) => `${day(time, now)}, ${clock(time)}`;
+  return `From ${at(complete_from)} to ${at(complete_until)}${watched ? "" : " · not watched"}`;
 }
 
 function threads({ threads_behind, threads_checked_at }: Coverage, now: number): string {

@@ -1,5 +1,6 @@
 import type { Overview } from "../api/generated";
 import { Dot } from "../parts/notes";
+import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
 import { moment, useNow } from "../parts/time";
 import { CoverageTable } from "./CoverageTable";
@@ -8,8 +9,7 @@ import styles from "./Team.module.css";
 export function Team({ overview: { crew, coverage } }: { overview: Overview }) {
   const now = useNow();
   return (
-    <div className={page.page} tabIndex={-1}>
-      <h1 className={page.title}>Team</h1>
+    <Page title="Team">
       <ul className={styles.crew}>
         {crew.map(({ id, name, role, working, doing, last_run, last_run_at }) => (
           <li key={id}>
@@ -33,6 +33,6 @@ export function Team({ overview: { crew, coverage } }: { overview: Overview }) {
       </ul>
       <h2 className={styles.heading}>Coverage</h2>
       <CoverageTable coverage={coverage} />
-    </div>
+    </Page>
   );
 }
