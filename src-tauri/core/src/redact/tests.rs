@@ -134,6 +134,24 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
 
     #[test]
+    fn a_token_goes_whatever_stands_around_it(
+        before in r"(\PC{0,8}|[ \n`*_<>|=:]|&gt;|password|https://){0,8}",
+        kind in "xox[bcdp]-|ghp_|glpat-|npm_|AIza| sk-| sk_live_| Bearer ",
+        secret in "Zq7[A-Za-z0-9]{37}",
+        after in r"(\PC{0,8}|[ \n`*_<>|=:]){0,8}",
+    ) {
+        let clean = redact(&format!("{before}{kind}{secret}{after}"));
+        prop_assert!(!clean.contains(&secret[..12]) && !clean.contains(&secret[28..]), "{clean:?}");
+    }
+
+    #[test]
+    fn plain_words_are_never_touched(
+        text in r"((password|token|secret|key|bearer|basic|task-list|the|is|was|my|expired|wrong|é字)[,.?]? ){0,16}"
+    ) {
+        prop_assert_eq!(&*redact(&text), &text);
+    }
+
+    #[test]
     fn a_second_redaction_changes_nothing(
         text in r#"(password|token|[=:]| |\n|["'`_*<>|@é“\\]|&amp;|://|sk-|xoxb-|Bearer |Zq7Xw3Kp9Zq7|\[redacted\]){0,24}"#
     ) {

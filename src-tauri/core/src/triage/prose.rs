@@ -1,6 +1,7 @@
 //! A message boiled down to what the rules and the model read.
 
 use crate::mrkdwn::{self, Names, Node};
+use crate::pattern::Pattern;
 
 /// Markup past this is not read. The request comes early, and the rest is mostly logs.
 const MARKUP_BYTES: usize = 12_000;
@@ -78,6 +79,10 @@ fn write_text(text: &str, out: &mut String) {
     }
 }
 
+static SHORT_FORM: Pattern = Pattern::new(
+    r"(?i)^\W?(?:e\.g|i\.e|s\.t|a\.k\.a|w\.r\.t|p\.s|vs|cf|eg|ie|dr|prof|approx|incl|esp)\.$",
+);
+
 /// Each with its closing punctuation. `1.2`, `file.rs` and `e.g. this` end no sentence.
 pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
@@ -85,7 +90,7 @@ pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
         rest = rest.trim_start();
         let end = rest.char_indices().map(|(at, c)| (at + c.len_utf8(), c)).find(|&(end, c)| {
             let is_short_form =
-                || ["e.g.", "i.e.", " vs."].iter().any(|s| rest[..end].ends_with(s));
+                || c == '.' && rest[..end].rsplit(' ').next().is_some_and(|w| SHORT_FORM.is_in(w));
             "\n。！？".contains(c)
                 || (".!?".contains(c) && rest[end..].starts_with([' ', '\n']) && !is_short_form())
         });

@@ -168,8 +168,11 @@ static FAILS: Pattern = Pattern::new(
     | \bnow\ (?:i|we|it)(?:'m|'re)?\ (?:get\w*|see\w*|fail\w*|crash\w*)\b",
 );
 
+/// "Working on it now" and "passing it on now" are work under way.
 static WORKS: Pattern = Pattern::new(
-    r"(?x) \b(?:works|working|loads|passes|passing)\ (?:\w+\ ){0,3}(?:now|again)\b | \bnow\ (?:it(?:'s)?\ )?(?:works|working)\b
+    r"(?x) \b(?:works|loads|passes)\ (?:\w+\ ){0,3}(?:now|again)\b | \bnow\ (?:it\ )?works\b
+    | \b(?:working|passing)\ (?:(?:just|fine|well|great|ok|okay|\w+ly|as\ expected|for\ (?:me|us))\ ){0,3}(?:now|again)(?:\ *$|\ *[^\w\ ]|\ (?:thank|for|after|and|with\ the))
+    | \bnow\ (?:it's\ working\b|working(?:\W*$|\ (?:fine|well|\w+ly|as\ expected)\b))
     | \b(?:that|this|it)\ (?:did\ (?:it|the\ trick|the\ job)|(?:fixed|solved)\ (?:it|the|my))\b
     | ^\W*(?:(?:that|this|it)\ )?worked(?:\W*$|\ (?:perfectly|great|fine|for\ (?:me|us)|thank))
     | \blike\ a\ charm\b | \bback\ (?:to\ normal|online|up\ now)\b | \b(?:is|are|'re|'s)\ back\ up\b

@@ -129,11 +129,24 @@ fn what_only_sounds_like_a_fix_resolves_nothing() {
 }
 
 #[test]
+fn work_under_way_is_not_word_that_it_works() {
+    for reply in [
+        "bo: I'm working on it now",
+        "bo: Now working on a patch",
+        "bo: Passing this to billing now",
+        "ada: started working through the logs again",
+    ] {
+        assert!(!looks_resolved(Category::BugReport, &["ada: Sync fails", reply]), "{reply}");
+    }
+}
+
+#[test]
 fn a_fix_or_the_askers_word_looks_resolved_and_ends_the_wait() {
     for reply in [
         "ada: works now",
         "ada: That did it, thanks!",
         "ada: It’s working again",
+        "ada: working fine for me now",
         "ada: nvm, my own typo",
         "bo: fixed",
         "bo: Fixed in <https://x.test/pull/1|#1>",

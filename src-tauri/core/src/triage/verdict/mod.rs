@@ -26,6 +26,22 @@ static FOLLOW_UP: Pattern = Pattern::new(
     | \bchanged:\n | \b(?:issue|ticket|request)\ (?:\S+\ )?(?:closed|merged|approved|assigned|updated)\b",
 );
 
+/// How it opens a report that it posts by the clock.
+static ROUTINE: Pattern = Pattern::new(
+    r"\b(?:(?:daily|weekly|monthly) (?:\w+ )?(?:summary|digest|report|stats|recap)|no (?:new )?(?:activity|updates|changes)|summary of .{0,60}(?:last|past|this) (?:\d+ )?(?:day|week|month|hour)s?)\b",
+);
+
+/// Slack cuts a bot's long post into several. A later one may open inside code or a patch.
+static CUT_OFF: Pattern = Pattern::new(r"^(?:  |\t|\+\s)[^\n]*(?:\n[^\n]*){5}");
+
+/// The heading of a list of fixes, which is full of words of failure.
+static RELEASE_NOTES: Pattern = Pattern::new(
+    r"(?m)^[^a-z\n]*(?::\w+: ?)?(?:what's (?:changed|new)|changelog|release notes)[^a-z?:\n]*$",
+);
+
+static SLASH_COMMAND: Pattern =
+    Pattern::new(r"^/[a-z]+ (?:(?:un)?subscribe|help|list)\b[^\n?]{0,80}$");
+
 /// A failure in the present tense, or a question put to someone.
 static PLAIN_REQUEST: Pattern = Pattern::new(
     r"(?x) \b(?:crashes|fails|hangs|freezes|times\ out|(?:is|are|keeps?)\ (?:crashing|failing|timing\ out|broken)|(?:does(?:n'?t|\ not)|won'?t)\ (?:work|load|open|start)|not\ working|(?:has|there's)\ a\ (?:typo|bug))\b
@@ -51,6 +67,12 @@ pub fn judge(text: &str, is_bot: bool, names: &Names) -> Verdict {
     if is_bot && !is_new_ticket && FOLLOW_UP.is_in(&prose) && !is_p0(alarm.as_ref()) {
         return verdict(Category::Noise, Priority::P3, "A bot's note on known work", true, None);
     }
+    if alarm.is_none()
+        && !is_new_ticket
+        && let Some(reason) = routine(text, &prose, is_bot)
+    {
+        return verdict(Category::Noise, Priority::P3, reason, false, None);
+    }
     if alarm.is_none() && language::is_foreign(&prose) {
         let category = language::category(&prose);
         let priority = if category == Category::BugReport { Priority::P2 } else { Priority::P3 };
@@ -71,6 +93,21 @@ pub fn judge(text: &str, is_bot: bool, names: &Names) -> Verdict {
             let priority = priority::ordinary(&prose, category);
             verdict(category, priority, &ordinary_reason(&prose, category), surely_noise, None)
         }
+    }
+}
+
+/// Why a post asks for nothing, where its form shows that and its words would mislead the model.
+fn routine(text: &str, prose: &str, is_bot: bool) -> Option<&'static str> {
+    let title = prose.lines().next().unwrap_or_default();
+    let names_failure = |text| !evidence::phrases(text, Category::BugReport).is_empty();
+    if is_bot && ROUTINE.is_in(title) && !names_failure(prose) {
+        Some("A bot's routine report")
+    } else if is_bot && CUT_OFF.is_in(text) && !names_failure(title) {
+        Some("Looks like the rest of a bot's long post")
+    } else if RELEASE_NOTES.is_in(prose) && !names_failure(title) && !prose::is_question(title) {
+        Some("Release notes")
+    } else {
+        SLASH_COMMAND.is_in(prose).then_some("A command to an app")
     }
 }
 

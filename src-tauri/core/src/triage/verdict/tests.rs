@@ -79,6 +79,15 @@ fn the_summary_is_the_sentence_that_carries_the_request() {
             "The CSV export fails with an error for every large workspace",
         ),
         ("Highlighting is broken in v1.2.3", "Highlighting is broken in v1.2.3"),
+        (
+            "Not sure if this is the right channel for it.\nCan we pin the runner s.t. builds stay repeatable?",
+            "Can we pin the runner s.t. builds stay repeatable?",
+        ),
+        (
+            "Could someone review <https://git.test/acme/shop/pull/34?w=1> or <https://x.test/a/b>?",
+            "Could someone review git.test/…/pull/34 or x.test?",
+        ),
+        ("The nightly backup job crashes with:\n```EIO```", "The nightly backup job crashes with…"),
         ("Hello!", "Hello!"),
         ("```panic: nil map```", "panic: nil map"),
     ] {
@@ -114,6 +123,29 @@ fn a_bots_new_ticket_is_a_request_and_its_follow_up_is_not() {
     assert_eq!(new.category, BugReport);
     assert_eq!(new.summary, "[Bug 77] New: Importer crashes on files with no header");
     assert!(by_bot("*[Bug 77] Importer crashes*\nComment #2 from Bo: me too").surely_noise);
+}
+
+#[test]
+fn a_trackers_byline_gives_way_to_the_title() {
+    let text = "Issue opened by octavia\n<https://x.test/9|#9 Totals are wrong>\nSeen on Monday.";
+    assert_eq!(judge(text, true, &Names::new()).summary, "#9 Totals are wrong");
+}
+
+#[test]
+fn routine_posts_are_noise_unless_they_report_a_failure() {
+    for (text, is_bot, is_noise) in [
+        ("Weekly usage report: 412 exports, 9 new seats", true, true),
+        ("Weekly usage report: the export job failed with an error", true, false),
+        ("    return rows;\n  }\n}\nint main() {\n  abort();\n}", true, true),
+        ("  Worker crashed with an error\nat a\nat b\nat c\nat d\nat e", true, false),
+        ("v2.4 is out\n*What's changed*\n• fix: sync fails on empty tables", false, true),
+        ("Sync fails with an error\nWhat's changed:\n• we moved the host", false, false),
+        ("/tracker subscribe acme/shop", false, true),
+        ("/search crashes with an error", false, false),
+    ] {
+        let verdict = judge(text, is_bot, &Names::new());
+        assert_eq!((verdict.category == Noise, verdict.surely_noise), (is_noise, false), "{text}");
+    }
 }
 
 #[test]
