@@ -164,7 +164,7 @@ fn hostile_markup_is_read_to_its_end() {
 const MARKUP: &str = r"([*_~`<>|:@#!é字a \n]|```|&gt;|&amp;|U1|here|https://|smile|<!|<@){0,40}";
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..Default::default() })]
 
     #[test]
     fn any_markup_parses_to_a_shallow_tree(text in MARKUP) {

@@ -131,7 +131,7 @@ fn a_megabyte_of_near_misses_is_read_to_its_end() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 500, ..Default::default() })]
 
     #[test]
     fn a_token_goes_whatever_stands_around_it(

@@ -46,6 +46,9 @@ static SECURITY: Pattern = Pattern::new(
     | \b(?:keys?|credentials|passwords|secrets|tokens)\ (?:(?:is|are|was|were|been|has|have|got|being|publicly)\ )+(?:leaked|leaking|exposed)\b",
 );
 
+/// Vaguer than a hole, but not to be left among ordinary bugs.
+static SECURITY_DOUBT: Pattern = Pattern::new(r"\bsecurity (?:issue|bug|problem)\b");
+
 static BLOCKED: Pattern = Pattern::new(
     r"(?x) \b(?:(?:i'm|i\ am|we're|we\ are|is|are|completely|totally)\ blocked(?:\ *$|\ *[^\w\ ]|\ (?:on|until|from|by\ this|now|and)\b)
       | block(?:s|ing)\ (?:us|me|our|my|the\ (?:\w+\ )?(?:release|launch|team|rollout|deploy\w*)|everyone|all)\b | blocker\b|showstopper\b|locked\ out\b
@@ -92,6 +95,7 @@ pub(super) fn alarm(prose: &str) -> Option<Alarm<'_>> {
         (&OUTAGE, Priority::P0, "Reports an outage"),
         (&DATA_LOSS, Priority::P0, "Reports lost data"),
         (&SECURITY, Priority::P0, "Reports a security hole"),
+        (&SECURITY_DOUBT, Priority::P1, "May be serious"),
         (&BLOCKED, Priority::P1, IS_BLOCKED),
         (&REGRESSION, Priority::P1, "Reports a regression"),
     ];

@@ -15,6 +15,7 @@ fn everyday_messages_get_their_category_and_priority() {
         ("The editor crashes on start since updating to 4.2", BugReport, P1),
         ("Uploads fail with a 500 and it’s blocking our release", BugReport, P1),
         ("How do I get a new licence key? We're blocked until then", Question, P1),
+        ("Security issue: the reset link is still valid after use", BugReport, P1),
         ("URGENT!!! The chart legend shows the wrong colours", BugReport, P2),
         ("There's a typo on the pricing page", BugReport, P3),
         ("It would be great to export to Parquet, we need it for audits", FeatureRequest, P2),

@@ -1,0 +1,72 @@
+//! Reads the exports and labels that the rules are measured on.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use radar_core::message::{Kind, Message};
+use radar_core::slack::export::Export;
+use radar_core::time::SlackTs;
+use radar_core::triage::Post;
+use serde_json::Value;
+
+pub fn folder() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
+    if !folder.is_dir() {
+        // The test runner would swallow `eprintln!`.
+        writeln!(io::stderr(), "skipped: ../shared/data is absent").ok();
+        return None;
+    }
+    Some(folder)
+}
+
+pub fn json_lines(path: &Path) -> Vec<Value> {
+    fs::read_to_string(path)
+        .unwrap()
+        .lines()
+        .map(|row| serde_json::from_str(row).unwrap())
+        .collect()
+}
+
+pub struct Archive(pub BTreeMap<(String, SlackTs), Message>);
+
+impl Archive {
+    pub fn read(path: &Path) -> Self {
+        let mut export = Export::open(path).unwrap();
+        let mut messages = BTreeMap::new();
+        while let Some(day) = export.next_day() {
+            let day = day.unwrap();
+            for message in day.messages {
+                messages.insert((day.channel.to_string(), message.ts), message);
+            }
+        }
+        Self(messages)
+    }
+
+    /// The message that a row's `channel` and `ts` name, then its replies.
+    pub fn thread(&self, row: &Value) -> Vec<Post<'_>> {
+        let channel = row["channel"].as_str().unwrap();
+        let ts: SlackTs = row["ts"].as_str().unwrap().parse().unwrap();
+        let later =
+            self.0.range((channel.to_owned(), ts)..).take_while(|(key, _)| key.0 == channel);
+        let messages = later.map(|(_, message)| message);
+        messages
+            .filter(|message| message.ts == ts || message.reply_to == Some(ts))
+            .map(post)
+            .collect()
+    }
+}
+
+fn post(message: &Message) -> Post<'_> {
+    Post {
+        ts: message.ts,
+        user: &message.user,
+        is_bot: message.is_bot,
+        by_owner: false,
+        mentions_owner: false,
+        text: &message.text,
+        reactions: &message.reactions,
+        deleted: message.kind == Kind::Tombstone,
+    }
+}
