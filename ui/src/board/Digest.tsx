@@ -19,11 +19,13 @@ export function Today({ board, overview }: { board: Board; overview: Overview })
     }, toastProblem),
   );
   if (overview.item_count === 0) return null;
+  // An empty Board speaks for itself below, and only there is it known whether that can be believed.
+  const headline = board.needs.groups.some(({ total }) => total > 0) ? board.today : "Today";
   return (
     <section className={styles.today} aria-label="Today">
       <header>
-        <h1 title={board.today}>
-          <Headline text={board.today} />
+        <h1 title={headline}>
+          <Headline text={headline} />
         </h1>
         <Button small look="quiet" command="digest" onClick={() => move({ dialog: "digest" })}>
           Full digest

@@ -133,7 +133,7 @@ function LedgerRow({ item, list, index, start, measure }: RowProps) {
       item={item}
       dimmed={item.status === "noise" || item.status === "resolved"}
       tags={[item.status !== "noise" && standing(item)]}
-      note={[categories[item.category], item.user_name, replies].filter(Boolean).join(" · ")}
+      note={[categories[item.category], replies, item.user_name].filter(Boolean).join(" · ")}
       when={
         <time dateTime={item.posted_at} title={inFull(item.posted_at)}>
           {posted === "today" ? clock(item.posted_at) : posted}

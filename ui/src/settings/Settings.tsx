@@ -126,14 +126,7 @@ function Basics({ settings, overview }: { settings: Setting[]; overview: Overvie
       {onDesktop() && <StartAtLogin />}
       <h2 className={styles.section}>Notifications</h2>
       {notify && <Notices setting={notify} />}
-      {quiet && (
-        <TextField
-          setting={quiet}
-          label="Quiet hours"
-          help="No notifications between two times, such as 22:00-07:00."
-          example="None"
-        />
-      )}
+      {quiet && <TextField setting={quiet} label="Quiet hours" help="Such as 22:00-07:00." example="None" />}
       <h2 className={styles.section}>Digest</h2>
       {schedule && <DigestField setting={schedule} next={overview.next_digest_at} />}
       {destination && <ChoiceField setting={destination} label="Deliver as" options={destinations} />}

@@ -1,7 +1,7 @@
 import { CircleAlert, FlaskConical, KeyRound } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
-import type { Overview, State } from "../api/generated";
+import type { Overview, RadarError, State } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Hint } from "../parts/notes";
@@ -62,17 +62,15 @@ function ProblemBanner({
   const unlock = useChange(() => call("retry_keychain").catch(toastProblem));
   const signedOut = state === "signed_out";
   const ofVault = state.startsWith("keychain") || state === "vault_unreadable";
-  // Every other title is the cause already. This one must say which channel, and why.
-  const [gist, rest] =
-    state === "failing" ? [problem?.message, problem?.hint] : [problem?.hint, problem?.message];
+  const { gist, details } = wordsOf(state, problem);
 
   return (
     <div className={styles.banner} role="alert" data-problem>
       <CircleAlert aria-hidden />
       <p>
-        <strong>{title}.</strong> <Hint text={(signedOut ? "Nothing is read until you do." : gist) ?? ""} />
+        <strong>{title}.</strong> <Hint text={gist} />
       </p>
-      {problem && (
+      {details && (
         <Button small look="quiet" aria-expanded={detailed} onClick={() => setDetailed(!detailed)}>
           Details
         </Button>
@@ -103,11 +101,21 @@ function ProblemBanner({
           </Button>
         )
       )}
-      {detailed && problem && (
+      {detailed && details && (
         <div className={styles.details}>
-          <Hint text={signedOut ? `${problem.message} ${problem.hint}` : (rest ?? "")} />
+          <Hint text={details} />
         </div>
       )}
     </div>
   );
+}
+
+/** What follows a banner's title, and what waits behind Details. Most titles are the cause already. */
+function wordsOf(state: State, problem: RadarError | null) {
+  const { message = "", hint = "" } = problem ?? {};
+  const both = `${message} ${hint}`.trim();
+  if (state === "signed_out") return { gist: "Nothing is read until you do.", details: both };
+  if (state === "vault_unreadable") return { gist: both, details: "" };
+  if (state === "failing") return { gist: message, details: hint };
+  return { gist: hint, details: message };
 }

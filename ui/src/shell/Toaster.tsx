@@ -12,7 +12,7 @@ export function Toaster() {
   const shown = toast.useValue();
   useCommands({ dismiss: shown && toast.reset });
   useEffect(() => {
-    if (!shown || shown.failed) return;
+    if (!shown || (shown.failed && !shown.inBanner)) return;
     const timer = setTimeout(toast.reset, SHOWN_FOR_MS);
     return () => clearTimeout(timer);
   }, [shown]);

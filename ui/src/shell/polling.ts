@@ -32,7 +32,7 @@ function tellOutcome({ failures: [failure, ...others], ...report }: PollReport) 
   if (failure) {
     const where = failure.channel ? `#${failure.channel} was not read. ` : "";
     const more = others.length > 0 ? ` ${count(others.length, "more channel")} failed.` : "";
-    return toast.set({ text: `${where}${failure.error.message}${more}`, failed: true });
+    return toast.set({ text: `${where}${failure.error.message}${more}`, failed: true, inBanner: true });
   }
   const news = [
     report.new_items > 0 && count(report.new_items, "new item"),
