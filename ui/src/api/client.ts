@@ -34,7 +34,12 @@ export function asProblem(thrown: unknown): RadarError {
 
 /** Runs `handler` whenever the core's state may have changed. Returns the way to stop. */
 export function onChanged(handler: () => void): () => void {
-  if (isTauri()) return stopper(listen("changed", handler));
+  if (isTauri()) {
+    const listening = listen("changed", handler);
+    // The first reads are under way already, and a change may have come since.
+    listening.then(handler);
+    return stopper(listening);
+  }
   import.meta.hot?.on("radar:changed", handler);
   return () => import.meta.hot?.off("radar:changed", handler);
 }
