@@ -6,7 +6,7 @@ use radar_core::Result;
 use radar_core::api::Target;
 use serde_json::Value;
 use tauri::ipc::Invoke;
-use tauri::{AppHandle, WebviewWindow};
+use tauri::{AppHandle, Manager, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
 use crate::engine::with_radar;
@@ -44,7 +44,11 @@ fn open_link(url: String) -> Result<()> {
 async fn pick_export(window: WebviewWindow, folder: bool) -> Option<PathBuf> {
     let (answer, picked) = tokio::sync::oneshot::channel();
     let answer = move |path| drop(answer.send(path));
-    let dialog = window.dialog().file().set_parent(&window).set_title("Open a Slack export");
+    let mut dialog = window.dialog().file().set_parent(&window).set_title("Open a Slack export");
+    // GTK would start on Recent, where it refuses a folder's typed path.
+    if let Ok(start) = window.path().download_dir().or_else(|_| window.path().home_dir()) {
+        dialog = dialog.set_directory(start);
+    }
     if folder {
         dialog.pick_folder(answer);
     } else {

@@ -73,7 +73,7 @@ fn build(app: &AppHandle) -> tauri::Result<WebviewWindow> {
     let window = builder.build()?;
     // The page's own background, so that nothing flashes before it paints.
     let background = match window.theme()? {
-        Theme::Dark => Color(0x14, 0x15, 0x18, 0xff),
+        Theme::Dark => Color(0x13, 0x14, 0x17, 0xff),
         _ => Color(0xff, 0xff, 0xff, 0xff),
     };
     window.set_background_color(Some(background))?;

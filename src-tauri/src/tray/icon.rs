@@ -12,7 +12,7 @@ const PIXELS: u32 = 48;
 
 type Colour = [u8; 3];
 const GREY: Colour = [0x80, 0x86, 0x92];
-const ACCENT: Colour = [0x4f, 0x63, 0xe6];
+const ACCENT: Colour = [0x53, 0x5f, 0xdc];
 const RED: Colour = [0xe0, 0x3e, 0x3e];
 const WHITE: Colour = [0xff; 3];
 

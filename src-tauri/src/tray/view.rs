@@ -59,7 +59,8 @@ impl View {
             rows.sort_by_key(|row| Some(&row.key) != first);
             menu.push(Entry::Separator);
             menu.extend(rows.into_iter().map(|row| {
-                let text = format!("{} · #{} · {}", row.priority, row.channel_name, row.summary);
+                let priority = row.priority.to_string().to_uppercase();
+                let text = format!("{priority} · #{} · {}", row.channel_name, row.summary);
                 plain(&text, Command::Open(Some(Target::Item { key: row.key.clone() })))
             }));
         }
