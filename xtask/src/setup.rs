@@ -30,7 +30,6 @@ const TEST_PACKAGES: &[&str] = &[
     "fonts-inter",
     "gnome-keyring",
     "libglib2.0-bin",
-    "procps",
     "util-linux",
     "webkit2gtk-driver",
     "xdotool",

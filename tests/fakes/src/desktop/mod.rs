@@ -24,7 +24,7 @@ use zbus::blocking::fdo::DBusProxy;
 use zbus::blocking::{Connection, connection};
 
 /// Long, because it is only ever waited out by a test that fails.
-const DEADLINE: Duration = Duration::from_secs(90);
+const DEADLINE: Duration = Duration::from_secs(120);
 
 /// Looks again and again until `look` finds something.
 #[track_caller]
@@ -56,6 +56,7 @@ pub struct Desktop {
 const BUS_CONFIG: &str = r#"<busconfig>
   <type>session</type>
   <listen>unix:path=SOCKET</listen>
+  <limit name="auth_timeout">240000</limit>
   <policy context="default">
     <allow send_destination="*" eavesdrop="true"/>
     <allow eavesdrop="true"/>
@@ -89,6 +90,7 @@ impl Desktop {
             ("DBUS_SYSTEM_BUS_ADDRESS", format!("unix:path={root}/run/no-system-bus")),
             ("LANG", "C.UTF-8".to_owned()),
             ("NO_AT_BRIDGE", "1".to_owned()),
+            ("TZ", "UTC".to_owned()),
         ];
         // Each of the two prints its address once it is ready.
         let serve = |program: &str, arguments: &[&str]| {
@@ -96,7 +98,7 @@ impl Desktop {
             Process::announcing(command.args(arguments), &scratch.path().join("logs"))
         };
         let screen =
-            ["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"];
+            ["-displayfd", "1", "-screen", "0", "2400x1600x24", "-nolisten", "tcp", "-noreset"];
         let (xvfb, display) = serve("Xvfb", &screen);
         let (daemon, address) =
             serve("dbus-daemon", &["--nofork", "--print-address", "--config-file", &config]);

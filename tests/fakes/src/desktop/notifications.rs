@@ -81,5 +81,15 @@ impl Notifications {
             dunst().get_property::<u32>("displayedLength").unwrap() == 1
         });
         dunst().call_method("NotificationAction", &(0_u32,)).unwrap();
+        // A click with the mouse would also take it off the screen.
+        dunst().call_method("NotificationCloseLast", &()).unwrap();
+    }
+}
+
+impl Drop for Notifications {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("--- the notifications\n{:#?}", self.all());
+        }
     }
 }

@@ -16,20 +16,13 @@ const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 pub struct Page {
     client: Client,
     url: String,
-    _driver: Process,
+    driver: Process,
 }
 
 impl Desktop {
     /// Starts the app with its window open; the driver cannot attach to one that has none.
     pub fn drive(&self, app: impl AsRef<Path>) -> Page {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut command = self.command("WebKitWebDriver");
-        command.args(["--host=127.0.0.1", &format!("--port={port}")]);
-        let driver = self.spawn(command.env("TAURI_WEBVIEW_AUTOMATION", "true"));
-        let client = Client::builder().no_proxy().timeout(DEADLINE).pool_max_idle_per_host(0);
-        let url = format!("http://127.0.0.1:{port}");
-        let mut page = Page { client: client.build().unwrap(), url, _driver: driver };
-        wait_until("WebKitWebDriver", || page.get("/status").is_ok());
+        let mut page = wait_for("a port for WebKitWebDriver", || self.driver());
         let wanted = json!({
             "webkitgtk:browserOptions": { "binary": app.as_ref(), "args": [] },
             "timeouts": { "script": DEADLINE.as_secs() * 1000 },
@@ -38,6 +31,19 @@ impl Desktop {
         page.url += &format!("/session/{}", session.unwrap()["sessionId"].as_str().unwrap());
         page.attach();
         page
+    }
+
+    /// None where another program took the port before the driver could.
+    fn driver(&self) -> Option<Page> {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let mut command = self.command("WebKitWebDriver");
+        command.args(["--host=127.0.0.1", &format!("--port={port}")]);
+        let driver = self.spawn(command.env("TAURI_WEBVIEW_AUTOMATION", "true"));
+        let client = Client::builder().no_proxy().timeout(DEADLINE).pool_max_idle_per_host(0);
+        let url = format!("http://127.0.0.1:{port}");
+        let page = Page { client: client.build().unwrap(), url, driver };
+        wait_until("WebKitWebDriver", || !page.driver.is_running() || page.get("/status").is_ok());
+        page.driver.is_running().then_some(page)
     }
 }
 
@@ -91,6 +97,12 @@ impl Page {
         wait_until(&format!("{text:?} on the page"), || self.text().contains(text));
     }
 
+    /// Null while there is no such element.
+    pub fn property(&self, xpath: &str, name: &str) -> Value {
+        let read = |element| self.get(&format!("/element/{element}/property/{name}")).ok();
+        self.find(xpath).and_then(read).unwrap_or_default()
+    }
+
     pub fn has(&self, xpath: &str) -> bool {
         self.find(xpath).is_some()
     }
@@ -103,13 +115,22 @@ impl Page {
     /// Waits until the element is there and can be clicked.
     #[track_caller]
     pub fn click(&self, xpath: &str) {
-        self.act_on(&format!("({xpath})[not(@disabled)]"), "click", json!({}));
+        self.act_on(&enabled(xpath), "click", json!({}));
+    }
+
+    /// For a button that tries again what the app may also try by itself, which takes it away.
+    #[track_caller]
+    pub fn click_until_text(&self, xpath: &str, text: &str) {
+        wait_until(&format!("{text:?} after a click on {xpath}"), || {
+            self.try_act_on(&enabled(xpath), "click", json!({}));
+            self.text().contains(text)
+        });
     }
 
     /// Two presses with no pause between them.
     #[track_caller]
     pub fn double_click(&self, xpath: &str) {
-        let element = wait_for(xpath, || self.find(&format!("({xpath})[not(@disabled)]")));
+        let element = wait_for(xpath, || self.find(&enabled(xpath)));
         let aim = json!({ "type": "pointerMove", "origin": { ELEMENT: element }, "x": 0, "y": 0 });
         let [down, up] =
             ["pointerDown", "pointerUp"].map(|kind| json!({ "type": kind, "button": 0 }));
@@ -132,6 +153,13 @@ impl Page {
 
     /// A PNG of the page.
     pub fn screenshot(&self) -> Vec<u8> {
+        // The driver waits for the next frame, and a page at rest paints none.
+        self.run(
+            "const speck = document.body.appendChild(document.createElement('div'));
+             Object.assign(speck.style, { position: 'fixed', top: 0, width: '1px', height: '1px' });
+             const background = ['#00000001', '#ffffff01'];
+             speck.animate({ background }, { duration: 200, iterations: Infinity });",
+        );
         let encoded = self.get("/screenshot").unwrap();
         base64::prelude::BASE64_STANDARD.decode(encoded.as_str().unwrap()).unwrap()
     }
@@ -139,10 +167,13 @@ impl Page {
     #[track_caller]
     fn act_on(&self, xpath: &str, action: &str, body: Value) {
         wait_until(&format!("{action} on {xpath}"), || {
-            self.find(xpath).is_some_and(|element| {
-                self.post(&format!("/element/{element}/{action}"), body.clone()).is_ok()
-            })
+            self.try_act_on(xpath, action, body.clone())
         });
+    }
+
+    fn try_act_on(&self, xpath: &str, action: &str, body: Value) -> bool {
+        self.find(xpath)
+            .is_some_and(|element| self.post(&format!("/element/{element}/{action}"), body).is_ok())
     }
 
     fn find(&self, xpath: &str) -> Option<String> {
@@ -172,6 +203,10 @@ impl Page {
         let value = response.json::<Value>().map_err(|error| error.to_string())?["value"].take();
         if succeeded { Ok(value) } else { Err(value.to_string()) }
     }
+}
+
+fn enabled(xpath: &str) -> String {
+    format!("({xpath})[not(@disabled or @aria-disabled = 'true')]")
 }
 
 impl Drop for Page {

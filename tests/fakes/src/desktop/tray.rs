@@ -64,6 +64,10 @@ impl Desktop {
         let [name] = name;
         Tray { bus: self.bus.clone(), name }
     }
+
+    pub fn wait_for_no_tray(&self) {
+        wait_until("the icon to go", || !self.names().iter().any(|name| name.starts_with(ITEM)));
+    }
 }
 
 impl Panel {

@@ -1,0 +1,10 @@
+//! The real app on a private Linux desktop, against the loopback Slack.
+#![cfg(target_os = "linux")]
+
+mod journey;
+mod keychain;
+mod launching;
+mod notices;
+mod stage;
+mod tray;
+mod untrusted;
