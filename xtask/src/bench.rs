@@ -1,4 +1,4 @@
-//! Measures the release build. `docs/performance.md` has the method and the figures.
+//! Measures a build. `docs/performance.md` has the method and the figures.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,34 +9,37 @@ use anyhow::{Context, Result, ensure};
 
 use crate::setup::{self, Need};
 use crate::shell::{self, Profile, built, root};
-use crate::{build_example, build_product};
+use crate::{build_example, build_product, build_window};
 
 const RUNS: usize = 7;
 
-pub fn run(export: Option<&Path>) -> Result<()> {
+pub fn run(profile: Profile, export: Option<&Path>) -> Result<()> {
     if let Some(export) = export {
         ensure!(export.exists(), "There is no export at {}.", export.display());
     }
     setup::ensure(Need::Tests)?;
-    build_product(Profile::Release)?;
+    // The product comes last, since this also builds a debug app, with the tests' features.
+    let idle =
+        cfg!(target_os = "linux").then(|| build_window().and_then(|()| build_example("idle")));
+    let idle = idle.transpose()?;
+    build_product(profile)?;
 
     let default = root().join("../shared/data/dev-export");
     match export.or(default.exists().then_some(&default)) {
-        Some(export) => time_import(export)?,
+        Some(export) => time_import(profile, export)?,
         None => println!("Import: skipped. Name an export: cargo xtask bench EXPORT"),
     }
-    if !cfg!(target_os = "linux") {
+    let Some(idle) = idle else {
         println!("Between polls: skipped, as it needs Linux.");
         return Ok(());
-    }
-    let app = built(Profile::Release, "slack-radar-desktop");
-    shell::run(Command::new(build_example("idle")?).arg(app))
+    };
+    shell::run(Command::new(idle).arg(built(profile, "slack-radar-desktop")))
 }
 
 /// The whole command, from its start to its exit, each time into an empty home.
-fn time_import(export: &Path) -> Result<()> {
+fn time_import(profile: Profile, export: &Path) -> Result<()> {
     let home = env::temp_dir().join(format!("slack-radar-bench-{}", std::process::id()));
-    let mut import = Command::new(built(Profile::Release, "slack-radar"));
+    let mut import = Command::new(built(profile, "slack-radar"));
     import.arg("import").arg(export).env("SLACK_RADAR_HOME", &home);
     import.env("SLACK_RADAR_VAULT_KEY", "made up for the benchmark");
     let mut seconds = Vec::new();

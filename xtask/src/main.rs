@@ -15,11 +15,11 @@ use crate::shell::{Profile, built, cargo, npm, root, run};
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
-  run [--debug]   Install what is missing, build the app and open it
-  test            Install what is missing, then check format, lints and types and run all tests
-  train           Rebuild the weights of built-in triage
-  bench [EXPORT]  Time an import, and measure the closed app between polls
-  screenshot      Take the README's picture of the sample workspace";
+  run [--debug]             Install what is missing, build the app and open it
+  test                      Install what is missing, check format, lints and types, run all tests
+  train                     Rebuild the weights of built-in triage
+  bench [--debug] [EXPORT]  Time an import, and measure the closed app between polls
+  screenshot                Take the README's picture of the sample workspace";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -28,8 +28,12 @@ fn main() -> ExitCode {
         ["run", "--debug"] => open_app(Profile::Debug),
         ["test"] => test(),
         ["train"] => train(),
-        ["bench"] => bench::run(None),
-        ["bench", export] => bench::run(Some(Path::new(export))),
+        ["bench"] => bench::run(Profile::Release, None),
+        ["bench", "--debug"] => bench::run(Profile::Debug, None),
+        ["bench", export] => bench::run(Profile::Release, Some(Path::new(export))),
+        ["bench", "--debug", export] | ["bench", export, "--debug"] => {
+            bench::run(Profile::Debug, Some(Path::new(export)))
+        }
         ["screenshot"] => screenshot(),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
@@ -82,9 +86,9 @@ fn screenshot() -> Result<()> {
     setup::ensure(Need::Tests)?;
     build_window()?;
     let mut camera = Command::new(build_example("screenshot")?);
-    run(camera
-        .arg(built(Profile::Debug, "slack-radar-desktop"))
-        .arg(root().join("docs/images/board.png")))
+    let images = root().join("docs/images");
+    std::fs::create_dir_all(&images)?;
+    run(camera.arg(built(Profile::Debug, "slack-radar-desktop")).arg(images.join("board.png")))
 }
 
 /// Both programs, with none of the features that only tests turn on.
