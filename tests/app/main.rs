@@ -8,3 +8,4 @@ mod notices;
 mod stage;
 mod tray;
 mod untrusted;
+mod window;
