@@ -1,6 +1,6 @@
 //! What notifies, and how often.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::stage::{ANA, CHANNEL, RUNNING, Stage, button, detail_with};
 
@@ -91,4 +91,23 @@ fn a_lost_login_is_one_notification_and_a_banner() {
     stage.notifications.wait_for("did you miss this");
     let all = stage.notifications.all();
     assert_eq!(all.len(), 2, "{all:?}");
+}
+
+#[test]
+fn a_click_leaves_the_sample_for_the_real_item() {
+    let stage = Stage::connected();
+    let (page, tray) = stage.drive();
+    for (question, closed) in [("is the invoice ready", false), ("are you there", true)] {
+        page.call("show_sample", json!({ "show": true }));
+        page.wait_for_text("Leave the sample");
+        if closed {
+            page.close();
+        }
+        stage.mention(&format!("{question}?"));
+        tray.click("Poll now");
+        stage.notifications.wait_for(question);
+        stage.notifications.click();
+        page.attach();
+        page.wait_for(&detail_with(question));
+    }
 }

@@ -11,7 +11,8 @@ import { startImport } from "./setup/importing";
 import { Setup } from "./setup/Setup";
 import { Banners } from "./shell/Banners";
 import { CrashGuard } from "./shell/CrashGuard";
-import { follow, place } from "./shell/place";
+import { place } from "./shell/place";
+import { followToOwnLedger } from "./shell/sample";
 import styles from "./shell/shell.module.css";
 import { Tabs } from "./shell/Tabs";
 import { Toaster } from "./shell/Toaster";
@@ -19,7 +20,7 @@ import { toastProblem } from "./shell/toast";
 
 export function App() {
   useEffect(() => onChanged(followChange), []);
-  useEffect(() => onTarget(follow), []);
+  useEffect(() => onTarget(followToOwnLedger), []);
   useEffect(() => onFileDrop(startImport), []);
   useEffect(flushDraftsOnLeaving, []);
   useCommands({ close: onDesktop() && (() => flushDrafts().then(closeWindow).catch(toastProblem)) });

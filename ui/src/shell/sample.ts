@@ -1,9 +1,10 @@
 import { call } from "../api/client";
+import type { Target } from "../api/generated";
 import { cache, overviewQuery, refetchAll } from "../api/queries";
 import { forgetActs } from "../item/acts";
 import { flushDrafts } from "../item/drafts";
 import { ledgerFilter } from "../ledger/Filters";
-import { closeItem, goTo } from "./place";
+import { closeItem, follow, goTo } from "./place";
 import { toast, toastProblem } from "./toast";
 
 /** The sample is another ledger, so nothing that the window remembers of one may reach the other. */
@@ -24,4 +25,11 @@ export function showSample() {
 
 export async function leaveSample() {
   if (cache.getQueryData(overviewQuery.queryKey)?.sample) await switchLedger(false);
+}
+
+/** Notifications and the tray speak of the owner's ledger. A window that just opened has no overview yet. */
+export function followToOwnLedger(target: Target) {
+  call("overview")
+    .then(({ sample }) => (sample ? switchLedger(false) : undefined))
+    .then(() => follow(target), toastProblem);
 }

@@ -87,15 +87,7 @@ impl Tray {
 
     #[track_caller]
     pub fn wait_for_title(&self, part: &str) {
-        let mut last = String::new();
-        wait_until(&format!("the tray to say {part:?}"), || {
-            let title = self.title();
-            if title != last {
-                println!("tray: {title}");
-            }
-            last = title;
-            last.contains(part)
-        });
+        wait_until(&format!("the tray to say {part:?}"), || self.title().contains(part));
     }
 
     /// ARGB.
@@ -121,11 +113,6 @@ impl Tray {
             Some(MenuRow { id, text: text.join("_"), checked })
         };
         children.into_iter().filter_map(row).collect()
-    }
-
-    /// Goes up whenever the menu is replaced.
-    pub fn menu_revision(&self) -> u32 {
-        self.layout().0
     }
 
     pub fn row(&self, part: &str) -> Option<MenuRow> {
@@ -154,5 +141,16 @@ impl Tray {
 
     fn dbus_menu(&self) -> Proxy<'_> {
         Proxy::new(&self.bus, self.name.as_str(), "/MenuBar", "com.canonical.dbusmenu").unwrap()
+    }
+}
+
+impl Drop for Tray {
+    fn drop(&mut self) {
+        if std::thread::panicking()
+            && let Ok(item) = Proxy::new(&self.bus, self.name.as_str(), "/StatusNotifierItem", ITEM)
+            && let Ok(title) = item.get_property::<String>("Title")
+        {
+            eprintln!("--- the tray\n{title}");
+        }
     }
 }
