@@ -49,8 +49,8 @@ test("the first run goes on to the channels after it has ceased to be one", asyn
     overview: firstRun,
     connect: connected,
     list_channels: () => [
-      { id: "C1", name: "general", kind: "public", watched: false },
-      { id: "C2", name: "support", kind: "public", watched: false },
+      { id: "C1", name: "general", label: "#general", kind: "public", watched: false },
+      { id: "C2", name: "support", label: "#support", kind: "public", watched: false },
     ],
     change_settings: () => [],
   });
@@ -67,7 +67,7 @@ test("the first run goes on to the channels after it has ceased to be one", asyn
 test("choosing channels keeps a watched one that Slack does not list", async () => {
   const { user, requests } = openWindow({
     settings: () => [setting("channels", ["#general", "#hidden"])],
-    list_channels: () => [{ id: "C1", name: "general", kind: "public", watched: true }],
+    list_channels: () => [{ id: "C1", name: "general", label: "#general", kind: "public", watched: true }],
     change_settings: () => [],
   });
   await user.click(await button("Settings"));

@@ -192,6 +192,7 @@ impl Filters {
             priority: all(self.priority),
             channel: all(self.channel),
             needs_me: self.needs_me,
+            workspace: None,
         }
     }
 }

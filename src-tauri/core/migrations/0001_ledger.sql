@@ -15,9 +15,23 @@ CREATE TABLE connections (
     capabilities TEXT,
     missing_scopes TEXT NOT NULL DEFAULT '[]',
     groups_read_at INTEGER,
+    -- When Slack last allowed it hardly any calls.
+    throttled_at INTEGER,
+    search_problem TEXT,
     problem TEXT,
     problem_noticed INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+
+-- The search for mentions of one user or group.
+CREATE TABLE searches (
+    connection TEXT NOT NULL,
+    id TEXT NOT NULL,
+    began_at INTEGER NOT NULL,
+    -- Older mentions are of no interest, or are stored already.
+    since INTEGER NOT NULL,
+    searched_at INTEGER NOT NULL,
+    PRIMARY KEY (connection, id)
+) STRICT, WITHOUT ROWID;
 
 -- The owner's user ids and user groups, each under whatever told us of it.
 CREATE TABLE owner_ids (
@@ -36,6 +50,8 @@ CREATE TABLE channels (
     -- The first poll, and how far back from it we read. What is older than it makes no notice.
     watched_at INTEGER,
     watched_from INTEGER,
+    -- The owner gave up on a gap, which set `watched_from`.
+    skipped INTEGER NOT NULL DEFAULT 0,
     -- The start of the last poll that reached the newest message.
     read_at INTEGER,
     -- The same, of the last poll that also left no gap.
@@ -44,6 +60,13 @@ CREATE TABLE channels (
     swept_at INTEGER,
     swept_from INTEGER,
     sweep_pages INTEGER NOT NULL DEFAULT 1,
+    -- Whether that read told which threads moved, or only which have replies.
+    sweep_tells INTEGER NOT NULL DEFAULT 1,
+    -- When it last got a call for its newest messages, and for a gap.
+    opened_at INTEGER,
+    filled_at INTEGER,
+    -- As `watched_at`, for a channel that a search for mentions led to.
+    heard_at INTEGER,
     problem TEXT
 ) STRICT;
 
@@ -129,10 +152,15 @@ CREATE TABLE items (
         AND (priority = 'p0' OR draft <> '' OR coalesce(waiting_since, call_ts, resolved_by, cluster,
             reopened_at, snoozed_until, send_state) IS NOT NULL)
     ),
+    -- Fourteen days after this it folds into Older. An archive's age does not run.
+    stirred_at INTEGER GENERATED ALWAYS AS (
+        iif(priority = 'p0' OR draft <> '' OR coalesce(send_state, as_of) IS NOT NULL, 1 << 62,
+            max(last_activity, coalesce(reopened_at, 0), coalesce(snoozed_until, 0)))
+    ),
     UNIQUE (channel, ts)
 ) STRICT;
 CREATE INDEX items_by_time ON items (ts, channel);
-CREATE INDEX items_listed ON items (id) WHERE is_listed;
+CREATE INDEX items_listed ON items (stirred_at) WHERE is_listed;
 CREATE INDEX items_pinned ON items (id) WHERE draft <> '' OR send_state IN ('sending', 'unknown');
 CREATE INDEX items_left ON items (left_at) WHERE left_at IS NOT NULL;
 CREATE INDEX items_by_cluster ON items (cluster) WHERE cluster IS NOT NULL;
@@ -162,10 +190,21 @@ CREATE TABLE threads (
     behind INTEGER NOT NULL DEFAULT 0,
     checked_at INTEGER,
     -- Its place in the rotation; null once it has left it.
-    due INTEGER
+    due INTEGER,
+    -- The connection that re-checks it although its channel may not be watched.
+    followed_by TEXT
 ) STRICT;
 CREATE INDEX threads_behind ON threads (item_id) WHERE behind;
 CREATE INDEX threads_due ON threads (due) WHERE due IS NOT NULL;
+
+-- Items that were purged, so that no trailing read or search stores them again.
+CREATE TABLE purged (
+    channel TEXT NOT NULL,
+    ts INTEGER NOT NULL,
+    -- A message newer than this brings the thread back.
+    last_activity INTEGER NOT NULL,
+    PRIMARY KEY (channel, ts)
+) STRICT, WITHOUT ROWID;
 
 -- Ids in an item that have no name yet.
 CREATE TABLE unnamed (
@@ -200,6 +239,8 @@ CREATE TABLE sends (
     -- The thread's newest message before the send, and the reply that it made.
     after_ts INTEGER NOT NULL,
     ts INTEGER,
+    -- Otherwise the reply may carry a bot's name.
+    as_owner INTEGER NOT NULL,
     problem TEXT
 ) STRICT;
 CREATE INDEX sends_by_item ON sends (item_id);

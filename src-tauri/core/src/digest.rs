@@ -22,6 +22,7 @@ const LONGEST: usize = 3900;
 pub fn render(
     ledger: &Ledger,
     board: &Arrangement,
+    workspace: Option<&str>,
     caveat: Option<&str>,
     now: Time,
 ) -> Result<Digest> {
@@ -30,7 +31,7 @@ pub fn render(
         Some(caveat) => format!("{} {caveat}", headline(board)),
         None => headline(board),
     };
-    let figures = figures(ledger, board, now)?;
+    let figures = figures(ledger, board, workspace, now)?;
     let entries = entries(ledger, board, MOST_ENTRIES)?;
 
     let mut text = format!("*{title}*\n{}", inert(&headline));
@@ -43,8 +44,8 @@ pub fn render(
             Some(link) => format!("<{link}|{summary}>"),
             None => summary,
         };
-        let DigestEntry { priority, category, channel_name, .. } = entry;
-        let line = format!("\n• [{priority}/{category}] {summary} (#{})", inert(channel_name));
+        let DigestEntry { priority, category, channel_label, .. } = entry;
+        let line = format!("\n• [{priority}/{category}] {summary} ({})", inert(channel_label));
         if text.chars().count() + line.chars().count() <= LONGEST {
             text += &line;
         }
@@ -91,18 +92,24 @@ pub fn entries(ledger: &Ledger, board: &Arrangement, most: usize) -> Result<Vec<
             category: row.category,
             summary: row.summary.clone(),
             channel_name: row.channel_name.clone(),
+            channel_label: row.channel_label.clone(),
             permalink: ledger.permalink(&row.key)?,
         })
     };
     rows.into_iter().take(most).map(entry).collect()
 }
 
-fn figures(ledger: &Ledger, board: &Arrangement, now: Time) -> Result<Vec<String>> {
+fn figures(
+    ledger: &Ledger,
+    board: &Arrangement,
+    workspace: Option<&str>,
+    now: Time,
+) -> Result<Vec<String>> {
     let by_priority = listed(Priority::ALL.iter().map(|priority| {
         let count = board.rows().filter(|(_, row)| row.priority == *priority).count() as u32;
         (count, format!("{count} {priority}"))
     }));
-    let arrivals = ledger.arrivals(now - TimeDelta::days(1))?;
+    let arrivals = ledger.arrivals(workspace, now - TimeDelta::days(1))?;
     let arrived: u32 = arrivals.iter().map(|(_, count)| count).sum();
     let by_category = listed(arrivals.into_iter().map(|(category, count)| {
         let part = match category {

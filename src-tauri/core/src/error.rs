@@ -16,12 +16,17 @@ pub struct Error {
     pub message: String,
     /// The remedy, as a sentence.
     pub hint: String,
+    /// With `rate_limited`, how many seconds Slack asks us to wait.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub retry_after_secs: Option<u32>,
 }
 
 impl Error {
     /// Errors quote servers and files, and are stored and logged, so they are redacted here.
     pub fn new(code: Code, message: impl AsRef<str>, hint: impl Into<String>) -> Self {
-        Self { code, message: redact(message.as_ref()).into(), hint: hint.into() }
+        let message = redact(message.as_ref()).into();
+        Self { code, message, hint: hint.into(), retry_after_secs: None }
     }
 }
 
@@ -48,6 +53,10 @@ pub enum Code {
     ServerMissing,
     /// The source answered with an error, or with something unreadable.
     SourceFailed,
+    /// A channel has messages that the source cannot page back to.
+    Gap,
+    /// The source is a copy of Slack, and it is out of date.
+    Stale,
     /// The source has no way to do this.
     Unsupported,
     /// Nothing was posted.

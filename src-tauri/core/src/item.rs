@@ -13,6 +13,9 @@ pub struct Item {
     pub channel: ChannelId,
     /// Without the `#`.
     pub channel_name: String,
+    /// As it is written: `#help`, or `@Ana` for a DM.
+    pub channel_label: String,
+    pub workspace: Option<String>,
     pub ts: SlackTs,
     pub posted_at: Time,
     /// The author's id, or a bot's.

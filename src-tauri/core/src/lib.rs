@@ -3,6 +3,7 @@
 pub mod api;
 mod clock;
 pub mod cluster;
+mod data;
 mod digest;
 mod engine;
 pub mod error;

@@ -69,6 +69,20 @@ pub struct Channel {
 
 words!(ChannelKind { Public = "public", Private = "private", Dm = "dm", GroupDm = "group_dm" });
 
+impl ChannelKind {
+    /// How a channel of this name is written: `#help`, `@Ana` or `@ana, ben`.
+    pub fn label(self, name: &str) -> String {
+        match (self, name.strip_prefix("mpdm-")) {
+            (Self::Public | Self::Private, _) => format!("#{name}"),
+            (Self::GroupDm, Some(members)) => {
+                let members = members.rsplit_once('-').map_or(members, |(members, _)| members);
+                format!("@{}", members.replace("--", ", "))
+            }
+            _ => format!("@{name}"),
+        }
+    }
+}
+
 /// A user, a bot or a user group.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Person {
@@ -88,4 +102,6 @@ pub struct Identity {
     pub login: Option<String>,
     /// Scopes of our manifest that the token is known to lack.
     pub missing_scopes: Vec<String>,
+    /// Where the source is a copy of Slack, the moment that it was last brought up to date.
+    pub as_of: Option<crate::time::Time>,
 }

@@ -7,6 +7,7 @@ use chrono::{Local, TimeDelta, Timelike};
 use crate::error::Result;
 use crate::ledger::Ledger;
 use crate::needs::{Alert, Arrangement};
+use crate::phrase::in_workspace;
 use crate::settings::{NoticeKind, Settings};
 use crate::time::Time;
 use crate::view::{Notice, Target};
@@ -25,10 +26,10 @@ pub fn due(
         return Ok(Vec::new());
     }
     let mut notices = Vec::new();
-    if ledger.claim_lost_login()? {
+    for connection in ledger.claim_lost_logins()? {
         notices.push(Notice {
             kind: NoticeKind::Login,
-            title: "Sign in to Slack again".into(),
+            title: in_workspace(&connection, "Sign in to Slack again"),
             body: "Slack Radar cannot read until you do. It will catch up on what it missed."
                 .into(),
             target: Target::Board,

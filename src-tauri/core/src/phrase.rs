@@ -1,4 +1,4 @@
-//! Numbers in sentences.
+//! Parts of sentences.
 
 /// "1 reply", "2 replies".
 pub fn counted(count: u32, noun: &str) -> String {
@@ -13,4 +13,22 @@ pub fn counted(count: u32, noun: &str) -> String {
 pub fn listed(parts: impl IntoIterator<Item = (u32, String)>) -> String {
     let parts = parts.into_iter().filter(|(count, _)| *count > 0);
     parts.map(|(_, part)| part).collect::<Vec<_>>().join(", ")
+}
+
+/// Says which workspace a sentence is about, unless it is the one that needs no name.
+pub fn in_workspace(name: &str, sentence: &str) -> String {
+    if name == crate::settings::DEFAULT_WORKSPACE {
+        sentence.into()
+    } else {
+        format!("{name}: {sentence}")
+    }
+}
+
+/// "12 min", "3 h", "2 days".
+pub fn roughly(span: chrono::TimeDelta) -> String {
+    match (span.num_minutes(), span.num_hours()) {
+        (minutes @ ..120, _) => format!("{} min", minutes.max(1)),
+        (_, hours @ ..48) => format!("{hours} h"),
+        _ => format!("{} days", span.num_days()),
+    }
 }

@@ -13,8 +13,19 @@ use crate::view::{Detail, Sent};
 
 /// Slack splits a longer text into several messages.
 const LONGEST: usize = 4000;
+const LONGEST_WAIT_SECS: u32 = 60;
 
 pub fn check_text(text: &str) -> Result<()> {
+    if text.contains(crate::redact::MARK) {
+        return Err(Error::new(
+            Code::BadRequest,
+            format!(
+                "The reply holds {}, where a saved draft had something like a credential.",
+                crate::redact::MARK
+            ),
+            "Put the words back, or take the mark out.",
+        ));
+    }
     match text.trim().chars().count() {
         0 => Err(Error::new(Code::BadRequest, "The reply is empty.", "Write something first.")),
         1..=LONGEST => Ok(()),
@@ -37,7 +48,7 @@ pub fn parent_is_gone() -> Error {
 /// `before` is the item as the ledger had it when the owner pressed Send.
 pub async fn send(
     ledger: &Ledger,
-    source: &Source,
+    (source, as_owner): (&Source, bool),
     clock: &Clock,
     before: &Detail,
     text: &str,
@@ -45,7 +56,14 @@ pub async fn send(
 ) -> Result<Sent> {
     let key = &before.item.key;
     let seen_until = seen_until.unwrap_or(before.item.last_activity_at.ts());
-    read_thread(ledger, &*source.read, key, clock).await?;
+    match read_thread(ledger, &*source.read, key, clock).await {
+        // An app with one call a minute could otherwise never send.
+        Err(Error { retry_after_secs: Some(wait @ ..=LONGEST_WAIT_SECS), .. }) => {
+            tokio::time::sleep(std::time::Duration::from_secs(wait.into())).await;
+            read_thread(ledger, &*source.read, key, clock).await?;
+        }
+        read => read?,
+    }
     let current = detail(ledger, key).await?;
     if was_unsettled(before) && state(&current) == Some(SendState::Sent) {
         return Err(Error::new(
@@ -60,7 +78,8 @@ pub async fn send(
 
     let approval = Approval::new(key.clone(), text.trim());
     let (claimed, markup, now) = (key.clone(), redact(approval.markup()), clock.now());
-    let claim = ledger.run(move |ledger| ledger.begin_send(&claimed, &markup, seen_until, now));
+    let claim =
+        ledger.run(move |ledger| ledger.begin_send(&claimed, &markup, seen_until, as_owner, now));
     let Some(send) = claim.await? else {
         let mut replies = detail(ledger, key).await?.replies;
         replies.retain(|reply| reply.ts > seen_until);

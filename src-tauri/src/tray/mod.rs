@@ -101,12 +101,13 @@ async fn obey(app: AppHandle, command: Command) {
     let (failed, outcome) = match command {
         Command::Open(target) => return window::open(&app, target),
         Command::Quit => return app.exit(0),
-        Command::PollNow => {
-            ("Poll now failed", with_radar(&app, async |radar| radar.poll().await.map(drop)).await)
-        }
+        Command::PollNow => (
+            "Poll now failed",
+            with_radar(&app, async |radar| radar.poll(Default::default()).await.map(drop)).await,
+        ),
         Command::Pause(paused) => {
             let values = [("paused".to_owned(), paused.to_string())].into();
-            let change = ChangeSettingsRequest { values };
+            let change = ChangeSettingsRequest { workspace: None, values };
             let outcome = with_radar(&app, async |radar| radar.change_settings(change).await);
             ("Pause did not change", outcome.await.map(drop))
         }

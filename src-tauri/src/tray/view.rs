@@ -60,7 +60,7 @@ impl View {
             menu.push(Entry::Separator);
             menu.extend(rows.into_iter().map(|row| {
                 let priority = row.priority.to_string().to_uppercase();
-                let text = format!("{priority} · #{} · {}", row.channel_name, row.summary);
+                let text = format!("{priority} · {} · {}", row.channel_label, row.summary);
                 plain(&text, Command::Open(Some(Target::Item { key: row.key.clone() })))
             }));
         }

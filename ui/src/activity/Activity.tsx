@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import {
   CircleAlert,
+  Database,
   FolderInput,
   KeyRound,
   Newspaper,
@@ -23,6 +24,7 @@ import styles from "./Activity.module.css";
 const PAGE = 100;
 const icons = {
   poll: RefreshCw,
+  data: Database,
   login: KeyRound,
   import: FolderInput,
   send: Send,

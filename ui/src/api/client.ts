@@ -2,7 +2,11 @@ import { invoke, isTauri } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { Calls, RadarError } from "./generated";
 
-type Request<N extends keyof Calls> = Calls[N]["request"] extends null ? [] : [Calls[N]["request"]];
+type Request<N extends keyof Calls> = Calls[N]["request"] extends null
+  ? []
+  : Record<never, never> extends Calls[N]["request"]
+    ? [Calls[N]["request"]?]
+    : [Calls[N]["request"]];
 
 /** Calls the core. It rejects with a `RadarError` and nothing else. */
 export async function call<N extends keyof Calls>(

@@ -13,19 +13,24 @@ export interface Calls {
   undo: { request: UndoRequest; response: Undone };
   save_draft: { request: DraftRequest; response: null };
   send: { request: SendRequest; response: Sent };
-  poll: { request: null; response: PollReport };
+  poll: { request: WorkspaceRequest; response: PollReport };
   import: { request: ImportRequest; response: ImportReport };
-  digest: { request: null; response: Digest };
+  digest: { request: WorkspaceRequest; response: Digest };
   deliver_digest: { request: null; response: Delivered };
   activity: { request: ActivityRequest; response: Array<Activity> };
-  settings: { request: null; response: Array<Setting> };
+  settings: { request: WorkspaceRequest; response: Array<Setting> };
   change_settings: { request: ChangeSettingsRequest; response: Array<Setting> };
   connect: { request: ChangeSettingsRequest; response: ConnectionStatus };
-  check_connection: { request: null; response: ConnectionStatus };
-  list_channels: { request: null; response: Array<ChannelChoice> };
+  check_connection: { request: WorkspaceRequest; response: ConnectionStatus };
+  list_channels: { request: WorkspaceRequest; response: Array<ChannelChoice> };
+  remove_workspace: { request: WorkspaceRequest; response: null };
+  skip_gaps: { request: ChannelRequest; response: Array<Gap> };
+  attachment: { request: AttachmentRequest; response: Attachment };
   retry_keychain: { request: null; response: null };
   show_sample: { request: SampleRequest; response: null };
 }
+
+export type Ability = "latest_reply" | "paging" | "list_channels" | "post" | "post_as_owner" | "self_dm" | "search" | "groups" | "files";
 
 export type About = { version: string,
 /**
@@ -35,7 +40,7 @@ home: string,
 /**
  * Slack's create-app page, with our manifest filled in.
  */
-create_app_url: string, };
+create_app_url: string, presets: Array<Preset>, };
 
 export type ActRequest = { keys: Array<ItemKey>, action: Action, };
 
@@ -55,13 +60,21 @@ export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snoo
  */
 export type Activity = { id: number, at: Time, kind: ActivityKind, text: string, failed: boolean, key: ItemKey | null, };
 
-export type ActivityKind = "poll" | "login" | "import" | "send" | "digest" | "settings";
+export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings";
 
 export type ActivityRequest = {
 /**
  * The `id` of the last entry of the page before.
  */
 before: number | null, limit: number, };
+
+export type Attachment = { mimetype: string, base64: string, };
+
+export type AttachmentRequest = { key: ItemKey,
+/**
+ * The id of a file in that item's thread.
+ */
+file: string, };
 
 export type Board = {
 /**
@@ -84,9 +97,17 @@ export type Button = "done" | "open" | "reply" | "reopen";
 
 export type Capabilities = {
 /**
- * History tells which threads moved, so they need not be read one by one.
+ * Such as "User token" or "slack-mcp-server 1.3.0".
  */
-latest_reply: boolean, list_channels: boolean, post: boolean, self_dm: boolean, };
+title: string,
+/**
+ * Each with a sentence or two for the owner: why not, and what would change that.
+ */
+lacks: { [key in Ability]?: string },
+/**
+ * What else the owner should know of this source.
+ */
+warnings: Array<string>, };
 
 export type Category = "bug-report" | "feature-request" | "question" | "already-answered" | "noise";
 
@@ -94,9 +115,13 @@ export type Category = "bug-report" | "feature-request" | "question" | "already-
  * Values as a person types them, by key. All are taken, or none. `""` restores the default,
  * except where empty means none (`digest_schedule`, `notify`).
  */
-export type ChangeSettingsRequest = { values: { [key in string]: string }, };
+export type ChangeSettingsRequest = {
+/**
+ * The owner's name for a workspace, which is added if it is new. None for the default one.
+ */
+workspace?: string, values: { [key in string]: string }, };
 
-export type ChannelChoice = { id: ChannelId, name: string, kind: ChannelKind, watched: boolean, };
+export type ChannelChoice = { id: ChannelId, name: string, label: string, kind: ChannelKind, watched: boolean, };
 
 /**
  * Slack's id of a conversation, the same in every source.
@@ -105,12 +130,30 @@ export type ChannelId = string;
 
 export type ChannelKind = "public" | "private" | "dm" | "group_dm";
 
+export type ChannelRequest = {
+/**
+ * Its id, name or link.
+ */
+channel: string, };
+
 /**
  * Callers match on this, never on the text.
  */
-export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "unsupported" | "send_refused" | "send_unknown" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "busy" | "disk";
+export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "gap" | "stale" | "unsupported" | "send_refused" | "send_unknown" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "busy" | "disk";
 
-export type ConnectionStatus = { source: SourceKind, workspace_name: string | null, workspace_url: string | null,
+export type ConnectionStatus = {
+/**
+ * The owner's name for the workspace, by which calls and `--workspace` name it.
+ */
+name: string, state: State,
+/**
+ * While it is catching up, the moment up to which all of its channels are complete.
+ */
+behind_since: Time | null,
+/**
+ * Mentions outside the watched channels are found up to here; none where they are not sought.
+ */
+mentions_checked_at: Time | null, mentions_problem: RadarError | null, source: SourceKind, workspace_name: string | null, workspace_url: string | null,
 /**
  * None where the source cannot tell and `slack_user_id` is unset: mentions then go unseen.
  */
@@ -129,13 +172,17 @@ export type Coverage = {
 /**
  * None for a name that no channel was found for.
  */
-channel: ChannelId | null, name: string, watched: boolean, items: number,
+channel: ChannelId | null, name: string,
+/**
+ * As it is written: `#help`, or `@Ana` for a DM.
+ */
+label: string, workspace: string | null, watched: boolean, items: number,
 /**
  * Nothing is missing between these two moments.
  */
 complete_from: Time | null, complete_until: Time | null, gaps: Array<Gap>,
 /**
- * When recent threads were last compared with Slack.
+ * Every thread that has a row on the Board was compared with Slack at this moment or later.
  */
 threads_checked_at: Time | null,
 /**
@@ -173,11 +220,23 @@ repeats: Array<Item>, draft: string, last_send: Sending | null,
 /**
  * Why Send to thread is not on offer, if it is not.
  */
-cannot_send: RadarError | null, key: ItemKey, channel: ChannelId,
+cannot_send: RadarError | null,
+/**
+ * What to know before sending, such as that the reply will carry a bot's name.
+ */
+send_note: string | null,
+/**
+ * Why its images and recordings cannot be fetched, if they cannot.
+ */
+cannot_show_files: string | null, key: ItemKey, channel: ChannelId,
 /**
  * Without the `#`.
  */
-channel_name: string, ts: SlackTs, posted_at: Time,
+channel_name: string,
+/**
+ * As it is written: `#help`, or `@Ana` for a DM.
+ */
+channel_label: string, workspace: string | null, ts: SlackTs, posted_at: Time,
 /**
  * The author's id, or a bot's.
  */
@@ -215,7 +274,7 @@ text: string, };
 
 export type DigestDestination = "dashboard" | "self_dm";
 
-export type DigestEntry = { key: ItemKey, priority: Priority, category: Category, summary: string, channel_name: string, permalink: string | null, };
+export type DigestEntry = { key: ItemKey, priority: Priority, category: Category, summary: string, channel_name: string, channel_label: string, permalink: string | null, };
 
 export type DraftRequest = { key: ItemKey,
 /**
@@ -225,7 +284,11 @@ text: string, };
 
 export type Failure = {
 /**
- * A channel's name; none where the whole source failed.
+ * The owner's name for it.
+ */
+workspace: string,
+/**
+ * Such as `#help`; none where the whole source failed.
  */
 channel: string | null, error: RadarError, };
 
@@ -240,7 +303,11 @@ search: string, status: Array<Status>, category: Array<Category>, priority: Arra
 /**
  * Ids, names or links.
  */
-channel: Array<string>, needs_me: boolean, };
+channel: Array<string>, needs_me: boolean,
+/**
+ * The owner's name for it, Slack's, its address or its id.
+ */
+workspace?: string, };
 
 export type Gap = { from: Time, until: Time, };
 
@@ -284,7 +351,11 @@ export type Item = { key: ItemKey, channel: ChannelId,
 /**
  * Without the `#`.
  */
-channel_name: string, ts: SlackTs, posted_at: Time,
+channel_name: string,
+/**
+ * As it is written: `#help`, or `@Ana` for a DM.
+ */
+channel_label: string, workspace: string | null, ts: SlackTs, posted_at: Time,
 /**
  * The author's id, or a bot's.
  */
@@ -404,13 +475,33 @@ threads_behind: number,
 /**
  * Empty after a good poll.
  */
-failures: Array<Failure>, };
+failures: Array<Failure>,
+/**
+ * What went wrong beside the channels, such as the search for mentions.
+ */
+warnings: Array<Failure>, };
 
 export type Post = { ts: SlackTs, posted_at: Time, user: string, user_name: string, is_bot: boolean, by_owner: boolean,
 /**
  * Redacted, in Slack's markup.
  */
 text: string, plain_text: string, markup: Array<Markup>, edited: boolean, deleted: boolean, reactions: Array<ReactionCount>, files: Array<SlackFile>, };
+
+export type Preset = { id: string, title: string,
+/**
+ * What it needs, and what it can and cannot do, in a sentence or two.
+ */
+help: string,
+/**
+ * For `slack_mcp_command` and `slack_mcp_args`.
+ */
+command: string, args: Array<string>,
+/**
+ * For `slack_mcp_env`, together with the answers to `asks`.
+ */
+env: { [key in string]: string }, asks: Array<PresetField>, };
+
+export type PresetField = { variable: string, label: string, hint: string, secret: boolean, };
 
 /**
  * Sorts with the most urgent first.
@@ -425,7 +516,11 @@ message: string,
 /**
  * The remedy, as a sentence.
  */
-hint: string, };
+hint: string,
+/**
+ * With `rate_limited`, how many seconds Slack asks us to wait.
+ */
+retry_after_secs?: number, };
 
 export type ReactionCount = { name: string, glyph: string | null, count: number, };
 
@@ -437,7 +532,11 @@ key: ItemKey,
 /**
  * Why the row is where it is.
  */
-reason: string, action: Button, priority: Priority, category: Category, summary: string, channel: ChannelId, channel_name: string, user_name: string,
+reason: string, action: Button, priority: Priority, category: Category, summary: string, channel: ChannelId, channel_name: string,
+/**
+ * As it is written: `#help`, or `@Ana` for a DM.
+ */
+channel_label: string, workspace: string | null, user_name: string,
 /**
  * When the wait began, or the thread last moved.
  */
@@ -451,7 +550,7 @@ as_of: Time | null, overdue: boolean, reopened: boolean, has_draft: boolean,
  */
 cluster_size: number,
 /**
- * On a cluster's row, the items that Done, Ignore and Snooze cover, `key` among them.
+ * On the row of a cluster or of a run of DMs, the items that Done, Ignore and Snooze cover, `key` among them.
  */
 members: Array<ItemKey>, snoozed_until: Time | null,
 /**
@@ -516,9 +615,9 @@ name: string, mimetype: string, };
  */
 export type SlackTs = string;
 
-export type SourceKind = "token" | "mcp";
+export type SourceKind = "token" | "mcp" | "slacrawl";
 
-export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable";
+export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable";
 
 export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
 
@@ -541,3 +640,9 @@ export type UndoRequest = {
 undo: number | null, };
 
 export type Undone = { keys: Array<ItemKey>, };
+
+export type WorkspaceRequest = {
+/**
+ * The owner's name for it, Slack's, its address or its id.
+ */
+workspace?: string, };

@@ -18,7 +18,7 @@ export function openWindow(answers: Core = {}, target: Target | null = null) {
     board: () => examples.board(["a", "b", "c"].map((key) => examples.row(key))),
     show: ({ key }) => examples.detail(key),
     act: ({ keys }) => ({ keys, undo: 7 }),
-    about: () => ({ version: "0", home: "/home", create_app_url: "https://api.slack.com/apps" }),
+    about: () => ({ version: "0", home: "/home", create_app_url: "https://api.slack.com/apps", presets: [] }),
     settings: () => [],
     save_draft: () => null,
     ...answers,

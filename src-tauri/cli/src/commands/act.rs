@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use radar_core::api::{ActRequest, Acted, LabelRequest, UndoRequest};
 use radar_core::item::Action;
 use radar_core::key::ItemKey;
-use radar_core::needs::GroupId;
 use radar_core::time::Time;
 use radar_core::{Code, Error, Result};
 
@@ -48,10 +47,10 @@ impl Cli {
         })
     }
 
-    /// As in the window, a cluster's row stands for all of its members.
+    /// As in the window, a row stands for all of its members.
     async fn with_members(&self, keys: Vec<ItemKey>) -> Result<Vec<ItemKey>> {
-        let groups = self.radar.needs().await?.groups.into_iter();
-        let rows = groups.filter(|group| group.id == GroupId::Repeats).flat_map(|group| group.rows);
+        let groups = self.radar.needs(Default::default()).await?.groups.into_iter();
+        let rows = groups.flat_map(|group| group.rows).filter(|row| !row.members.is_empty());
         let mut members: HashMap<_, _> = rows.map(|row| (row.key, row.members)).collect();
         let mut seen = HashSet::new();
         let covered = keys.into_iter().flat_map(|key| members.remove(&key).unwrap_or(vec![key]));

@@ -40,13 +40,13 @@ impl Cli {
 
     pub(super) async fn poll(&self) -> Result<Exit> {
         self.open_vault().await?;
-        let report = self.radar.poll().await?;
+        let report = self.radar.poll(Default::default()).await?;
         self.out.result(&report, view::poll)?;
         let mut exit = Exit::Done;
         for failure in report.failures {
             exit = exit.max(Exit::of_finding(failure.error.code));
             let message = match failure.channel {
-                Some(name) => format!("#{name}: {}", failure.error.message),
+                Some(name) => format!("{name}: {}", failure.error.message),
                 None => failure.error.message,
             };
             self.out.error(&Error { message, ..failure.error });
@@ -56,6 +56,8 @@ impl Cli {
 
     pub(super) async fn channels(&self) -> Result<()> {
         self.open_vault().await?;
-        self.out.result(&self.radar.list_channels().await?, |list| view::channels(list))
+        self.out.result(&self.radar.list_channels(Default::default()).await?, |list| {
+            view::channels(list)
+        })
     }
 }

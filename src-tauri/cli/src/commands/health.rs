@@ -45,7 +45,9 @@ pub(super) async fn doctor(
         }
         KeySource::Passphrase(_) => "Waiting for Slack.",
     };
-    let checking = async move { Ok(noting_delay(out, note, Radar::doctor(home, key)).await) };
+    let checking = async move {
+        Ok(noting_delay(out, note, Radar::doctor(home, key, Default::default())).await)
+    };
     let checks = until(stop, "Run it again.", checking).await?;
     let failed = checks.iter().filter(|check| !check.ok);
     let exit = failed.map(|check| check.code.map_or(Exit::Failed, Exit::of_finding)).max();

@@ -122,7 +122,7 @@ impl Cli {
 
     /// For commands that are about to wait on Slack, which must not pass for the keychain.
     async fn open_vault(&self) -> Result<()> {
-        self.asking_keychain(self.radar.settings()).await.map(drop)
+        self.asking_keychain(self.radar.settings(Default::default())).await.map(drop)
     }
 
     /// The keychain's prompt may be on another screen, or behind this terminal.

@@ -17,7 +17,7 @@ impl Cli {
         if let Some(problem) = overview.problem.as_ref().filter(|it| !super::is_vaults(it)) {
             self.out.warning(problem);
         }
-        let needs = self.radar.needs().await?;
+        let needs = self.radar.needs(Default::default()).await?;
         self.out.json_unless_terminal().result(&needs, |needs| view::needs(needs, &overview))
     }
 
@@ -59,6 +59,6 @@ impl Cli {
 
     pub(super) async fn digest(&self) -> Result<()> {
         self.open_vault_or_warn().await?;
-        self.out.result(&self.radar.digest().await?, view::digest)
+        self.out.result(&self.radar.digest(Default::default()).await?, view::digest)
     }
 }

@@ -1,13 +1,11 @@
-//! Calls that change the ledger or write to Slack.
+//! Calls that change the ledger.
 
-use super::reading::{hindrance, nothing_leaves_the_sample, out_of_reach};
+use super::threads::nothing_leaves_the_sample;
 use super::*;
 use crate::error::{Code, Error};
+use crate::import;
 use crate::item::Action;
-use crate::key::ItemKey;
 use crate::redact::redact;
-use crate::slack::Source;
-use crate::{import, poll, reply};
 
 /// Far more than can be sent, so that nothing typed is lost while it is being shortened.
 const LONGEST_DRAFT_BYTES: usize = 1 << 20;
@@ -52,36 +50,26 @@ impl Radar {
             .await
     }
 
-    pub async fn send(&self, request: SendRequest) -> Result<Sent> {
-        let SendRequest { key, text, seen_until } = request;
-        reply::check_text(&text)?;
-        // First of all, so that the text outlives whatever goes wrong.
-        self.save_draft(DraftRequest { key: key.clone(), text: text.clone() }).await?;
-        let (source, before) = self.reach(key).await?;
-        let Engine { ledger, clock, keeper, .. } = &*self.engine;
-        let (connection, detail) = (keeper.settings().await?.connection, before.clone());
-        let hindrance = ledger.run(move |ledger| hindrance(ledger, &connection, &detail)).await?;
-        // Whether the login is still lost, the read before the post will tell.
-        if let Some(error) = hindrance.filter(|error| error.code != Code::SignedOut) {
-            return Err(error);
-        }
-        let sent = reply::send(ledger, &source, clock, &before, &text, seen_until).await;
-        self.engine.watch_login(sent).await
+    /// One cycle of this workspace or of all, paused or not, after any cycle that is under way.
+    /// Slack's failures are in the report.
+    pub async fn poll(&self, request: WorkspaceRequest) -> Result<PollReport> {
+        self.engine.poll(request.workspace.as_deref()).await
     }
 
-    /// Re-reads the thread from Slack, which also settles a send whose outcome is unknown.
-    pub async fn refresh_thread(&self, request: KeyRequest) -> Result<Detail> {
-        let (source, detail) = self.reach(request.key.clone()).await?;
-        let Engine { ledger, clock, .. } = &*self.engine;
-        let read = poll::read_thread(ledger, &*source.read, &detail.item.key, clock).await;
-        self.engine.watch_login(read).await?;
-        self.show(request).await
-    }
-
-    /// One cycle, paused or not, after any cycle that is under way. Slack's failures are in the
-    /// report.
-    pub async fn poll(&self) -> Result<PollReport> {
-        self.engine.poll().await
+    /// Gives up on the messages that are missing from a channel, and tells where they were.
+    pub async fn skip_gaps(&self, request: ChannelRequest) -> Result<Vec<Gap>> {
+        let now = self.engine.clock.now();
+        self.engine
+            .ledger
+            .run(move |ledger| match &ledger.channels_called(&request.channel)?[..] {
+                [channel] => ledger.skip_gaps(channel, now),
+                _ => Err(Error::new(
+                    Code::UnknownChannel,
+                    format!("\"{}\" is not the name of exactly one channel.", request.channel),
+                    "Give its id; `slack-radar status` lists them.",
+                )),
+            })
+            .await
     }
 
     /// Progress shows in `overview` and `import_progress`. It always goes to the owner's ledger.
@@ -120,16 +108,6 @@ impl Radar {
             return Err(nothing_leaves_the_sample());
         }
         Ok(Delivered { destination: self.engine.deliver_digest().await? })
-    }
-
-    /// The way to an item's thread in Slack, and the item as the ledger has it.
-    async fn reach(&self, key: ItemKey) -> Result<(Source, Detail)> {
-        if self.shows_sample() {
-            return Err(nothing_leaves_the_sample());
-        }
-        let detail = self.engine.ledger.run(move |ledger| ledger.detail(&key)).await?;
-        let source = self.engine.source(&self.engine.keeper.settings().await?.connection).await?;
-        out_of_reach(&detail.item.key).map_or(Ok((source, detail)), Err)
     }
 
     async fn change<T: Send + 'static>(

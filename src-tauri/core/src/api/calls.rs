@@ -44,21 +44,26 @@ calls! {
     undo(UndoRequest) -> Undone;
     save_draft(DraftRequest) -> ();
     send(SendRequest) -> Sent;
-    poll() -> PollReport;
+    poll(WorkspaceRequest) -> PollReport;
     import(ImportRequest) -> ImportReport;
-    digest() -> Digest;
+    digest(WorkspaceRequest) -> Digest;
     deliver_digest() -> Delivered;
     activity(ActivityRequest) -> Vec<Activity>;
-    settings() -> Vec<Setting>;
+    settings(WorkspaceRequest) -> Vec<Setting>;
     change_settings(ChangeSettingsRequest) -> Vec<Setting>;
     connect(ChangeSettingsRequest) -> ConnectionStatus;
-    check_connection() -> ConnectionStatus;
-    list_channels() -> Vec<ChannelChoice>;
+    check_connection(WorkspaceRequest) -> ConnectionStatus;
+    list_channels(WorkspaceRequest) -> Vec<ChannelChoice>;
+    remove_workspace(WorkspaceRequest) -> ();
+    skip_gaps(ChannelRequest) -> Vec<Gap>;
+    attachment(AttachmentRequest) -> Attachment;
     retry_keychain() -> ();
     show_sample(SampleRequest) -> ();
 }
 
 fn read<Request: serde::de::DeserializeOwned>(name: &str, request: Value) -> Result<Request> {
+    // A request whose fields are all optional may be left out.
+    let request = if request.is_null() { Value::Object(Default::default()) } else { request };
     serde_json::from_value(request).map_err(|error| bad_call(name, error))
 }
 

@@ -3,12 +3,13 @@
 use super::setup::peek;
 use super::*;
 use crate::error::{Code, Error};
+use crate::phrase::in_workspace;
 use crate::poll;
-use crate::settings::ChannelRef;
+use crate::settings::{Connection, Settings};
 
 impl Radar {
     /// Checks the files, the vault, the source and each channel. Works where `open` fails.
-    pub async fn doctor(home: Home, key: KeySource) -> Vec<Check> {
+    pub async fn doctor(home: Home, key: KeySource, request: WorkspaceRequest) -> Vec<Check> {
         let folder = home.path().display().to_string();
         let radar = match Self::open(home, key) {
             Ok(radar) => radar,
@@ -16,57 +17,26 @@ impl Radar {
         };
         let sound = radar.engine.ledger.run(Ledger::check).await;
         let mut checks = vec![check("Ledger", sound.map(|()| format!("Sound, in {folder}.")))];
-        if let Err(error) = radar.check_slack(&mut checks).await {
+        if let Err(error) = radar.check_slack(request, &mut checks).await {
             checks.push(check("Slack", Err(error)));
         }
         radar.close().await;
         checks
     }
 
-    async fn check_slack(&self, checks: &mut Vec<Check>) -> Result<()> {
+    async fn check_slack(&self, request: WorkspaceRequest, checks: &mut Vec<Check>) -> Result<()> {
         let keeper = &self.engine.keeper;
         let vault = keeper.retry().await.and(keeper.settings().await);
         checks.push(check("Settings", vault.clone().map(|_| "They can be read and saved.".into())));
         let Ok(settings) = vault else { return Ok(()) };
 
-        let status = self.check_connection().await?;
-        let workspace = status.workspace_name.as_deref().unwrap_or("Slack");
-        checks.push(check(
-            "Slack",
-            Ok(format!("{workspace} answers through the {} source.", status.source)),
-        ));
-        checks.push(check("Owner", owner(&status)));
-        if !status.missing_scopes.is_empty() {
-            let message = format!("The token lacks {}.", status.missing_scopes.join(", "));
-            let hint = "Add them under the Slack app's User Token Scopes, and reinstall it.";
-            checks.push(check("Scopes", Err(Error::new(Code::NotAllowed, message, hint))));
-        }
-        if settings.connection.channels.is_empty() {
-            let hint =
-                "Run `slack-radar channels`, then `slack-radar config set channels '#name'`.";
-            checks
-                .push(check("Channels", Err(Error::new(Code::NotSetUp, "None is watched.", hint))));
-        }
-
-        let source = self.engine.source(&settings.connection).await?;
-        let Engine { ledger, clock, .. } = &*self.engine;
-        let (connection, slack) = (&settings.connection, &*source.read);
-        let cycle =
-            poll::Cycle { ledger, slack, settings: &settings, connection, clock, doing: &drop };
-        let (channels, failures) =
-            cycle.resolve_watchlist(cycle.identify().await?.0.workspace).await?;
-        for Failure { channel, error } in failures {
-            checks.push(check(
-                &ChannelRef::Name(channel.unwrap_or_default()).to_string(),
-                Err(error),
-            ));
-        }
-        for channel in channels {
-            let read = poll::one_call(peek(slack, channel.id, clock.now()).await)?;
-            checks.push(check(
-                &format!("#{}", channel.name),
-                read.map(|()| "It can be read.".into()),
-            ));
+        for connection in self.engine.connections(&settings, request.workspace.as_deref()).await? {
+            let mut own = Vec::new();
+            if let Err(error) = self.check_workspace(&settings, &connection, &mut own).await {
+                own.push(check("Slack", Err(error)));
+            }
+            let named = |it: Check| Check { name: in_workspace(&connection.name, &it.name), ..it };
+            checks.extend(own.into_iter().map(named));
         }
         let engine = match (settings.paused, self.engine_is_running()?) {
             (true, _) => "Paused; `slack-radar config set paused no` resumes it.",
@@ -74,6 +44,52 @@ impl Radar {
             (false, false) => "Not running; open the app, or use `slack-radar run`.",
         };
         checks.push(check("Polling", Ok(engine.into())));
+        Ok(())
+    }
+
+    async fn check_workspace(
+        &self,
+        settings: &Settings,
+        connection: &Connection,
+        checks: &mut Vec<Check>,
+    ) -> Result<()> {
+        let workspace = Some(connection.name.clone());
+        let status = self.check_connection(WorkspaceRequest { workspace }).await?;
+        let workspace = status.workspace_name.as_deref().unwrap_or("Slack");
+        checks.push(check(
+            "Slack",
+            Ok(format!("{workspace} answers through the {} source.", status.source)),
+        ));
+        if let Some(can) = &status.capabilities {
+            let reasons: std::collections::BTreeSet<_> =
+                can.lacks.values().chain(&can.warnings).collect();
+            checks.extend(reasons.into_iter().map(|why| check("Limit", Ok(why.clone()))));
+        }
+        checks.push(check("Owner", owner(&status)));
+        if !status.missing_scopes.is_empty() {
+            let message = format!("The token lacks {}.", status.missing_scopes.join(", "));
+            let hint = "Add them on the Slack app's OAuth & Permissions page, and reinstall it.";
+            checks.push(check("Scopes", Err(Error::new(Code::NotAllowed, message, hint))));
+        }
+        if connection.channels.is_empty() {
+            let hint =
+                "Run `slack-radar channels`, then `slack-radar config set channels '#name'`.";
+            checks
+                .push(check("Channels", Err(Error::new(Code::NotSetUp, "None is watched.", hint))));
+        }
+
+        let source = self.engine.source(connection).await?;
+        let (Engine { ledger, clock, .. }, slack) = (&*self.engine, &*source.read);
+        let cycle = poll::Cycle { ledger, slack, settings, connection, clock, doing: &drop };
+        let (channels, failures) =
+            cycle.resolve_watchlist(cycle.identify().await?.state.workspace).await?;
+        for Failure { channel, error, .. } in failures {
+            checks.push(check(&channel.unwrap_or_default(), Err(error)));
+        }
+        for channel in channels {
+            let read = poll::one_call(peek(slack, channel.id, clock.now()).await)?;
+            checks.push(check(&channel.label, read.map(|()| "It can be read.".into())));
+        }
         Ok(())
     }
 }
@@ -93,7 +109,7 @@ fn check(name: &str, finding: Result<String>) -> Check {
     let name = name.into();
     match finding {
         Ok(message) => Check { name, ok: true, message, code: None, hint: None },
-        Err(Error { code, message, hint }) => {
+        Err(Error { code, message, hint, .. }) => {
             Check { name, ok: false, message, code: Some(code), hint: Some(hint) }
         }
     }

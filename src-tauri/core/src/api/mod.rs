@@ -7,6 +7,7 @@ mod calls;
 mod doctor;
 mod reading;
 mod setup;
+mod threads;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -66,7 +67,7 @@ impl Radar {
     /// Ends the processes that sources started, and removes the sample. Call it before exit.
     pub async fn close(&self) {
         self.session().sample = None;
-        self.engine.close_source().await;
+        self.engine.close_sources(|_| false).await;
     }
 
     pub fn import_progress(&self) -> Option<ImportProgress> {
@@ -74,7 +75,7 @@ impl Radar {
     }
 
     #[cfg(test)]
-    pub(crate) fn engine(&self) -> &Engine {
+    pub(crate) fn engine(&self) -> &Arc<Engine> {
         &self.engine
     }
 

@@ -2,12 +2,7 @@
 
 use super::*;
 use crate::digest;
-use crate::engine::{connection_status, not_connected};
-use crate::error::{Code, Error};
-use crate::key::ItemKey;
 use crate::needs::{Arrangement, Group, GroupId, Needs, left_row};
-use crate::reply::parent_is_gone;
-use crate::settings::Connection;
 
 const ROWS_IN_A_FOLD: u32 = 100;
 const PICKS: usize = 3;
@@ -19,14 +14,25 @@ impl Radar {
             version: env!("CARGO_PKG_VERSION").into(),
             home: self.engine.home.path().display().to_string(),
             create_app_url: crate::slack::create_app_url(),
+            presets: crate::slack::presets(),
         })
     }
 
     pub async fn overview(&self) -> Result<Overview> {
-        let mut overview = self.engine.overview(&self.engine.keeper.shown().await).await?;
+        self.overview_of(WorkspaceRequest::default()).await
+    }
+
+    /// Narrowed to one connected workspace and its watched channels, if one is named.
+    pub async fn overview_of(&self, request: WorkspaceRequest) -> Result<Overview> {
+        let (shown, now) = (self.engine.keeper.shown().await, self.engine.clock.now());
+        let name = match &request.workspace {
+            Some(workspace) => Some(self.engine.name_of(&shown.settings, workspace).await?),
+            None => None,
+        };
+        let mut overview = self.engine.overview(&shown, name.as_deref()).await?;
         overview.importing = self.import_progress();
         if self.shows_sample() {
-            overview.coverage = self.ledger().run(|ledger| ledger.coverage(&[])).await?;
+            overview.coverage = self.ledger().run(move |ledger| ledger.coverage(&[], now)).await?;
             overview.item_count = overview.coverage.iter().map(|channel| channel.items).sum();
             overview.line = "Sample workspace · invented data".into();
             (overview.sample, overview.first_run, overview.complete) = (true, false, false);
@@ -39,12 +45,13 @@ impl Radar {
     }
 
     /// The four groups, with no folds.
-    pub async fn needs(&self) -> Result<Needs> {
-        Ok(self.arrange().await?.needs())
+    pub async fn needs(&self, request: WorkspaceRequest) -> Result<Needs> {
+        Ok(self.arrange(request.workspace.as_deref()).await?.needs())
     }
 
     pub async fn board(&self) -> Result<Board> {
-        let board = self.arrange().await?;
+        let settings = self.engine.keeper.shown().await.settings;
+        let board = self.engine.arrange_with_folds(&self.ledger(), &settings, None).await?;
         self.ledger()
             .run(move |ledger| {
                 let mut folds = vec![
@@ -80,23 +87,17 @@ impl Radar {
 
     pub async fn show(&self, request: KeyRequest) -> Result<Detail> {
         let shown = self.engine.keeper.shown().await;
-        let board = self.engine.arrange(&self.ledger(), &shown.settings).await?;
-        let sample = self.shows_sample().then(nothing_leaves_the_sample);
+        let mut detail = self.ledger().run(move |ledger| ledger.detail(&request.key)).await?;
+        let board = self.engine.arrange(&self.ledger(), &shown.settings, None).await?;
+        let row = board.rows().find(|(_, row)| row.key == detail.item.key);
+        detail.board_reason = row.map(|(_, row)| row.reason.clone());
         let no_settings = shown.problem.filter(|_| !shown.are_the_owners);
-        self.ledger()
-            .run(move |ledger| {
-                let mut detail = ledger.detail(&request.key)?;
-                let row = board.rows().find(|(_, row)| row.key == detail.item.key);
-                detail.board_reason = row.map(|(_, row)| row.reason.clone());
-                let hindrance = hindrance(ledger, &shown.settings.connection, &detail)?;
-                detail.cannot_send = sample.or(no_settings).or(hindrance);
-                Ok(detail)
-            })
-            .await
+        self.note_the_way(no_settings.map_or(Ok(&shown.settings), Err), &mut detail).await;
+        Ok(detail)
     }
 
-    pub async fn digest(&self) -> Result<Digest> {
-        self.engine.render_digest(&self.ledger()).await
+    pub async fn digest(&self, request: WorkspaceRequest) -> Result<Digest> {
+        self.engine.render_digest(&self.ledger(), request.workspace.as_deref()).await
     }
 
     /// Newest first.
@@ -106,46 +107,12 @@ impl Radar {
             .await
     }
 
-    async fn arrange(&self) -> Result<Arrangement> {
-        self.engine.arrange(&self.ledger(), &self.engine.keeper.shown().await.settings).await
+    async fn arrange(&self, workspace: Option<&str>) -> Result<Arrangement> {
+        let settings = self.engine.keeper.shown().await.settings;
+        self.engine.arrange(&self.ledger(), &settings, workspace).await
     }
 
     async fn needing_me(&self, filter: &Filter) -> Result<Option<Vec<i64>>> {
-        Ok(if filter.needs_me { Some(self.arrange().await?.item_ids()) } else { None })
+        Ok(if filter.needs_me { Some(self.arrange(None).await?.item_ids()) } else { None })
     }
-}
-
-/// What is known to stand in the way of a send, without asking Slack.
-pub(super) fn hindrance(
-    ledger: &Ledger,
-    connection: &Connection,
-    detail: &Detail,
-) -> Result<Option<Error>> {
-    let Some(status) = connection_status(ledger, connection)? else {
-        return Ok(Some(not_connected()));
-    };
-    let cannot_post = status.capabilities.is_some_and(|can| !can.post).then(|| {
-        let hint = "Reply in Slack, or connect with a token that has chat:write.";
-        Error::new(Code::Unsupported, "This source cannot post.", hint)
-    });
-    Ok(out_of_reach(&detail.item.key)
-        .or(cannot_post)
-        .or(detail.item.deleted.then(parent_is_gone))
-        .or(status.problem.filter(|problem| problem.code == Code::SignedOut)))
-}
-
-pub(super) fn out_of_reach(key: &ItemKey) -> Option<Error> {
-    key.channel.is_made_up().then(|| {
-        let message =
-            "The export did not give this channel's id, so its threads cannot be reached.";
-        Error::new(Code::UnknownChannel, message, "Find the thread in Slack and reply there.")
-    })
-}
-
-pub(super) fn nothing_leaves_the_sample() -> Error {
-    Error::new(
-        Code::NotSetUp,
-        "This is the sample workspace, and nothing in it reaches Slack.",
-        "Leave the sample and connect Slack to reply from here.",
-    )
 }

@@ -1,49 +1,85 @@
 //! Settings, and the ways in: connecting Slack, picking channels, the sample.
 
 use super::*;
-use crate::engine::{connection_status, not_connected};
+use crate::engine::not_connected;
+use crate::error::{Code, Error};
 use crate::key::ChannelId;
 use crate::message::{Channel, ChannelKind};
-use crate::phrase::counted;
-use crate::poll::{self, CONNECTION, Cycle};
+use crate::phrase::{counted, in_workspace};
+use crate::poll::{self, Cycle};
 use crate::redact::redact;
-use crate::settings::{Setting, Settings};
+use crate::settings::{Connection, DEFAULT_WORKSPACE, Setting, Settings};
 use crate::slack::{self, HistoryQuery, SlackRead};
 use crate::time::Time;
 
+/// Within Slack's hundred look-ups a minute. Names are kept, so the next list has more of them.
+const PARTNERS_LOOKED_UP: usize = 60;
+
 impl Radar {
-    pub async fn settings(&self) -> Result<Vec<Setting>> {
-        Ok(self.engine.keeper.settings().await?.list())
+    /// As they apply to this workspace, or to the default one.
+    pub async fn settings(&self, request: WorkspaceRequest) -> Result<Vec<Setting>> {
+        let settings = self.engine.keeper.settings().await?;
+        let name = request.workspace.as_deref().unwrap_or(DEFAULT_WORKSPACE);
+        Ok(seen_from(&settings, &self.engine.name_of(&settings, name).await?).list())
     }
 
     /// Gives the settings that were named.
     pub async fn change_settings(&self, request: ChangeSettingsRequest) -> Result<Vec<Setting>> {
-        let values = request.clone();
-        let (before, after) = self.engine.keeper.update(move |it| apply(it, &values)).await?;
+        let (name, values) = (self.name_to_change(&request).await?, request.clone());
+        let workspace = name.clone();
+        let (before, after) =
+            self.engine.keeper.update(move |it| apply(it, &workspace, &values)).await?;
+        let name = after.named(&name).map_or(name, |connection| connection.name.clone());
+        let (before, after) = (seen_from(&before, &name), seen_from(&after, &name));
         let named = request.values.keys().map(|key| after.get(key)).collect();
+        let names: Vec<_> =
+            self.engine.keeper.settings().await?.connected().map(|it| it.name.clone()).collect();
         let now = self.engine.clock.now();
-        self.engine.ledger.run(move |ledger| take_effect(ledger, &before, &after, now)).await?;
+        self.engine.ledger.run(move |it| take_effect(it, &before, &after, &names, now)).await?;
         named
     }
 
     /// Tries these source settings, and saves them only if Slack answers.
     pub async fn connect(&self, request: ChangeSettingsRequest) -> Result<ConnectionStatus> {
-        let mut tried = self.engine.keeper.settings().await?;
-        apply(&mut tried, &request)?;
-        let source = slack::connect(&tried.connection)?.ok_or_else(not_connected)?;
+        let (mut tried, name) =
+            (self.engine.keeper.settings().await?, self.name_to_change(&request).await?);
+        apply(&mut tried, &name, &request)?;
+        let source = slack::connect(tried.named(&name).ok_or_else(not_connected)?)?;
+        let source = source.ok_or_else(not_connected)?;
         let answer = source.read.identify().await;
         source.read.close().await;
         answer?;
         self.change_settings(request).await?;
         self.session().sample = None;
-        self.check_connection().await
+        self.check_connection(WorkspaceRequest { workspace: Some(name) }).await
+    }
+
+    /// Forgets a workspace's source and channels. Its items stay.
+    pub async fn remove_workspace(&self, request: WorkspaceRequest) -> Result<()> {
+        let workspace = request.workspace.as_deref().unwrap_or(DEFAULT_WORKSPACE);
+        let name = self.engine.name_of(&self.engine.keeper.settings().await?, workspace).await?;
+        let removed = name.clone();
+        let remove = move |settings: &mut Settings| {
+            settings.remove(&removed);
+            Ok(())
+        };
+        self.engine.keeper.update(remove).await?;
+        self.engine.close_sources(|other| other != name).await;
+        let now = self.engine.clock.now();
+        self.engine
+            .ledger
+            .run(move |ledger| {
+                ledger.forget_connection(&name)?;
+                let text = in_workspace(&name, "Disconnected from Slack. Its items stay.");
+                ledger.log(ActivityKind::Settings, &redact(&text), false, now)
+            })
+            .await
     }
 
     /// Asks the source who the owner is and what it can do. Its failure is the error.
-    pub async fn check_connection(&self) -> Result<ConnectionStatus> {
+    pub async fn check_connection(&self, request: WorkspaceRequest) -> Result<ConnectionStatus> {
         let Engine { ledger, clock, keeper, .. } = &*self.engine;
-        let settings = keeper.settings().await?;
-        let connection = settings.connection.clone();
+        let (settings, connection) = self.one_connection(&request).await?;
         let source = self.engine.source(&connection).await?;
         let cycle = Cycle {
             ledger,
@@ -54,7 +90,7 @@ impl Radar {
             doing: &drop,
         };
         let checked = async {
-            let (state, _) = cycle.identify().await?;
+            let state = cycle.identify().await?.state;
             if let Some(owner) = state.user_id.filter(|_| state.user_name.is_none())
                 && let Ok(person) = source.read.person(&owner).await
             {
@@ -68,35 +104,85 @@ impl Radar {
             let Some(channel) = first else { return Ok(()) };
             poll::one_call(peek(&*source.read, channel, clock.now()).await).map(drop)
         };
-        let (problem, now) = (checked.await.err(), clock.now());
+        // To be rate-limited, one must be signed in.
+        let problem = checked.await.err().filter(|error| error.code != Code::RateLimited);
+        let (name, now) = (connection.name.clone(), clock.now());
         ledger
             .run(move |ledger| {
-                if problem.is_none() && ledger.connection(CONNECTION)?.problem.is_some() {
-                    ledger.set_poll_wanted(true)?;
+                if problem.is_none() && ledger.connection(&name)?.problem.is_some() {
+                    ledger.set_poll_wanted(&name, true)?;
                 }
-                ledger.set_connection_problem(CONNECTION, problem.as_ref(), now)?;
-                problem.map_or(Ok(()), Err)?;
-                connection_status(ledger, &connection)?.ok_or_else(not_connected)
+                ledger.set_connection_problem(&name, problem.as_ref(), now)?;
+                problem.map_or(Ok(()), Err)
             })
-            .await
+            .await?;
+        let mut overview =
+            self.engine.overview(&keeper.shown().await, Some(&connection.name)).await?;
+        overview.connections.pop().ok_or_else(not_connected)
     }
 
     /// Asks the source. To pick some, set `channels` to their ids.
-    pub async fn list_channels(&self) -> Result<Vec<ChannelChoice>> {
-        let connection = self.engine.keeper.settings().await?.connection;
+    pub async fn list_channels(&self, request: WorkspaceRequest) -> Result<Vec<ChannelChoice>> {
+        let (_, connection) = self.one_connection(&request).await?;
         let source = self.engine.source(&connection).await?;
-        let mut channels = self.engine.watch_login(source.read.channels(false).await).await?;
-        channels.retain(|it| {
-            !it.is_archived && matches!(it.kind, ChannelKind::Public | ChannelKind::Private)
-        });
-        channels.sort_by(|a, b| a.name.cmp(&b.name));
-        let choice = |channel: Channel| ChannelChoice {
-            watched: connection.channels.iter().any(|entry| entry.is(&channel.id, &channel.name)),
-            id: channel.id,
-            name: channel.name.into(),
-            kind: channel.kind,
+        let listed = source.read.channels(false).await;
+        let mut channels = self.engine.watch_login(&connection, listed).await?;
+        channels.retain(|channel| !channel.is_archived);
+        let partners = channels.iter().filter_map(|channel| channel.partner.clone()).collect();
+        let names = self.names(&*source.read, partners).await?;
+        let choice = |channel: Channel| {
+            let partner = channel.partner.as_ref().map(|id| names.get(id).unwrap_or(id).clone());
+            let name = partner.unwrap_or(channel.name.into());
+            ChannelChoice {
+                watched: connection.channels.iter().any(|entry| entry.is(&channel.id, &name)),
+                label: channel.kind.label(&name),
+                id: channel.id,
+                kind: channel.kind,
+                name,
+            }
         };
-        Ok(channels.into_iter().map(choice).collect())
+        let mut choices: Vec<_> = channels.into_iter().map(choice).collect();
+        let is_chat = |kind| matches!(kind, ChannelKind::Dm | ChannelKind::GroupDm);
+        choices.sort_by_key(|choice| (is_chat(choice.kind), choice.label.to_lowercase()));
+        Ok(choices)
+    }
+
+    async fn names(&self, slack: &dyn SlackRead, ids: Vec<String>) -> Result<crate::mrkdwn::Names> {
+        let (wanted, now) = (ids.clone(), self.engine.clock.now());
+        let known = self.engine.ledger.run(move |ledger| ledger.names(&wanted)).await?;
+        let unknown: Vec<_> =
+            ids.iter().filter(|id| !known.contains_key(*id)).take(PARTNERS_LOOKED_UP).collect();
+        let mut people = Vec::new();
+        for some in unknown.chunks(10) {
+            let found =
+                futures_util::future::join_all(some.iter().map(|id| slack.person(id))).await;
+            let before = people.len();
+            people.extend(found.into_iter().flatten());
+            if people.len() == before {
+                break;
+            }
+        }
+        self.engine
+            .ledger
+            .run(move |it| it.learn_people(&people, now).and_then(|()| it.names(&ids)))
+            .await
+    }
+
+    /// The named workspace's, or else the first that has a source.
+    async fn one_connection(&self, request: &WorkspaceRequest) -> Result<(Settings, Connection)> {
+        let settings = self.engine.keeper.settings().await?;
+        let connection =
+            self.engine.connections(&settings, request.workspace.as_deref()).await?.remove(0);
+        Ok((settings, connection))
+    }
+
+    /// A name that no connection goes by is that of a new one.
+    async fn name_to_change(&self, request: &ChangeSettingsRequest) -> Result<String> {
+        let Some(workspace) = &request.workspace else { return Ok(DEFAULT_WORKSPACE.into()) };
+        match self.engine.name_of(&self.engine.keeper.settings().await?, workspace).await {
+            Err(Error { code: Code::BadRequest | Code::NotSetUp, .. }) => Ok(workspace.clone()),
+            name => name,
+        }
     }
 
     pub async fn retry_keychain(&self) -> Result<()> {
@@ -119,19 +205,33 @@ pub(super) async fn peek(slack: &dyn SlackRead, channel: ChannelId, now: Time) -
     slack.history(&HistoryQuery { channel, oldest, latest, cursor: None }).await.map(drop)
 }
 
-fn apply(settings: &mut Settings, request: &ChangeSettingsRequest) -> Result<()> {
-    request.values.iter().try_for_each(|(key, typed)| settings.set(key, typed))
+fn apply(settings: &mut Settings, workspace: &str, request: &ChangeSettingsRequest) -> Result<()> {
+    request.values.iter().try_for_each(|(key, typed)| settings.set_in(workspace, key, typed))
 }
 
-/// Brings the ledger in line with new settings, and logs what changed without any secret.
-fn take_effect(ledger: &Ledger, before: &Settings, after: &Settings, now: Time) -> Result<()> {
+fn seen_from(settings: &Settings, name: &str) -> Settings {
+    let new = Connection { name: name.into(), ..Connection::default() };
+    settings.seen_from(settings.named(name).unwrap_or(&new))
+}
+
+/// Brings the ledger in line with new settings, as one workspace sees them, and logs what changed
+/// without any secret. `connected` names all workspaces.
+fn take_effect(
+    ledger: &Ledger,
+    before: &Settings,
+    after: &Settings,
+    connected: &[String],
+    now: Time,
+) -> Result<()> {
     let (was, is) = (&before.connection, &after.connection);
     let same_source = was.same_source(is);
     if !same_source {
-        ledger.forget_source(CONNECTION)?;
+        ledger.forget_source(&is.name)?;
     }
-    ledger.set_owner_ids("settings", is.slack_user_id.as_slice(), now)?;
-    ledger.set_fallback_url(is.workspace_url.as_deref())?;
+    ledger.set_owner_ids(&format!("{} settings", is.name), is.slack_user_id.as_slice(), now)?;
+    if is.name == DEFAULT_WORKSPACE {
+        ledger.set_fallback_url(is.workspace_url.as_deref())?;
+    }
 
     let (old, new) = (before.to_stored(), after.to_stored());
     for (setting, earlier) in after.list().into_iter().zip(before.list()) {
@@ -149,14 +249,19 @@ fn take_effect(ledger: &Ledger, before: &Settings, after: &Settings, now: Time) 
         {
             ledger.set_digest_anchor(now)?;
         }
-        ledger.log(ActivityKind::Settings, &redact(&describe(&setting, after)), false, now)?;
+        ledger.log(
+            ActivityKind::Settings,
+            &redact(&in_workspace(&is.name, &describe(&setting, after))),
+            false,
+            now,
+        )?;
     }
-    let resumed = before.paused && !after.paused;
-    let reads_more = was.channels != is.channels || before.backfill_hours < after.backfill_hours;
-    if !same_source || resumed || reads_more {
-        ledger.set_poll_wanted(true)?;
-    }
-    Ok(())
+    let all_read_more =
+        (before.paused && !after.paused) || before.backfill_hours < after.backfill_hours;
+    let it_reads_more = !same_source || was.channels != is.channels;
+    let mut wanted =
+        connected.iter().filter(|name| all_read_more || (it_reads_more && **name == is.name));
+    wanted.try_for_each(|name| ledger.set_poll_wanted(name, true))
 }
 
 fn describe(setting: &Setting, settings: &Settings) -> String {
@@ -171,7 +276,9 @@ fn describe(setting: &Setting, settings: &Settings) -> String {
         ),
         (_, value) if value == "" => format!("Cleared {key}."),
         // Arguments often carry a credential.
-        _ if setting.secret || key == "slack_mcp_args" => format!("Changed {key}."),
+        _ if setting.secret || key == "slack_mcp_args" || key == "slack_mcp_url" => {
+            format!("Changed {key}.")
+        }
         (_, value) => format!("Set {key} to {value}."),
     }
 }

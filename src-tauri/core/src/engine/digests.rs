@@ -1,12 +1,10 @@
 //! The digest's schedule.
 
 use super::Engine;
-use super::schedule::can_poll;
 use crate::digest;
 use crate::error::{Code, Error, Result};
 use crate::ledger::Ledger;
-use crate::poll::CONNECTION;
-use crate::settings::{DigestDestination, Settings};
+use crate::settings::{Connection, DigestDestination, Settings};
 use crate::slack::PostError;
 use crate::time::Time;
 use crate::view::Digest;
@@ -14,7 +12,7 @@ use crate::view::Digest;
 impl Engine {
     /// When the scheduled digest is due. However many were slept through, it is one moment.
     pub(super) async fn next_digest(&self, settings: &Settings) -> Result<Option<Time>> {
-        if settings.paused || !can_poll(settings) {
+        if settings.paused || !settings.can_poll() {
             return Ok(None);
         }
         let anchor = self.ledger.run(Ledger::digest_anchor).await?;
@@ -31,60 +29,83 @@ impl Engine {
         if self.next_digest(&settings).await?.is_none_or(|due| due > now) {
             return Ok(());
         }
-        let problem = self.ledger.run(|ledger| ledger.connection(CONNECTION)).await?.problem;
-        if problem.is_some() && settings.digest_destination == DigestDestination::SelfDm {
+        let mut reachable = Vec::new();
+        for connection in settings.connected() {
+            let name = connection.name.clone();
+            let problem = self.ledger.run(move |ledger| ledger.connection(&name)).await?.problem;
+            reachable.push(problem.is_none_or(|problem| problem.code == Code::RateLimited));
+        }
+        if settings.digest_destination == DigestDestination::SelfDm && !reachable.contains(&true) {
             return Ok(());
         }
-        let rendered = self.render_digest(&self.ledger).await?;
         // The claim comes before the post: a crash between them loses a digest, never doubles one.
         if !self.ledger.run(move |ledger| ledger.claim_digest(anchor, now)).await? {
             return Ok(());
         }
-        match self.deliver(&rendered, &settings).await {
-            Ok(_) => Ok(()),
-            Err(PostError::Refused(error)) if passes(&error) => {
-                self.ledger.run(move |ledger| ledger.claim_digest(now, anchor).map(drop)).await
-            }
-            Err(failure) => {
-                digest::note_failure(&self.ledger, failure, now).await?;
-                // The owner still hears of it.
-                let _ = digest::deliver(&self.ledger, &rendered, None, now).await;
-                Ok(())
-            }
+        let (delivered, failures) = self.deliver(&settings).await?;
+        let will_pass = |it: &PostError| matches!(it, PostError::Refused(error) if passes(error));
+        if !delivered && failures.iter().all(will_pass) {
+            return self.ledger.run(move |ledger| ledger.claim_digest(now, anchor).map(drop)).await;
         }
+        if !failures.is_empty() {
+            for failure in failures {
+                digest::note_failure(&self.ledger, failure, now).await?;
+            }
+            // The owner still hears of it.
+            let rendered = self.render_digest(&self.ledger, None).await?;
+            let _ = digest::deliver(&self.ledger, &rendered, None, now).await;
+        }
+        Ok(())
     }
 
     /// Digest now. The schedule is left alone.
     pub async fn deliver_digest(&self) -> Result<DigestDestination> {
         let settings = self.keeper.settings().await?;
-        match self.deliver(&self.render_digest(&self.ledger).await?, &settings).await {
-            Ok(destination) => Ok(destination),
-            Err(failure) => {
-                Err(digest::note_failure(&self.ledger, failure, self.clock.now()).await?)
+        let mut outcome = Ok(settings.digest_destination);
+        for failure in self.deliver(&settings).await?.1 {
+            outcome = Err(digest::note_failure(&self.ledger, failure, self.clock.now()).await?);
+        }
+        outcome
+    }
+
+    /// Says whether any went out, and how the others failed. With several workspaces each gets a
+    /// DM of its own, so that one's messages are never posted in another.
+    async fn deliver(&self, settings: &Settings) -> Result<(bool, Vec<PostError>)> {
+        let mut outcomes = Vec::new();
+        if settings.digest_destination == DigestDestination::Dashboard {
+            let rendered = self.render_digest(&self.ledger, None).await?;
+            outcomes.push(digest::deliver(&self.ledger, &rendered, None, self.clock.now()).await);
+        } else {
+            let connections = self.connections(settings, None).await?;
+            for connection in &connections {
+                outcomes.push(self.post_digest(connection, connections.len() > 1).await);
             }
         }
+        let delivered = outcomes.iter().any(Result::is_ok);
+        Ok((delivered, outcomes.into_iter().filter_map(Result::err).collect()))
     }
 
-    async fn deliver(
+    async fn post_digest(
         &self,
-        rendered: &Digest,
-        settings: &Settings,
+        connection: &Connection,
+        only_its_own: bool,
     ) -> Result<DigestDestination, PostError> {
-        let source = match settings.digest_destination {
-            DigestDestination::Dashboard => None,
-            DigestDestination::SelfDm => {
-                Some(self.source(&settings.connection).await.map_err(PostError::Refused)?)
-            }
-        };
-        let post = source.as_ref().map(|source| &*source.post);
-        digest::deliver(&self.ledger, rendered, post, self.clock.now()).await
+        let workspace = only_its_own.then_some(&*connection.name);
+        let rendered =
+            self.render_digest(&self.ledger, workspace).await.map_err(PostError::Refused)?;
+        let source = self.source(connection).await.map_err(PostError::Refused)?;
+        digest::deliver(&self.ledger, &rendered, Some(&*source.post), self.clock.now()).await
     }
 
-    pub async fn render_digest(&self, ledger: &Ledger) -> Result<Digest> {
+    pub async fn render_digest(&self, ledger: &Ledger, workspace: Option<&str>) -> Result<Digest> {
         let shown = self.keeper.shown().await;
-        let caveat = if ledger.is(&self.ledger) { self.caveat(&shown).await? } else { None };
-        let (board, now) = (self.arrange(ledger, &shown.settings).await?, self.clock.now());
-        ledger.run(move |ledger| digest::render(ledger, &board, caveat.as_deref(), now)).await
+        let caveat =
+            if ledger.is(&self.ledger) { self.caveat(&shown, workspace).await? } else { None };
+        let board = self.arrange_with_folds(ledger, &shown.settings, workspace).await?;
+        let (workspace, now) = (workspace.map(String::from), self.clock.now());
+        ledger
+            .run(move |it| digest::render(it, &board, workspace.as_deref(), caveat.as_deref(), now))
+            .await
     }
 }
 

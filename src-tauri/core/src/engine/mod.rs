@@ -4,31 +4,33 @@ mod changes;
 mod digests;
 mod keeper;
 mod schedule;
+mod sources;
+mod standing;
 mod status;
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{broadcast, watch};
 
 pub use keeper::Keeper;
-pub use status::connection_status;
+pub use sources::not_connected;
 
 use crate::clock::Clock;
 use crate::error::{Code, Error, Result};
 use crate::home::Home;
 use crate::ledger::{LastPoll, Ledger};
-use crate::needs::{Arrangement, arrange};
-use crate::poll::{self, CONNECTION, Cycle};
+use crate::needs::{Arrangement, SILENCE, arrange};
+use crate::phrase::in_workspace;
+use crate::poll::{self, Cycle};
 use crate::redact::redact;
 use crate::settings::{Connection, Settings};
-use crate::slack::{self, Source};
+use crate::slack::Source;
 use crate::time::Time;
 use crate::vault::{KeySource, Vault};
 use crate::view::{ActivityKind, Event, PollReport};
 
-/// Held for one cycle, so that there is one poller at a time.
-const POLL_LOCK: &str = "poll.lock";
 /// Held by the one process that keeps the schedule and gives notices.
 const ENGINE_LOCK: &str = "engine.lock";
 
@@ -40,12 +42,13 @@ pub struct Engine {
     pub events: broadcast::Sender<Event>,
     /// Marked on any change, in this process or another.
     changed: watch::Sender<()>,
-    source: tokio::sync::Mutex<Option<(Connection, Source)>>,
-    poller: Mutex<Poller>,
+    /// By connection, like `pollers`.
+    sources: tokio::sync::Mutex<BTreeMap<String, (Connection, Source)>>,
+    pollers: Mutex<BTreeMap<String, Poller>>,
 }
 
 /// What the ledger cannot tell of this process's poller.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Poller {
     doing: Option<String>,
     /// The last cycle could not even record its failure.
@@ -63,8 +66,8 @@ impl Engine {
             clock,
             events: broadcast::Sender::new(256),
             changed,
-            source: tokio::sync::Mutex::default(),
-            poller: Mutex::default(),
+            sources: tokio::sync::Mutex::default(),
+            pollers: Mutex::default(),
         })
     }
 
@@ -77,84 +80,89 @@ impl Engine {
         Ok(self.home.try_lock(ENGINE_LOCK)?.is_none())
     }
 
-    /// The source that the settings name, kept from one use to the next.
-    pub async fn source(&self, connection: &Connection) -> Result<Source> {
-        let mut kept = self.source.lock().await;
-        if let Some((_, source)) = kept.as_ref().filter(|(of, _)| of.same_source(connection)) {
-            return Ok(source.clone());
-        }
-        if let Some((_, outdated)) = kept.take() {
-            outdated.read.close().await;
-        }
-        let source = slack::connect(connection)?.ok_or_else(not_connected)?;
-        *kept = Some((connection.clone(), source.clone()));
-        Ok(source)
+    /// The Board without what has been silent for long, which only its folds show.
+    pub async fn arrange(
+        &self,
+        ledger: &Ledger,
+        settings: &Settings,
+        workspace: Option<&str>,
+    ) -> Result<Arrangement> {
+        self.arrange_since(ledger, settings, workspace, self.clock.now() - SILENCE).await
     }
 
-    pub async fn close_source(&self) {
-        if let Some((_, source)) = self.source.lock().await.take() {
-            source.read.close().await;
-        }
+    pub async fn arrange_with_folds(
+        &self,
+        ledger: &Ledger,
+        settings: &Settings,
+        workspace: Option<&str>,
+    ) -> Result<Arrangement> {
+        self.arrange_since(ledger, settings, workspace, Time::from_micros(0)).await
     }
 
-    /// Passes on the result of a call outside a poll, recording a login that it found lost.
-    pub async fn watch_login<T>(&self, result: Result<T>) -> Result<T> {
-        if let Err(error) = &result
-            && error.code == Code::SignedOut
-        {
-            let (error, now) = (error.clone(), self.clock.now());
-            self.ledger
-                .run(move |it| it.set_connection_problem(CONNECTION, Some(&error), now))
-                .await?;
-        }
-        result
-    }
-
-    pub async fn arrange(&self, ledger: &Ledger, settings: &Settings) -> Result<Arrangement> {
+    async fn arrange_since(
+        &self,
+        ledger: &Ledger,
+        settings: &Settings,
+        workspace: Option<&str>,
+        since: Time,
+    ) -> Result<Arrangement> {
         let (settings, now) = (settings.clone(), self.clock.now());
-        ledger.run(move |ledger| Ok(arrange(ledger.candidates()?, &settings, now))).await
+        let workspace = workspace.map(String::from);
+        ledger
+            .run(move |it| Ok(arrange(it.candidates(workspace.as_deref(), since)?, &settings, now)))
+            .await
+    }
+
+    /// One cycle of this workspace, or of all side by side.
+    pub async fn poll(&self, workspace: Option<&str>) -> Result<PollReport> {
+        let settings = self.keeper.settings().await?;
+        let mut connections = self.connections(&settings, workspace).await?;
+        connections.retain(Connection::can_poll);
+        if connections.is_empty() {
+            let hint = "Pick some in Settings, or run `slack-radar config set channels '#name'`.";
+            return Err(Error::new(Code::NotSetUp, "No channel is watched yet.", hint));
+        }
+        let polls = connections.iter().map(|connection| self.poll_one(&connection.name));
+        let mut all = PollReport::default();
+        for report in futures_util::future::join_all(polls).await {
+            all += report?;
+        }
+        Ok(all)
     }
 
     /// One cycle, after any that is under way, and then the digest if it is due.
-    pub async fn poll(&self) -> Result<PollReport> {
-        let mut settings = self.keeper.settings().await?;
-        let turn = loop {
-            if !settings.connection.has_source() {
-                return Err(not_connected());
-            }
-            if settings.connection.channels.is_empty() {
-                let hint =
-                    "Pick some in Settings, or run `slack-radar config set channels '#name'`.";
-                return Err(Error::new(Code::NotSetUp, "No channel is watched yet.", hint));
-            }
-            match self.home.try_lock(POLL_LOCK)? {
-                Some(lock) => break PollTurn { engine: self, lock: Some(lock) },
-                None => tokio::time::sleep(Duration::from_millis(100)).await,
-            }
-            settings = self.keeper.settings().await?;
-        };
-        let report = self.cycle().await;
-        self.poller().fault = report.as_ref().err().map(|error| (self.clock.now(), error.clone()));
-        drop(turn);
-        if report.is_ok() {
+    async fn poll_one(&self, name: &str) -> Result<PollReport> {
+        let report = self.cycle(name).await;
+        let fault = report.as_ref().err().map(|error| (self.clock.now(), error.clone()));
+        self.pollers().entry(name.into()).or_default().fault = fault;
+        let is_last = self.pollers().values().all(|poller| poller.doing.is_none());
+        if report.is_ok() && is_last {
             self.deliver_due_digest().await?;
         }
         report
     }
 
-    async fn cycle(&self) -> Result<PollReport> {
+    async fn cycle(&self, name: &str) -> Result<PollReport> {
+        let _turn = loop {
+            match self.home.try_lock(&poll_lock(name))? {
+                Some(lock) => break PollTurn { engine: self, name, lock: Some(lock) },
+                None => tokio::time::sleep(Duration::from_millis(100)).await,
+            }
+        };
         // In this order, a change of settings is either read now or asks for another poll.
-        self.ledger.run(|ledger| ledger.set_poll_wanted(false)).await?;
+        let own = name.to_owned();
+        self.ledger.run(move |ledger| ledger.set_poll_wanted(&own, false)).await?;
         let settings = self.keeper.settings().await?;
-        let source = self.source(&settings.connection).await?;
+        let connection = settings.named(name).ok_or_else(not_connected)?;
+        let source = self.source(connection).await?;
         let cycle = Cycle {
             ledger: &self.ledger,
             slack: &*source.read,
             settings: &settings,
-            connection: &settings.connection,
+            connection,
             clock: &self.clock,
             doing: &|doing| {
-                self.poller().doing = Some(doing);
+                self.pollers().entry(name.into()).or_default().doing = Some(doing);
                 self.note_change();
             },
         };
@@ -169,43 +177,46 @@ impl Engine {
             "polled"
         );
 
-        let last = LastPoll { finished_at: self.clock.now(), report: report.clone() };
+        let (name, last) =
+            (name.to_owned(), LastPoll { finished_at: self.clock.now(), report: report.clone() });
         self.ledger
             .run(move |ledger| {
                 if let Some(moved) = poll::moved(&last.report) {
-                    let text = redact(&format!("Read {moved}."));
+                    let text = redact(&in_workspace(&name, &format!("Read {moved}.")));
                     ledger.log(ActivityKind::Poll, &text, false, last.finished_at)?;
                 }
-                ledger.set_last_poll(&last)
+                ledger.set_last_poll(&name, &last)
             })
             .await?;
         Ok(report)
     }
 
-    fn poller(&self) -> MutexGuard<'_, Poller> {
-        self.poller.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pollers(&self) -> MutexGuard<'_, BTreeMap<String, Poller>> {
+        self.pollers.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn poller(&self, name: &str) -> Poller {
+        self.pollers().get(name).cloned().unwrap_or_default()
+    }
+}
+
+/// Held for one cycle, so that a workspace has one poller at a time.
+fn poll_lock(name: &str) -> String {
+    format!("poll-{name}.lock")
 }
 
 /// The right to poll. It is given back however the cycle ends.
 struct PollTurn<'a> {
     engine: &'a Engine,
+    name: &'a str,
     lock: Option<std::fs::File>,
 }
 
 impl Drop for PollTurn<'_> {
     fn drop(&mut self) {
-        self.engine.poller().doing = None;
+        self.engine.pollers().entry(self.name.into()).or_default().doing = None;
         // Whoever hears of the change must find the lock free.
         self.lock = None;
         self.engine.home.announce_change();
     }
-}
-
-pub fn not_connected() -> Error {
-    Error::new(
-        Code::NotSetUp,
-        "Slack is not connected.",
-        "Connect it in Settings, or set `slack_token` or `slack_mcp_command`.",
-    )
 }

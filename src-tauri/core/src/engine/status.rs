@@ -1,61 +1,72 @@
 //! How the app is doing, in one state and one line.
 
-use chrono::TimeDelta;
-
 use super::keeper::Shown;
-use super::schedule::can_poll;
-use super::{Engine, POLL_LOCK};
+use super::standing::{Standing, standings};
+use super::{Engine, poll_lock};
 use crate::error::{Code, Error, Result};
-use crate::ledger::{LastPoll, Ledger};
-use crate::phrase::counted;
-use crate::poll::{self, CONNECTION};
-use crate::settings::{ChannelRef, Connection};
-use crate::slack::SourceKind;
-use crate::view::{ConnectionStatus, Coverage, Glance, Member, Overview, State};
+use crate::ledger::LastPoll;
+use crate::phrase::{counted, roughly};
+use crate::poll;
+use crate::view::{ConnectionStatus, Glance, Member, Overview, State};
 
-/// A read counts as recent for two intervals and this.
-const GRACE: TimeDelta = TimeDelta::minutes(5);
 const ROWS_IN_TRAY: usize = 5;
 
 impl Engine {
-    pub async fn overview(&self, shown: &Shown) -> Result<Overview> {
+    /// Of one workspace, by the owner's name for it, or of all.
+    pub async fn overview(&self, shown: &Shown, workspace: Option<&str>) -> Result<Overview> {
         let (settings, now) = (&shown.settings, self.clock.now());
-        let connection = settings.connection.clone();
-        let (status, coverage, last) = self
-            .ledger
-            .run(move |ledger| {
-                let status = connection_status(ledger, &connection)?;
-                Ok((status, coverage(ledger, &connection)?, ledger.last_poll()?))
-            })
-            .await?;
-        let (state, problem) = self.state(shown, status.as_ref(), &coverage);
-        let (running, polling) = (self.is_running()?, self.home.try_lock(POLL_LOCK)?.is_none());
+        let connected =
+            settings.connected().filter(|it| workspace.is_none_or(|name| it.name == name));
+        let (running, mut polling, mut next_polls) = (self.is_running()?, false, Vec::new());
+        for connection in connected.clone() {
+            polling |= matches!(self.home.try_lock(&poll_lock(&connection.name)), Ok(None));
+            next_polls.extend(self.next_poll(settings, connection).await?.filter(|_| running));
+        }
+        let faults =
+            connected.map(|it| (it.clone(), self.poller(&it.name).fault.map(|fault| fault.1)));
+        let (faults, own) = (faults.collect(), settings.clone());
+        let (standings, mut coverage) =
+            self.ledger.run(move |ledger| standings(ledger, &own, faults, now)).await?;
+        coverage.retain(|channel| channel.watched || workspace.is_none());
 
-        let recent = now - TimeDelta::seconds(settings.poll_interval_secs.into()) * 2 - GRACE;
-        let mut watched = coverage.iter().filter(|channel| channel.watched);
-        let line = line(state, watched.clone().count() as u32, running);
-        let complete = state == State::Running
-            && watched.all(|channel| {
-                channel.gaps.is_empty()
-                    && channel.threads_behind == 0
-                    && channel.complete_until > Some(recent)
-            });
+        // A workspace with no channel picked neither holds the others back nor vouches for them.
+        let watching = standings.iter().filter(|it| it.status.state != State::NoChannels);
+        let complete = watching.clone().count() > 0 && watching.clone().all(|it| it.complete);
+        let worst = standings.iter().map(|it| &it.status).min_by_key(|it| gravity(it.state));
+        let named = worst.filter(|it| standings.len() > 1 && it.state.is_problem()).map(title);
+        let (state, mut problem) = state(shown, worst);
+        if let Some((problem, name)) = problem.as_mut().zip(named) {
+            problem.message = format!("{name}: {}", problem.message);
+        }
+        let watched = coverage.iter().filter(|channel| channel.watched).count() as u32;
+        let mut line = line(state, watched, running);
+        let behind_since = watching.filter_map(|it| it.status.behind_since).min();
+        if let Some(since) =
+            behind_since.filter(|_| matches!(state, State::RateLimited | State::Stale))
+        {
+            line += &format!(", {} behind", roughly(now - since));
+        }
+        if let Some(name) = named {
+            line += &format!(" ({name})");
+        }
+
+        let last = last_poll(&standings);
         let item_count = coverage.iter().map(|channel| channel.items).sum();
         Ok(Overview {
-            first_run: shown.are_the_owners && status.is_none() && item_count == 0,
+            first_run: shown.are_the_owners && standings.is_empty() && item_count == 0,
             sample: false,
             paused: settings.paused,
             polling,
             last_poll_at: last.as_ref().map(|last| last.finished_at),
-            next_poll_at: self.next_poll(settings).await?.filter(|_| running),
+            next_poll_at: next_polls.into_iter().min(),
             next_digest_at: self.next_digest(settings).await?,
             crew: vec![self.poller_member(state, polling, running, last.as_ref())],
-            connections: status.into_iter().collect(),
+            connections: standings.into_iter().map(|standing| standing.status).collect(),
             importing: None,
+            complete: complete && state == State::Running,
             state,
             line,
             problem,
-            complete,
             coverage,
             item_count,
         })
@@ -63,73 +74,33 @@ impl Engine {
 
     pub async fn glance(&self) -> Result<Glance> {
         let shown = self.keeper.shown().await;
-        let Overview { state, line, paused, .. } = self.overview(&shown).await?;
-        let board = self.arrange(&self.ledger, &shown.settings).await?;
+        let Overview { state, line, paused, .. } = self.overview(&shown, None).await?;
+        let board = self.arrange(&self.ledger, &shown.settings, None).await?;
         Ok(Glance {
             state,
             line,
             paused,
-            can_poll: can_poll(&shown.settings),
+            can_poll: shown.settings.can_poll(),
             count: board.counted().count() as u32,
             rows: board.counted().take(ROWS_IN_TRAY).cloned().collect(),
         })
     }
 
     /// Why the ledger may lack messages right now, if it may.
-    pub(super) async fn caveat(&self, shown: &Shown) -> Result<Option<String>> {
-        let overview = self.overview(shown).await?;
+    pub(super) async fn caveat(
+        &self,
+        shown: &Shown,
+        workspace: Option<&str>,
+    ) -> Result<Option<String>> {
+        let overview = self.overview(shown, workspace).await?;
         Ok(match (overview.problem, overview.state) {
-            (Some(problem), _) => Some(format!("This may be incomplete. {}", problem.message)),
+            // The problem's own words may name local files, and this may go to Slack.
+            (Some(_), _) => Some(format!("This may be incomplete. {}.", overview.line)),
             (None, State::NotConnected | State::NoChannels) => None,
             _ if overview.complete => None,
             (None, State::Paused) => Some("Polling is paused, so this may be incomplete.".into()),
             _ => Some("Slack is not read up to now, so this may be incomplete.".into()),
         })
-    }
-
-    fn state(
-        &self,
-        shown: &Shown,
-        status: Option<&ConnectionStatus>,
-        coverage: &[Coverage],
-    ) -> (State, Option<Error>) {
-        if let Some(problem) = &shown.problem {
-            let state = match problem.code {
-                _ if shown.waiting => State::KeychainWaiting,
-                Code::KeychainLocked => State::KeychainLocked,
-                Code::KeychainAbsent => State::KeychainAbsent,
-                _ => State::VaultUnreadable,
-            };
-            return (state, Some(problem.clone()));
-        }
-        let Some(status) = status else { return (State::NotConnected, None) };
-        if shown.settings.connection.channels.is_empty() {
-            return (State::NoChannels, None);
-        }
-        if shown.settings.paused {
-            return (State::Paused, None);
-        }
-        let of_a_channel = || {
-            let channel = coverage.iter().find(|channel| channel.problem.is_some())?;
-            let mut problem = channel.problem.clone()?;
-            if channel.channel.is_some() {
-                problem.message = format!("#{}: {}", channel.name, problem.message);
-            }
-            Some(problem)
-        };
-        let fault = self.poller().fault.as_ref().map(|(_, error)| error.clone());
-        let problem = fault.or(status.problem.clone()).or_else(of_a_channel);
-        let is_unread = |channel: &Coverage| channel.watched && channel.complete_until.is_none();
-        let state = match problem.as_ref().map(|problem| problem.code) {
-            Some(Code::SignedOut) => State::SignedOut,
-            Some(Code::Offline) => State::Offline,
-            Some(Code::RateLimited) => State::RateLimited,
-            Some(Code::ServerMissing) => State::ServerMissing,
-            Some(_) => State::Failing,
-            None if coverage.iter().any(is_unread) => State::Starting,
-            None => State::Running,
-        };
-        (state, problem)
     }
 
     fn poller_member(
@@ -139,22 +110,24 @@ impl Engine {
         running: bool,
         last: Option<&LastPoll>,
     ) -> Member {
-        let doing = self.poller().doing.clone().unwrap_or_else(|| {
-            match state {
-                _ if polling => "Reading Slack",
-                State::NotConnected => "Waiting for Slack to be connected",
-                State::NoChannels => "Waiting for channels to be picked",
-                State::Paused => "Paused",
-                State::SignedOut => "Waiting for you to sign in",
-                State::KeychainWaiting
-                | State::KeychainLocked
-                | State::KeychainAbsent
-                | State::VaultUnreadable => "Waiting for the settings",
-                _ if running => "Waiting for the next poll",
-                _ => "Not running",
-            }
-            .into()
-        });
+        let doing =
+            self.pollers().values().find_map(|poller| poller.doing.clone()).unwrap_or_else(|| {
+                match state {
+                    _ if polling => "Reading Slack",
+                    State::NotConnected => "Waiting for Slack to be connected",
+                    State::NoChannels => "Waiting for channels to be picked",
+                    State::Paused => "Paused",
+                    State::SignedOut => "Waiting for you to sign in",
+                    State::RateLimited if running => "Waiting for Slack's rate limit to pass",
+                    State::KeychainWaiting
+                    | State::KeychainLocked
+                    | State::KeychainAbsent
+                    | State::VaultUnreadable => "Waiting for the settings",
+                    _ if running => "Waiting for the next poll",
+                    _ => "Not running",
+                }
+                .into()
+            });
         let last_run = last.map(|LastPoll { report, .. }| {
             let failure = report.failures.first().map(|failure| match failure.channel {
                 Some(_) => format!("{} not read", counted(report.failures.len() as u32, "channel")),
@@ -178,45 +151,44 @@ impl Engine {
     }
 }
 
-/// None where the settings name no source.
-pub fn connection_status(
-    ledger: &Ledger,
-    connection: &Connection,
-) -> Result<Option<ConnectionStatus>> {
-    let state = ledger.connection(CONNECTION)?;
-    Ok(connection.has_source().then(|| ConnectionStatus {
-        source: if connection.slack_token.is_some() { SourceKind::Token } else { SourceKind::Mcp },
-        workspace_name: state.workspace_name,
-        workspace_url: connection.workspace_url.clone().or(state.workspace_url),
-        user_id: connection.slack_user_id.clone().or(state.user_id),
-        user_name: state.user_name,
-        capabilities: state.capabilities,
-        missing_scopes: state.missing_scopes,
-        problem: state.problem,
-    }))
+fn state(shown: &Shown, worst: Option<&ConnectionStatus>) -> (State, Option<Error>) {
+    if let Some(problem) = &shown.problem {
+        let state = match problem.code {
+            _ if shown.waiting => State::KeychainWaiting,
+            Code::KeychainLocked => State::KeychainLocked,
+            Code::KeychainAbsent => State::KeychainAbsent,
+            _ => State::VaultUnreadable,
+        };
+        return (state, Some(problem.clone()));
+    }
+    worst.map_or((State::NotConnected, None), |worst| {
+        (worst.state, worst.problem.clone().filter(|_| worst.state.is_problem()))
+    })
 }
 
-/// Entries that no poll has reached yet stand first.
-fn coverage(ledger: &Ledger, connection: &Connection) -> Result<Vec<Coverage>> {
-    let entries =
-        if connection.has_source() { poll::watched(ledger, connection)? } else { Vec::new() };
-    let ids: Vec<_> = entries.iter().filter_map(|(_, watch)| watch.channel.clone()).collect();
-    let known = ledger.coverage(&ids)?;
-    let unknown =
-        entries.into_iter().filter(|(_, watch)| known.iter().all(|it| it.channel != watch.channel));
-    let unknown = unknown.map(|(entry, watch)| Coverage {
-        name: match entry {
-            ChannelRef::Id(id) => id.to_string(),
-            ChannelRef::Name(name) => name,
-        },
-        channel: watch.channel,
-        watched: true,
-        problem: watch.problem,
-        ..Coverage::default()
-    });
-    let mut all: Vec<Coverage> = unknown.collect();
-    all.extend(known);
-    Ok(all)
+/// Sorts the state that the owner most needs to hear of first.
+fn gravity(state: State) -> u8 {
+    match state {
+        State::SignedOut => 0,
+        State::RateLimited => 2,
+        _ if state.is_problem() => 1,
+        State::Starting => 3,
+        State::NoChannels => 5,
+        _ => 4,
+    }
+}
+
+fn title(status: &ConnectionStatus) -> &str {
+    status.workspace_name.as_deref().unwrap_or(&status.name)
+}
+
+/// Every workspace's last poll, as one.
+fn last_poll(standings: &[Standing]) -> Option<LastPoll> {
+    standings.iter().filter_map(|it| it.last_poll.clone()).reduce(|mut all, next| {
+        all.finished_at = all.finished_at.max(next.finished_at);
+        all.report += next.report;
+        all
+    })
 }
 
 fn line(state: State, channels: u32, running: bool) -> String {
@@ -232,6 +204,7 @@ fn line(state: State, channels: u32, running: bool) -> String {
         State::Offline => watching("offline"),
         State::RateLimited => watching("rate-limited"),
         State::ServerMissing => "The Slack MCP server is not installed".into(),
+        State::Stale => watching("slacrawl is not syncing"),
         State::Failing => watching("not all could be read"),
         State::KeychainWaiting => "Waiting for the keychain".into(),
         State::KeychainLocked => "The keychain is locked".into(),

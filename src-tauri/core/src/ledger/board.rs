@@ -8,6 +8,7 @@ use super::names::CHANNEL_NAME;
 use super::sql::Queries;
 use super::store::IMPORTING;
 use super::thread::UNKNOWN_AUTHOR;
+use super::workspaces::{self, WORKSPACE_NAME};
 use crate::error::Result;
 use crate::key::ItemKey;
 use crate::needs::Candidate;
@@ -15,8 +16,21 @@ use crate::time::{SlackTs, Time};
 
 impl Ledger {
     /// Every item that may have a row, outside Replied and Handled.
-    pub fn candidates(&self) -> Result<Vec<Candidate>> {
-        self.read(|db| select(db, "INDEXED BY items_listed", "i.is_listed"))
+    pub fn candidates(
+        &self,
+        workspace: Option<&str>,
+        stirred_since: Time,
+    ) -> Result<Vec<Candidate>> {
+        self.read(|db| {
+            let mut condition =
+                format!("i.is_listed AND i.stirred_at >= {}", stirred_since.micros());
+            if let Some(name) = workspace {
+                let ids: Vec<_> =
+                    workspaces::called(db, name)?.iter().map(i64::to_string).collect();
+                condition += &format!(" AND c.workspace_id IN ({})", ids.join(", "));
+            }
+            select(db, "INDEXED BY items_listed", &condition)
+        })
     }
 
     /// How many items left the Board by a reply, or in another way, and the latest of them.
@@ -44,10 +58,10 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              i.last_activity, i.handled, i.snoozed_until, i.left_at, i.reopened_at, {},
              i.draft <> '', i.send_state, i.as_of, i.cluster,
              iif(i.cluster IS NULL, 0, (SELECT count(*) FROM items WHERE cluster = i.cluster)),
-             iif(i.judged_by = 'owner', NULL, i.urgent_at), c.watched_at,
+             iif(i.judged_by = 'owner', NULL, i.urgent_at), coalesce(c.watched_at, c.heard_at),
              coalesce((SELECT behind FROM threads WHERE item_id = i.id), 0),
              iif(i.handled = 'replied', (SELECT max(ts) FROM sends WHERE item_id = i.id), NULL),
-             iif(i.handled = 'replied', {WORKSPACE_URL}, NULL)
+             iif(i.handled = 'replied', {WORKSPACE_URL}, NULL), c.kind, {WORKSPACE_NAME}
          FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
         name("i.user"),
         name("i.call_user"),
@@ -61,6 +75,8 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
         Ok(Candidate {
             id: row.get(0)?,
             channel_name: row.get(3)?,
+            channel_kind: row.get(31)?,
+            workspace: row.get(32)?,
             user_name: row.get(4)?,
             status: row.get(5)?,
             category: row.get(6)?,

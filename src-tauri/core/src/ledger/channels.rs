@@ -9,10 +9,10 @@ use super::sql::{Json, Queries, json};
 use super::{Ledger, activity, coverage};
 use crate::error::{Error, Result};
 use crate::key::ChannelId;
-use crate::message::Channel;
+use crate::message::{Channel, ChannelKind};
 use crate::redact::redact;
 use crate::time::{SlackTs, Time};
-use crate::view::{ActivityKind, Coverage, Gap};
+use crate::view::ActivityKind;
 
 /// What an entry of the `channels` setting was found to mean.
 #[derive(Debug, Clone, Default)]
@@ -26,21 +26,39 @@ pub struct Watch {
 #[derive(Debug, Clone)]
 pub struct ChannelState {
     pub id: ChannelId,
-    pub name: String,
+    pub label: String,
     pub described_at: Option<Time>,
     pub read_at: Option<Time>,
     pub swept_at: Option<Time>,
     pub sweep_pages: u32,
+    pub opened_at: Option<Time>,
+    pub filled_at: Option<Time>,
 }
 
 /// How one cycle's read of a channel ended.
 #[derive(Debug, Clone)]
 pub struct ChannelOutcome {
     pub channel: ChannelId,
+    /// It got a call for its newest messages, or for a gap.
+    pub opened: bool,
+    pub filled: bool,
     pub reached_newest: bool,
     /// From where on a finished trailing read went, and its pages.
     pub swept: Option<(SlackTs, u32)>,
     pub problem: Option<Error>,
+}
+
+impl ChannelOutcome {
+    pub fn new(channel: ChannelId) -> Self {
+        Self {
+            channel,
+            opened: false,
+            filled: false,
+            reached_newest: false,
+            swept: None,
+            problem: None,
+        }
+    }
 }
 
 impl Ledger {
@@ -133,11 +151,17 @@ impl Ledger {
         now: Time,
     ) -> Result<()> {
         self.write(|db| {
+            // A start that lies ahead was set by a wrong clock, and would hide all that is before it.
+            db.change(
+                "UPDATE channels SET watched_at = ?2
+                 WHERE id IN (SELECT value FROM json_each(?1)) AND watched_at > ?2",
+                (Json(channels), now),
+            )?;
             db.change(
                 "UPDATE channels SET watched_at = coalesce(watched_at, ?2),
                      watched_from = coalesce(watched_at, ?2) - ?3, whole_at = NULL
                  WHERE id IN (SELECT value FROM json_each(?1))
-                     AND coalesce(watched_at - ?3 < watched_from, 1)",
+                     AND coalesce(watched_at - ?3 < watched_from, 1) AND NOT skipped",
                 (Json(channels), now, backfill.num_microseconds()),
             )?;
             Ok(())
@@ -150,7 +174,9 @@ impl Ledger {
             db.first(&sql, [id], |row| {
                 Ok(ChannelState {
                     id: row.get("id")?,
-                    name: row.get("name")?,
+                    label: label(row)?,
+                    opened_at: row.get("opened_at")?,
+                    filled_at: row.get("filled_at")?,
                     described_at: row.get("described_at")?,
                     read_at: row.get("read_at")?,
                     swept_at: row.get("swept_at")?,
@@ -165,87 +191,60 @@ impl Ledger {
         self.read(|db| called(db, name))
     }
 
-    /// Records a cycle that began at `started_at`, in one write however many channels it read.
-    pub fn note_channels(&self, outcomes: &[ChannelOutcome], started_at: Time) -> Result<()> {
+    /// Records a cycle, in one write however many channels it read. `as_of` is the moment whose
+    /// Slack it saw, and `tells` says whether its history told which threads moved.
+    pub fn note_channels(
+        &self,
+        outcomes: &[ChannelOutcome],
+        as_of: Time,
+        tells: bool,
+        now: Time,
+    ) -> Result<()> {
+        let sql = format!(
+            "SELECT {CHANNEL_NAME} AS name, c.kind, c.problem FROM channels c WHERE c.id = ?"
+        );
         self.write(|db| {
             for outcome in outcomes {
-                let (name, Json(before)): (String, Json<Option<Error>>) = db.query_row(
-                    &format!("SELECT {CHANNEL_NAME}, c.problem FROM channels c WHERE c.id = ?"),
-                    [&outcome.channel],
-                    |row| row.try_into(),
-                )?;
+                let (label, before) = db.query_row(&sql, [&outcome.channel], |row| {
+                    Ok((label(row)?, json::<Option<Error>>(row, "problem")?))
+                })?;
                 if let Some(problem) = &outcome.problem
                     && before.is_none_or(|before| before.code != problem.code)
                 {
-                    let text = redact(&format!("Could not read #{name}. {}", problem.message));
-                    activity::log(db, ActivityKind::Poll, &text, true, None, started_at)?;
+                    let text = redact(&format!("Could not read {label}. {}", problem.message));
+                    activity::log(db, ActivityKind::Poll, &text, true, None, now)?;
                 }
                 let is_whole = coverage::unread(db, &outcome.channel)?.gaps.is_empty();
                 db.change(
                     "UPDATE channels SET read_at = iif(?3, ?2, read_at), problem = ?6,
                          whole_at = iif(?3 AND ?7, ?2, whole_at),
                          swept_at = iif(?4 IS NULL, swept_at, ?2), swept_from = coalesce(?4, swept_from),
-                         sweep_pages = coalesce(?5, sweep_pages)
+                         sweep_pages = coalesce(?5, sweep_pages),
+                         sweep_tells = iif(?4 IS NULL, sweep_tells, ?8),
+                         opened_at = coalesce(?9, opened_at), filled_at = coalesce(?10, filled_at)
                      WHERE id = ?1",
                     (
                         &outcome.channel,
-                        started_at,
+                        as_of,
                         outcome.reached_newest,
                         outcome.swept.map(|swept| swept.0),
                         outcome.swept.map(|swept| swept.1),
                         outcome.problem.as_ref().map(Json),
                         is_whole,
+                        tells,
+                        outcome.opened.then_some(now),
+                        outcome.filled.then_some(now),
                     ),
                 )?;
             }
             Ok(())
         })
     }
+}
 
-    /// Of the watched channels, and of every other that has items.
-    pub fn coverage(&self, watched: &[ChannelId]) -> Result<Vec<Coverage>> {
-        let sql = format!(
-            "SELECT c.*, {CHANNEL_NAME} AS name, c.id IN (SELECT value FROM json_each(?1)) AS watched,
-                 (SELECT count(*) FROM threads t CROSS JOIN items i ON i.id = t.item_id
-                  WHERE t.behind AND i.channel = c.id) AS behind
-             FROM channels c WHERE watched OR c.item_count > 0 ORDER BY NOT watched, name"
-        );
-        self.read(|db| {
-            let mut channels = db.rows(&sql, [Json(watched)], |row| {
-                let (watched, read_at): (bool, Option<Time>) =
-                    (row.get("watched")?, row.get("read_at")?);
-                Ok(Coverage {
-                    channel: row.get("id")?,
-                    name: row.get("name")?,
-                    watched,
-                    items: row.get("item_count")?,
-                    complete_from: read_at.and(row.get("watched_from")?),
-                    complete_until: read_at,
-                    gaps: Vec::new(),
-                    threads_checked_at: row.get("swept_at")?,
-                    threads_behind: row.get("behind")?,
-                    problem: json::<Option<Error>>(row, "problem")?.filter(|_| watched),
-                })
-            })?;
-            for channel in &mut channels {
-                let Some(id) = channel.channel.as_ref().filter(|_| channel.watched) else {
-                    continue;
-                };
-                let gaps = coverage::unread(db, id)?.gaps.into_iter();
-                channel.gaps = gaps
-                    .map(|gap| Gap { from: gap.oldest.time(), until: gap.latest.time() })
-                    .collect();
-                if let Some(gap) = channel.gaps.first() {
-                    // In a quiet channel the message before the gap may be far older than the poll.
-                    let whole_at: Option<Time> =
-                        db.value("SELECT whole_at FROM channels WHERE id = ?", [id])?;
-                    channel.complete_until =
-                        channel.complete_until.and(whole_at.or(Some(gap.from)));
-                }
-            }
-            Ok(channels)
-        })
-    }
+/// Of a row with a channel's `kind` and `name`.
+pub(super) fn label(row: &rusqlite::Row) -> rusqlite::Result<String> {
+    Ok(row.get::<_, ChannelKind>("kind")?.label(row.get_ref("name")?.as_str()?))
 }
 
 pub(super) fn called(db: &Connection, name: &str) -> Result<Vec<ChannelId>> {

@@ -6,6 +6,7 @@ use super::sql::{Json, Queries, json};
 use super::{Ledger, activity};
 use crate::error::{Code, Error, Result};
 use crate::message::Identity;
+use crate::phrase::in_workspace;
 use crate::redact::redact;
 use crate::slack::Capabilities;
 use crate::time::Time;
@@ -21,6 +22,10 @@ pub struct ConnectionState {
     pub capabilities: Option<Capabilities>,
     pub missing_scopes: Vec<String>,
     pub groups_read_at: Option<Time>,
+    pub throttled_at: Option<Time>,
+    pub search_problem: Option<Error>,
+    /// The oldest of the searches for mentions.
+    pub searched_at: Option<Time>,
     /// What stopped the whole source when it was last used.
     pub problem: Option<Error>,
 }
@@ -34,7 +39,7 @@ impl Ledger {
         &self,
         name: &str,
         identity: &Identity,
-        capabilities: Capabilities,
+        capabilities: &Capabilities,
     ) -> Result<ConnectionState> {
         self.write(|db| {
             let own = ensure(db, name)?;
@@ -70,6 +75,11 @@ impl Ledger {
         self.write(|db| db.change(sql, (name, now)).map(drop))
     }
 
+    pub fn set_throttled(&self, name: &str, now: Time) -> Result<()> {
+        let sql = "UPDATE connections SET throttled_at = ?2 WHERE name = ?1";
+        self.write(|db| db.change(sql, (name, now)).map(drop))
+    }
+
     /// Records what stops the source, or that nothing does. Only a change is logged.
     pub fn set_connection_problem(
         &self,
@@ -101,6 +111,7 @@ impl Ledger {
                 None if kind == ActivityKind::Login => "Signed in to Slack again.",
                 None => "Slack answers again.",
             };
+            let text = &in_workspace(name, text);
             activity::log(db, kind, &redact(text), is.is_some(), None, now)
         })
     }
@@ -109,14 +120,35 @@ impl Ledger {
     pub fn forget_source(&self, name: &str) -> Result<()> {
         let sql =
             "UPDATE connections SET user_id = NULL, capabilities = NULL, missing_scopes = '[]',
-                       problem = NULL, problem_noticed = 0 WHERE name = ?";
-        self.write(|db| db.change(sql, [name]).map(drop))
+                       problem = NULL, problem_noticed = 0, throttled_at = NULL,
+                       search_problem = NULL WHERE name = ?";
+        self.write(|db| ensure(db, name).and_then(|_| db.change(sql, [name])).map(drop))
+    }
+
+    /// Its items stay, and its workspace keeps a name to find them by.
+    pub fn forget_connection(&self, name: &str) -> Result<()> {
+        self.write(|db| {
+            for sql in [
+                "UPDATE workspaces SET name = ?1 WHERE name IS NULL
+                     AND id = (SELECT workspace_id FROM connections WHERE name = ?1)",
+                "UPDATE threads SET followed_by = NULL WHERE followed_by = ?",
+                "DELETE FROM searches WHERE connection = ?",
+                "DELETE FROM watches WHERE connection = ?",
+                "DELETE FROM connections WHERE name = ?",
+            ] {
+                db.change(sql, [name])?;
+            }
+            Ok(())
+        })
     }
 }
 
 fn load(db: &Connection, name: &str) -> Result<Option<ConnectionState>> {
     db.first(
-        "SELECT c.*, w.name AS workspace_name, w.url, n.name AS user_name FROM connections c
+        "SELECT c.*, w.name AS workspace_name, w.url, n.name AS user_name,
+             (SELECT min(searched_at) FROM searches s WHERE s.connection = c.name
+                 AND s.id IN (SELECT id FROM owner_ids)) AS searched_at
+         FROM connections c
          JOIN workspaces w ON w.id = c.workspace_id LEFT JOIN names n ON n.id = c.user_id
          WHERE c.name = ?",
         [name],
@@ -130,6 +162,9 @@ fn load(db: &Connection, name: &str) -> Result<Option<ConnectionState>> {
                 capabilities: json(row, "capabilities")?,
                 missing_scopes: json(row, "missing_scopes")?,
                 groups_read_at: row.get("groups_read_at")?,
+                throttled_at: row.get("throttled_at")?,
+                search_problem: json(row, "search_problem")?,
+                searched_at: row.get("searched_at")?,
                 problem: json(row, "problem")?,
             })
         },

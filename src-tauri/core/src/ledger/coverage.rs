@@ -1,12 +1,21 @@
 //! The ranges of each channel that are stored whole, and the gaps between them.
 
+use std::collections::HashMap;
+
 use rusqlite::Connection;
 
-use super::Ledger;
-use super::sql::Queries;
-use crate::error::Result;
+use super::channels::label;
+use super::names::CHANNEL_NAME;
+use super::rechecks::CHECKED_AT;
+use super::sql::{Json, Queries, json};
+use super::workspaces::WORKSPACE_NAME;
+use super::{Ledger, activity};
+use crate::error::{Error, Result};
 use crate::key::ChannelId;
-use crate::time::SlackTs;
+use crate::needs::SILENCE;
+use crate::redact::redact;
+use crate::time::{SlackTs, Time};
+use crate::view::{ActivityKind, Coverage, Gap};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Span {
@@ -27,6 +36,93 @@ impl Ledger {
     pub fn unread(&self, channel: &ChannelId) -> Result<Unread> {
         self.read(|db| unread(db, channel))
     }
+
+    /// Of the watched channels, and of every other that has items.
+    pub fn coverage(&self, watched: &[ChannelId], now: Time) -> Result<Vec<Coverage>> {
+        let sql = format!(
+            "SELECT c.*, {CHANNEL_NAME} AS name, {WORKSPACE_NAME} AS workspace,
+                 c.id IN (SELECT value FROM json_each(?1)) AS watched
+             FROM channels c WHERE watched OR c.item_count > 0 ORDER BY NOT watched, workspace, name"
+        );
+        self.read(|db| {
+            let behind: Vec<(ChannelId, u32)> = db.rows(
+                "SELECT i.channel, count(*) FROM threads t CROSS JOIN items i ON i.id = t.item_id
+                 WHERE t.behind GROUP BY 1",
+                [],
+                |row| row.try_into(),
+            )?;
+            let stalest: Vec<(ChannelId, Option<Time>)> = db.rows(
+                &format!(
+                    "SELECT i.channel, min({CHECKED_AT}) FROM items i INDEXED BY items_listed
+                     JOIN threads t ON t.item_id = i.id JOIN channels c ON c.id = i.channel
+                     WHERE i.is_listed AND i.stirred_at >= ? GROUP BY 1"
+                ),
+                [now - SILENCE],
+                |row| row.try_into(),
+            )?;
+            let (behind, stalest): (HashMap<_, _>, HashMap<_, _>) =
+                (behind.into_iter().collect(), stalest.into_iter().collect());
+            let channels = db.rows(&sql, [Json(watched)], |row| {
+                let (id, watched): (ChannelId, bool) = (row.get("id")?, row.get("watched")?);
+                let coverage = Coverage {
+                    name: row.get("name")?,
+                    label: label(row)?,
+                    workspace: row.get("workspace")?,
+                    watched,
+                    items: row.get("item_count")?,
+                    complete_from: row.get("watched_from")?,
+                    complete_until: row.get("read_at")?,
+                    gaps: Vec::new(),
+                    threads_checked_at: stalest
+                        .get(&id)
+                        .copied()
+                        .flatten()
+                        .or(row.get("swept_at")?),
+                    threads_behind: behind.get(&id).copied().unwrap_or(0),
+                    problem: json::<Option<Error>>(row, "problem")?.filter(|_| watched),
+                    channel: Some(id),
+                };
+                Ok((coverage, row.get("whole_at")?))
+            })?;
+            channels
+                .into_iter()
+                .map(|(channel, whole_at)| with_gaps(db, channel, whole_at))
+                .collect()
+        })
+    }
+
+    /// The owner gives up on a channel's gaps: it then counts as watched from their end on.
+    pub fn skip_gaps(&self, channel: &ChannelId, now: Time) -> Result<Vec<Gap>> {
+        self.write(|db| {
+            let gaps = unread(db, channel)?.gaps;
+            let Some(last) = gaps.last() else { return Ok(Vec::new()) };
+            let sql = format!(
+                "UPDATE channels SET watched_from = ?2, skipped = 1, problem = NULL WHERE id = ?1
+                 RETURNING kind, {} AS name",
+                CHANNEL_NAME.replace("c.", "channels.")
+            );
+            let label = db.query_row(&sql, (channel, last.latest), label)?;
+            let until = last.latest.time().utc().format("%F %R UTC");
+            let text = format!("Gave up on the messages missing from {label} before {until}.");
+            activity::log(db, ActivityKind::Poll, &redact(&text), false, None, now)?;
+            Ok(gaps.into_iter().map(shown).collect())
+        })
+    }
+}
+
+fn with_gaps(db: &Connection, mut channel: Coverage, whole_at: Option<Time>) -> Result<Coverage> {
+    if let Some(id) = channel.channel.as_ref().filter(|_| channel.watched) {
+        channel.gaps = unread(db, id)?.gaps.into_iter().map(shown).collect();
+    }
+    if let Some(gap) = channel.gaps.first() {
+        // In a quiet channel the message before the gap may be far older than the last poll.
+        channel.complete_until = whole_at.or(Some(gap.from));
+    }
+    Ok(channel)
+}
+
+fn shown(gap: Span) -> Gap {
+    Gap { from: gap.oldest.time(), until: gap.latest.time() }
 }
 
 pub(super) fn unread(db: &Connection, channel: &ChannelId) -> Result<Unread> {

@@ -7,7 +7,7 @@ use super::sql::Queries;
 use super::thread::{Presence, Stored, Thread};
 use super::{clusters, rechecks, search};
 use crate::error::Result;
-use crate::item::{Call, Category, Handled, Judge, Priority, Status};
+use crate::item::{Call, Category, Handled, Judge, Priority, Status, Turn};
 use crate::message::ChannelKind;
 use crate::mrkdwn;
 use crate::time::{SlackTs, Time};
@@ -27,7 +27,8 @@ pub(super) struct Derived {
 
 /// The derived columns that the next derivation depends on.
 struct Before {
-    is_dm: bool,
+    kind: ChannelKind,
+    is_live: bool,
     surely_noise: bool,
     waiting_since: Option<SlackTs>,
     call_ts: Option<SlackTs>,
@@ -38,15 +39,16 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let mut marks = Marks::load(db, item)?;
     let mut before = db
         .prepare_cached(
-            "SELECT c.kind, i.surely_noise, i.waiting_since, i.call_ts
+            "SELECT c.kind, i.surely_noise, i.waiting_since, i.call_ts, i.as_of IS NULL
          FROM items i JOIN channels c ON c.id = i.channel WHERE i.id = ?",
         )?
         .query_row([item], |row| {
             Ok(Before {
-                is_dm: row.get::<_, ChannelKind>(0)? == ChannelKind::Dm,
+                kind: row.get(0)?,
                 surely_noise: row.get(1)?,
                 waiting_since: row.get(2)?,
                 call_ts: row.get(3)?,
+                is_live: row.get(4)?,
             })
         })?;
 
@@ -59,10 +61,15 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
     }
 
-    let top = post(&thread.top, &thread, before.is_dm);
+    let is_dm = before.kind == ChannelKind::Dm;
+    let top = post(&thread.top, &thread, is_dm);
     let replies: Vec<Post> =
-        thread.replies.iter().map(|reply| post(reply, &thread, before.is_dm)).collect();
-    let standing = standing(&top, &replies, &marks);
+        thread.replies.iter().map(|reply| post(reply, &thread, is_dm)).collect();
+    let mut standing = standing(&top, &replies, &marks);
+    let is_chat = matches!(before.kind, ChannelKind::Dm | ChannelKind::GroupDm);
+    if is_chat && answered_below(db, item, &thread)? {
+        (standing.turn, standing.call, standing.waiting_since) = (Turn::Nobody, None, None);
+    }
 
     let escalated = marks.priority < was && marks.priority <= Priority::P1;
     let called_by = standing.call.and_then(|(_, ts)| thread.all().find(|post| post.ts == ts));
@@ -82,7 +89,21 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let mentioned_by =
         mentioned_by.map(|message| &*message.user).or(mentioned_again_by.map(|reply| reply.user));
 
-    let brought_back_by = who_brings_it_back(&marks, mentioned_by, news_from);
+    // People also report trouble under a greeting or an announcement.
+    let is_chatter = marks.category == Category::Noise
+        && marks.judged_by == Judge::Builtin
+        && marks.handled.is_none();
+    let reports_trouble = |reply: &&Post| {
+        let is_a_persons = !reply.is_bot && !reply.by_owner;
+        is_a_persons && triage::judge(reply.text, false, &thread.names).priority <= Priority::P1
+    };
+    let reporter = (is_chatter && before.is_live).then(|| fresh.clone().rfind(reports_trouble));
+    let reporter = reporter.flatten().map(|reply| reply.user);
+    if reporter.is_some() {
+        marks.kept_at.get_or_insert(top.ts);
+    }
+
+    let brought_back_by = who_brings_it_back(&marks, mentioned_by, news_from).or(reporter);
     if let Some(user) = brought_back_by {
         marks.bring_back(Some(user), now);
     } else if fresh.clone().any(|reply| reply.by_owner)
@@ -128,7 +149,23 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     }
     rechecks::rejoin(db, item, now)?;
     search::index(db, item, &thread)?;
+    if is_chat && top.by_owner && change.rejudge {
+        let sql = "SELECT id FROM items WHERE channel = (SELECT channel FROM items WHERE id = ?1)
+                       AND last_activity < ?2 AND coalesce(call_ts, waiting_since) IS NOT NULL";
+        for answered in db.column(sql, (item, top.ts))? {
+            derive(db, answered, &Change::default(), now)?;
+        }
+    }
     Ok(Derived { reopened: brought_back_by.is_some() })
+}
+
+/// In a DM, people answer with their next message and not in a thread.
+fn answered_below(db: &Connection, item: i64, thread: &Thread) -> Result<bool> {
+    db.value(
+        "SELECT EXISTS (SELECT 1 FROM items WHERE channel = (SELECT channel FROM items WHERE id = ?1)
+             AND ts > ?2 AND user IN (SELECT id FROM owner_ids))",
+        (item, thread.newest()),
+    )
 }
 
 /// Gives the built-in verdict, unless a higher judge has spoken. Says if it is surely noise.

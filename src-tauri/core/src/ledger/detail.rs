@@ -3,6 +3,7 @@
 use super::Ledger;
 use super::facts::WORKSPACE_URL;
 use super::items::select;
+use super::rechecks::CHECKED_AT;
 use super::sql::{Queries, json};
 use super::thread::{Presence, Stored, Thread, id_of};
 use crate::error::Result;
@@ -14,7 +15,7 @@ use crate::view::{Detail, Post, ReactionCount, Sending};
 const REPEATS_SHOWN: u32 = 50;
 
 impl Ledger {
-    /// All but `board_reason` and `cannot_send`, which depend on the settings.
+    /// All but the fields that depend on the settings and the source.
     pub fn detail(&self, key: &ItemKey) -> Result<Detail> {
         self.read(|db| {
             let id = id_of(db, key)?;
@@ -44,12 +45,13 @@ impl Ledger {
                     })
                 },
             )?;
-            // A trailing read that found the thread unmoved is as good as reading it.
             let (thread_checked_at, thread_behind, as_of, resolved_by, draft) = db.query_row(
-                "SELECT max(t.checked_at, iif(i.ts > c.swept_from AND NOT t.behind, c.swept_at, 0)),
-                     coalesce(t.behind, 0), iif(i.as_of < ?2, i.as_of, NULL), i.resolved_by, i.draft
-                 FROM items i JOIN channels c ON c.id = i.channel
-                 LEFT JOIN threads t ON t.item_id = i.id WHERE i.id = ?1",
+                &format!(
+                    "SELECT {CHECKED_AT}, coalesce(t.behind, 0), iif(i.as_of < ?2, i.as_of, NULL),
+                         i.resolved_by, i.draft
+                     FROM items i JOIN channels c ON c.id = i.channel
+                     LEFT JOIN threads t ON t.item_id = i.id WHERE i.id = ?1"
+                ),
                 (id, super::store::IMPORTING),
                 |row| row.try_into(),
             )?;
@@ -65,6 +67,8 @@ impl Ledger {
                 draft,
                 last_send,
                 cannot_send: None,
+                send_note: None,
+                cannot_show_files: None,
                 item,
             })
         })

@@ -1,9 +1,10 @@
 //! The digest's figures, and the record that keeps it from being delivered twice.
 
 use super::facts::{self, WORKSPACE_URL};
-use super::sql::Queries;
-use super::{Ledger, activity};
+use super::sql::{Json, Queries};
+use super::{Ledger, activity, workspaces};
 use crate::error::Result;
+use crate::item::Category;
 use crate::key::ItemKey;
 use crate::redact::{Redacted, redact};
 use crate::settings::DigestDestination;
@@ -55,9 +56,14 @@ impl Ledger {
     }
 
     /// How many items of each category were posted since then, most first.
-    pub fn arrivals(&self, since: Time) -> Result<Vec<(crate::item::Category, u32)>> {
-        let sql = "SELECT category, count(*) FROM items WHERE ts > ? GROUP BY 1 ORDER BY 2 DESC, 1";
-        self.read(|db| db.rows(sql, [since], |row| row.try_into()))
+    pub fn arrivals(&self, workspace: Option<&str>, since: Time) -> Result<Vec<(Category, u32)>> {
+        let sql = "SELECT i.category, count(*) FROM items i JOIN channels c ON c.id = i.channel
+                   WHERE i.ts > ?1 AND (?2 IS NULL OR c.workspace_id IN (SELECT value FROM json_each(?2)))
+                   GROUP BY 1 ORDER BY 2 DESC, 1";
+        self.read(|db| {
+            let ids = workspace.map(|name| workspaces::called(db, name)).transpose()?;
+            db.rows(sql, (since, ids.map(Json)), |row| row.try_into())
+        })
     }
 
     pub fn permalink(&self, key: &ItemKey) -> Result<Option<String>> {

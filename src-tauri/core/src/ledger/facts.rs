@@ -17,21 +17,21 @@ pub struct LastPoll {
 }
 
 impl Ledger {
-    pub fn last_poll(&self) -> Result<Option<LastPoll>> {
-        self.read(|db| get(db, "last_poll"))
+    pub fn last_poll(&self, connection: &str) -> Result<Option<LastPoll>> {
+        self.read(|db| get(db, &format!("last_poll {connection}")))
     }
 
-    pub fn set_last_poll(&self, poll: &LastPoll) -> Result<()> {
-        self.write(|db| set(db, "last_poll", poll))
+    pub fn set_last_poll(&self, connection: &str, poll: &LastPoll) -> Result<()> {
+        self.write(|db| set(db, &format!("last_poll {connection}"), poll))
     }
 
     /// Whether a change of settings asks for a poll ahead of its time.
-    pub fn poll_is_wanted(&self) -> Result<bool> {
-        self.read(|db| Ok(get(db, "poll_wanted")?.unwrap_or(false)))
+    pub fn poll_is_wanted(&self, connection: &str) -> Result<bool> {
+        self.read(|db| Ok(get(db, &format!("poll_wanted {connection}"))?.unwrap_or(false)))
     }
 
-    pub fn set_poll_wanted(&self, wanted: bool) -> Result<()> {
-        self.write(|db| set(db, "poll_wanted", wanted))
+    pub fn set_poll_wanted(&self, connection: &str, wanted: bool) -> Result<()> {
+        self.write(|db| set(db, &format!("poll_wanted {connection}"), wanted))
     }
 
     /// For links into workspaces whose address is not known, such as an archive's.

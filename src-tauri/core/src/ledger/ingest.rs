@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::coverage::{self, Span};
 use super::sql::Queries;
-use super::store::{Batch, IMPORTING, Origin, Tally};
+use super::store::{Batch, IMPORTING, Origin, Tally, was_purged};
 use super::thread::{find, id_of};
 use super::{Ledger, rechecks, sends};
 use crate::error::Result;
@@ -30,11 +30,8 @@ impl Ledger {
     /// The only writer of coverage, so a cursor moves with its messages or not at all.
     pub fn ingest(&self, page: &Page, now: Time) -> Result<Tally> {
         self.write(|db| {
-            let (watched_from, watched_at): (SlackTs, SlackTs) = db.query_row(
-                "SELECT watched_from, watched_at FROM channels WHERE id = ?",
-                [&page.channel],
-                |row| row.try_into(),
-            )?;
+            let watched_from: SlackTs =
+                db.value("SELECT watched_from FROM channels WHERE id = ?", [&page.channel])?;
             let mut batch = Batch::new(db, Origin::Live, now);
             for message in &page.messages {
                 // A trailing read reaches past the backfill. There it takes threads that moved.
@@ -42,9 +39,9 @@ impl Ledger {
                     channel: page.channel.clone(),
                     ts: message.reply_to.unwrap_or(message.ts),
                 };
-                let wanted = message.ts >= watched_from
-                    || message.latest_reply > Some(watched_at)
-                    || find(db, &key)?.is_some();
+                let is_recent = message.latest_reply.max(Some(message.ts)) >= Some(watched_from);
+                let wanted =
+                    find(db, &key)?.is_some() || (is_recent && !was_purged(db, &key, message)?);
                 if wanted && let Some(item) = batch.store(&page.channel, message)? {
                     rechecks::compare(db, item, message, now)?;
                 }
@@ -75,7 +72,8 @@ impl Ledger {
             // What was stored while the read was under way cannot be expected in it.
             let sql = "SELECT ts FROM messages WHERE item_id = ? AND stored_at <= ?";
             for ts in db.column::<SlackTs>(sql, (item, read.started_at))? {
-                if !present.contains(&ts) && (ts != key.ts || read.messages.is_empty()) {
+                // A thread may also vanish by Slack's retention, so then its replies stay.
+                if !present.contains(&ts) && (ts == key.ts) == read.messages.is_empty() {
                     batch.delete(key, item, ts)?;
                 }
             }

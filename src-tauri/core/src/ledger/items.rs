@@ -7,10 +7,12 @@ use super::facts::WORKSPACE_URL;
 use super::names::{CHANNEL_NAME, look_up};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, UNKNOWN_AUTHOR};
+use super::workspaces::{self, WORKSPACE_NAME};
 use super::{Ledger, channels, search};
 use crate::error::{Code, Error, Result};
 use crate::item::Item;
 use crate::key::ItemKey;
+use crate::message::ChannelKind;
 use crate::mrkdwn;
 use crate::view::{Counts, Filter, ItemsPage};
 
@@ -84,6 +86,13 @@ impl Conditions {
             ids.extend(called);
         }
         conditions.any_of("channel", ids);
+        if let Some(name) = &filter.workspace {
+            conditions.sql.push_str(
+                " AND i.channel IN
+                    (SELECT id FROM channels WHERE workspace_id IN (SELECT value FROM json_each(?)))",
+            );
+            conditions.values.push(Box::new(Json(workspaces::called(db, name)?)));
+        }
         if let Some(among) = among {
             conditions.sql.push_str(" AND i.id IN (SELECT value FROM json_each(?))");
             conditions.values.push(Box::new(Json(among.to_vec())));
@@ -114,7 +123,7 @@ pub(super) fn select(
              coalesce(n.name, nullif(i.user, ''), '{UNKNOWN_AUTHOR}'), m.is_bot OR coalesce(n.is_bot, 0),
              m.text, m.state, i.status, i.category, i.priority, i.summary, i.reason, i.judged_by,
              i.resolved_reason, i.turn, i.handled, i.snoozed_until, i.reopened_at IS NOT NULL,
-             i.reply_count, i.last_activity, i.cluster
+             i.reply_count, i.last_activity, i.cluster, c.kind, {WORKSPACE_NAME}
          FROM items i JOIN channels c ON c.id = i.channel
          JOIN messages m ON m.item_id = i.id AND m.ts = i.ts LEFT JOIN names n ON n.id = i.user
          WHERE {condition} ORDER BY i.ts DESC, i.channel DESC"
@@ -126,6 +135,8 @@ pub(super) fn select(
         Ok(Item {
             channel: key.channel.clone(),
             channel_name: row.get(2)?,
+            channel_label: row.get::<_, ChannelKind>(23)?.label(row.get_ref(2)?.as_str()?),
+            workspace: row.get(24)?,
             ts: key.ts,
             posted_at: key.ts.time(),
             permalink: key.permalink(row.get_ref(3)?.as_str_or_null()?),

@@ -1,6 +1,7 @@
 //! The SQLite ledger, which the app and the command line open side by side.
 
 mod activity;
+mod backup;
 mod board;
 mod channels;
 mod clusters;
@@ -13,14 +14,18 @@ mod facts;
 mod ingest;
 mod items;
 mod marks;
+mod mentions;
 mod names;
 mod notices;
+mod purge;
 mod rechecks;
 mod search;
 mod sends;
 mod sql;
 mod store;
 mod thread;
+pub mod verdicts;
+mod workspaces;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -33,6 +38,7 @@ pub use connections::ConnectionState;
 pub use coverage::Span;
 pub use facts::LastPoll;
 pub use ingest::{Page, ThreadRead};
+pub use mentions::Search;
 pub use sends::Outcome;
 pub use store::Tally;
 

@@ -36,13 +36,20 @@ impl Ledger {
         self.learn_people(&new.cloned().collect::<Vec<_>>(), now)
     }
 
-    /// Ids in these channels that have no name, those of the newest items first.
-    pub fn unnamed(&self, channels: &[ChannelId], limit: u32, now: Time) -> Result<Vec<String>> {
+    /// Ids with no name in these channels and in followed threads, those of the newest items first.
+    pub fn unnamed(
+        &self,
+        connection: &str,
+        channels: &[ChannelId],
+        limit: u32,
+        now: Time,
+    ) -> Result<Vec<String>> {
         self.read(|db| {
             db.column(
                 "SELECT id FROM (
                      SELECT u.id, i.last_activity AS at FROM unnamed u JOIN items i ON i.id = u.item_id
-                     WHERE i.as_of IS NULL AND i.channel IN (SELECT value FROM json_each(?1))
+                     WHERE i.as_of IS NULL AND (i.channel IN (SELECT value FROM json_each(?1))
+                         OR (SELECT followed_by FROM threads WHERE item_id = i.id) = ?5)
                      UNION ALL
                      SELECT partner, ?4 FROM channels
                      WHERE partner IS NOT NULL AND id IN (SELECT value FROM json_each(?1))
@@ -50,9 +57,13 @@ impl Ledger {
                  WHERE NOT EXISTS (SELECT 1 FROM names n
                      WHERE n.id = wanted.id AND (n.name IS NOT NULL OR n.asked_at > ?2))
                  GROUP BY id ORDER BY max(at) DESC LIMIT ?3",
-                (Json(channels), now - ASK_AGAIN, limit, now),
+                (Json(channels), now - ASK_AGAIN, limit, now, connection),
             )
         })
+    }
+
+    pub fn names(&self, ids: &[String]) -> Result<Names> {
+        self.read(|db| look_up(db, ids.iter().map(String::as_str)))
     }
 
     pub fn note_nameless(&self, ids: &[String], now: Time) -> Result<()> {

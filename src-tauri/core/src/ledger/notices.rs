@@ -29,12 +29,16 @@ impl Ledger {
         self.write(|db| claim(sql, new, db))
     }
 
-    /// Whether a login was lost that the owner has not been told of.
-    pub fn claim_lost_login(&self) -> Result<bool> {
+    /// The connections whose lost login the owner has not been told of.
+    pub fn claim_lost_logins(&self) -> Result<Vec<String>> {
         const LOST: &str = "problem ->> 'code' = 'signed_out' AND NOT problem_noticed";
         let any = format!("SELECT EXISTS (SELECT 1 FROM connections WHERE {LOST})");
-        let claim = format!("UPDATE connections SET problem_noticed = 1 WHERE {LOST}");
-        Ok(self.read(|db| db.value(&any, []))? && self.write(|db| db.change(&claim, []))? > 0)
+        let claim =
+            format!("UPDATE connections SET problem_noticed = 1 WHERE {LOST} RETURNING name");
+        match self.read(|db| db.value(&any, []))? {
+            true => self.write(|db| db.column(&claim, [])),
+            false => Ok(Vec::new()),
+        }
     }
 
     /// The headline of the latest digest that waits for its notification.

@@ -20,6 +20,13 @@ const CLOSED_REST: TimeDelta = TimeDelta::days(30);
 /// A thread's turn is put off by this part of its silence, so lively ones come round sooner.
 const SILENCE_SHARE: i64 = 24;
 
+const VOUCHES_FOR: TimeDelta = TimeDelta::minutes(30);
+
+/// SQL for when the thread `t` of the item `i` in the channel `c` was last known to be Slack's.
+/// A trailing read that found it unmoved is as good as reading it.
+pub(super) const CHECKED_AT: &str = "max(t.checked_at, iif(i.ts > c.swept_from AND NOT t.behind
+    AND (c.sweep_tells OR i.reply_count = 0), c.swept_at, 0))";
+
 /// Threads to read in one cycle, in this order.
 #[derive(Debug, Default)]
 pub struct Recheck {
@@ -31,12 +38,19 @@ pub struct Recheck {
 }
 
 impl Ledger {
-    pub fn rechecks(&self, channels: &[ChannelId], budget: u32) -> Result<Recheck> {
-        const WATCHED: &str = "i.channel IN (SELECT value FROM json_each(?1))";
+    /// Of these channels, and those that the connection follows elsewhere.
+    pub fn rechecks(
+        &self,
+        connection: &str,
+        channels: &[ChannelId],
+        budget: u32,
+    ) -> Result<Recheck> {
+        const WATCHED: &str =
+            "(i.channel IN (SELECT value FROM json_each(?1)) OR t.followed_by = ?3)";
         const PINNED: &str = "(i.draft <> '' OR i.send_state IN ('sending', 'unknown'))";
         self.read(|db| {
             let keys = |sql: String, limit: i64| {
-                db.rows(&sql, (Json(channels), limit), |row| {
+                db.rows(&sql, (Json(channels), limit, connection), |row| {
                     Ok(ItemKey { channel: row.get(0)?, ts: row.get(1)? })
                 })
             };
@@ -62,18 +76,23 @@ impl Ledger {
             let mut rotation = keys(
                 format!(
                     "SELECT i.channel, i.ts FROM items i INDEXED BY items_listed
-                     WHERE i.is_listed AND i.as_of IS NOT NULL AND {WATCHED}
-                         AND NOT EXISTS (SELECT 1 FROM threads WHERE item_id = i.id) LIMIT ?2"
+                     LEFT JOIN threads t ON t.item_id = i.id
+                     WHERE i.is_listed AND i.as_of IS NOT NULL AND {WATCHED} AND t.item_id IS NULL
+                     LIMIT ?2"
                 ),
                 spare,
             )?;
-            // A trailing read vouches for a thread without replies, but not for edits of replies.
+            // A recent trailing read vouches for a thread without replies, but not for edits of
+            // replies.
+            let vouches = VOUCHES_FOR.num_microseconds().unwrap_or_default();
             rotation.extend(keys(
                 format!(
                     "SELECT i.channel, i.ts FROM threads t CROSS JOIN items i ON i.id = t.item_id
                      JOIN channels c ON c.id = i.channel
                      WHERE t.due IS NOT NULL AND NOT t.behind AND {WATCHED}
-                         AND (i.reply_count > 0 OR NOT coalesce(i.ts > c.swept_from, 0))
+                         AND (i.reply_count > 0 OR NOT coalesce(i.ts > c.swept_from
+                             AND c.read_at - c.swept_at < {vouches}
+                             AND c.id IN (SELECT value FROM json_each(?1)), 0))
                      ORDER BY t.due LIMIT ?2"
                 ),
                 spare - rotation.len() as i64,
@@ -107,6 +126,11 @@ impl Ledger {
             }
             Ok(())
         })
+    }
+
+    /// Keeps a thread among the connection's re-checks, whether or not its channel is watched.
+    pub fn follow(&self, key: &ItemKey, connection: &str) -> Result<()> {
+        self.write(|db| follow(db, super::thread::id_of(db, key)?, connection, false))
     }
 
     /// Sends threads to the back of the rotation. `read_at` is none for those that failed.
@@ -183,5 +207,14 @@ fn requeue(db: &Connection, item: i64, at: Time) -> Result<()> {
 pub(super) fn rejoin(db: &Connection, item: i64, now: Time) -> Result<()> {
     let sql = "UPDATE threads SET due = ?2 WHERE item_id = ?1 AND coalesce(due > ?2, 1)";
     db.change(sql, (item, now))?;
+    Ok(())
+}
+
+pub(super) fn follow(db: &Connection, item: i64, connection: &str, is_behind: bool) -> Result<()> {
+    db.change(
+        "INSERT INTO threads (item_id, behind, due, followed_by) VALUES (?1, ?3, 0, ?2)
+         ON CONFLICT DO UPDATE SET followed_by = ?2, behind = behind OR ?3",
+        (item, connection, is_behind),
+    )?;
     Ok(())
 }

@@ -38,6 +38,7 @@ impl Ledger {
         key: &ItemKey,
         markup: &Redacted,
         seen_until: SlackTs,
+        as_owner: bool,
         now: Time,
     ) -> Result<Option<i64>> {
         self.write(|db| {
@@ -53,13 +54,21 @@ impl Ledger {
                 _ => {}
             }
             let newest: SlackTs = db.value("SELECT last_activity FROM items WHERE id = ?", [item])?;
+            let is_last_word = db.value(
+                "SELECT EXISTS (SELECT 1 FROM sends WHERE item_id = ?1 AND state = 'sent'
+                     AND markup = ?2 AND coalesce(ts, after_ts) >= ?3)",
+                (item, &**markup, newest),
+            )?;
+            if is_last_word {
+                return Err(said_already());
+            }
             if newest > seen_until {
                 return Ok(None);
             }
             db.change(
-                "INSERT INTO sends (item_id, markup, state, at, after_ts)
-                 VALUES (?, ?, 'sending', ?, ?)",
-                (item, &**markup, now, newest),
+                "INSERT INTO sends (item_id, markup, state, at, after_ts, as_owner)
+                 VALUES (?, ?, 'sending', ?, ?, ?)",
+                (item, &**markup, now, newest, as_owner),
             )?;
             let send = db.last_insert_rowid();
             db.change("UPDATE items SET send_state = 'sending' WHERE id = ?", [item])?;
@@ -105,15 +114,16 @@ pub(super) fn was_just_sent(db: &Connection, item: i64, typed: &str, now: Time) 
 
 /// Settles a send if this new reply is the one that it made.
 pub(super) fn recognise(db: &Connection, item: i64, reply: &Message, now: Time) -> Result<()> {
-    let waiting: Option<(i64, SendState, String)> = db.first(
-        "SELECT id, state, markup FROM sends
+    let waiting: Option<(i64, SendState, String, bool)> = db.first(
+        "SELECT id, state, markup, as_owner FROM sends
          WHERE item_id = ? AND ts IS NULL AND after_ts < ? ORDER BY id DESC",
         (item, reply.ts),
         |row| row.try_into(),
     )?;
-    let Some((send, state, markup)) = waiting else { return Ok(()) };
+    let Some((send, state, markup, as_owner)) = waiting else { return Ok(()) };
     let owner = owner_ids(db)?;
-    if !(owner.is_empty() || owner.contains(&reply.user)) || !says_the_same(&markup, &reply.text) {
+    let is_anothers = as_owner && !owner.is_empty() && !owner.contains(&reply.user);
+    if is_anothers || !says_the_same(&markup, &reply.text) {
         return Ok(());
     }
     if state == SendState::Sent {
@@ -186,6 +196,11 @@ fn not_sent(
         (send, state, Json(error)),
     )?;
     db.change("UPDATE items SET send_state = ?2 WHERE id = ?1", (item, state))?;
+    // The owner must see this, even on an item that was off the Board.
+    let mut marks = Marks::load(db, item)?;
+    marks.bring_back(None, now);
+    marks.settle();
+    marks.save(db, item)?;
     let lead = match state {
         SendState::Unknown => "A reply may or may not have gone out.",
         _ => "A reply was not sent.",
@@ -207,5 +222,13 @@ fn too_soon() -> Error {
         Code::SendRefused,
         "A reply to this item went out less than a minute ago.",
         "Wait a minute if you mean to send another.",
+    )
+}
+
+fn said_already() -> Error {
+    Error::new(
+        Code::SendRefused,
+        "This very reply is already the last one in the thread, so nothing was sent.",
+        "Change the text if you have more to say.",
     )
 }

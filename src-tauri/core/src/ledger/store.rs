@@ -225,3 +225,11 @@ impl<'a> Batch<'a> {
         self.changes.entry((key.ts, item)).or_default()
     }
 }
+
+/// Whether the message's thread was purged, and has not moved since.
+pub(super) fn was_purged(db: &Connection, key: &ItemKey, message: &Message) -> Result<bool> {
+    db.value(
+        "SELECT EXISTS (SELECT 1 FROM purged WHERE channel = ? AND ts = ? AND last_activity >= ?)",
+        (&key.channel, key.ts, message.latest_reply.unwrap_or(message.ts).max(message.ts)),
+    )
+}

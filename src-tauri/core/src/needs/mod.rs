@@ -7,10 +7,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub(crate) use alerts::Alert;
-pub(crate) use rules::{Arrangement, arrange, left_row};
+pub(crate) use rules::{Arrangement, SILENCE, arrange, left_row};
 
 use crate::item::{Call, Category, Handled, Priority, SendState, Status, words};
 use crate::key::{ChannelId, ItemKey};
+use crate::message::ChannelKind;
 use crate::time::Time;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -56,6 +57,9 @@ pub struct Row {
     pub summary: String,
     pub channel: ChannelId,
     pub channel_name: String,
+    /// As it is written: `#help`, or `@Ana` for a DM.
+    pub channel_label: String,
+    pub workspace: Option<String>,
     pub user_name: String,
     /// When the wait began, or the thread last moved.
     pub since: Time,
@@ -66,7 +70,7 @@ pub struct Row {
     pub has_draft: bool,
     /// How many items its cluster has; 0 outside one.
     pub cluster_size: u32,
-    /// On a cluster's row, the items that Done, Ignore and Snooze cover, `key` among them.
+    /// On the row of a cluster or of a run of DMs, the items that Done, Ignore and Snooze cover, `key` among them.
     pub members: Vec<ItemKey>,
     pub snoozed_until: Option<Time>,
     /// Under Replied, the link to the reply.
@@ -100,6 +104,8 @@ pub(crate) struct Candidate {
     pub id: i64,
     pub key: ItemKey,
     pub channel_name: String,
+    pub channel_kind: ChannelKind,
+    pub workspace: Option<String>,
     pub user_name: String,
     pub status: Status,
     pub category: Category,

@@ -7,12 +7,13 @@ use chrono::TimeDelta;
 
 use super::{Button, Candidate, Group, GroupId, Needs, Row};
 use crate::item::{Call, Handled, Priority, SendState, Status};
+use crate::message::ChannelKind;
 use crate::phrase::counted;
 use crate::settings::Settings;
 use crate::time::Time;
 
 /// The ledger's `is_history` column has the same figure.
-const SILENCE: TimeDelta = TimeDelta::days(14);
+pub(crate) const SILENCE: TimeDelta = TimeDelta::days(14);
 const GROUPS: [GroupId; 4] =
     [GroupId::Decide, GroupId::Yours, GroupId::Unanswered, GroupId::Repeats];
 
@@ -39,7 +40,10 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let due = item.waiting_since.map(|since| since + allowed);
         moments.extend([due, item.snoozed_until, Some(last_stirred(&item) + SILENCE)]);
         let place = own_place(&item, due, now);
-        if let Some(cluster) = item.cluster.filter(|_| !is_asleep(&item, now)) {
+        // Done on a cluster must not take a p0 or a word to the owner with it.
+        let is_apart =
+            item.priority == Priority::P0 || item.call.is_some() || is_asleep(&item, now);
+        if let Some(cluster) = item.cluster.filter(|_| !is_apart) {
             clusters.entry(cluster).or_default().push((item.clone(), place.is_none()));
         }
         let place = place.or_else(|| brought_back(&item).filter(|_| item.cluster.is_none()));
@@ -57,6 +61,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let priority = GROUPS.contains(&placed.group).then_some(row.priority);
         (placed.group, priority, order, placed.item.id)
     });
+    let placed = join_dms(placed);
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
     Arrangement { placed, holds_until }
 }
@@ -93,6 +98,28 @@ impl Arrangement {
     }
 }
 
+/// One person's DMs that wait for the owner share the row of the most pressing.
+fn join_dms(placed: Vec<Placed>) -> Vec<Placed> {
+    let (mut joined, mut leads) = (Vec::<Placed>::new(), BTreeMap::new());
+    for next in placed {
+        let is_dm = next.item.channel_kind == ChannelKind::Dm && next.group == GroupId::Yours;
+        let at = match is_dm && !next.row.has_draft {
+            true => *leads.entry(next.row.channel.clone()).or_insert(joined.len()),
+            false => joined.len(),
+        };
+        let Some(Placed { row, item, .. }) = joined.get_mut(at) else {
+            joined.push(next);
+            continue;
+        };
+        if row.members.is_empty() {
+            row.members.push(row.key.clone());
+        }
+        row.members.push(next.row.key);
+        row.reason = format!("{} wrote to you {} times", item.caller, row.members.len());
+    }
+    joined
+}
+
 type Place = (GroupId, String);
 
 /// The first group that fits the item by itself.
@@ -105,9 +132,12 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
             (GroupId::Decide, "Your reply is not confirmed yet".into())
         }
         (.., Some(sign)) if item.priority == Priority::P0 => (GroupId::Decide, sign.clone()),
-        _ if item.priority == Priority::P0 => (GroupId::Decide, "An open p0".into()),
+        _ if item.priority == Priority::P0 => (GroupId::Decide, "Critical and still open".into()),
         _ if item.priority == Priority::P1 && due.is_some() => {
-            (GroupId::Decide, "A p1 that waits for the team".into())
+            (GroupId::Decide, "Urgent, and waits for the team".into())
+        }
+        (_, Some(_), _) if item.channel_kind == ChannelKind::Dm => {
+            (GroupId::Yours, format!("{} wrote to you", item.caller))
         }
         (_, Some((Call::Mentioned, _)), _) => {
             (GroupId::Yours, format!("{} mentioned you", item.caller))
@@ -201,6 +231,8 @@ fn row(item: &Candidate, reason: String) -> Row {
         summary: item.summary.clone(),
         channel: item.key.channel.clone(),
         channel_name: item.channel_name.clone(),
+        channel_label: item.channel_kind.label(&item.channel_name),
+        workspace: item.workspace.clone(),
         user_name: item.user_name.clone(),
         since: item.last_activity,
         as_of: item.as_of,

@@ -4,17 +4,22 @@ use std::collections::{HashSet, VecDeque};
 
 use chrono::TimeDelta;
 
-use super::{Cycle, Progress, one_call};
+use super::{Cycle, Identified, Progress};
 use crate::error::{Code, Error, Result};
-use crate::ledger::{ChannelOutcome, ChannelState, Page, Span};
-use crate::slack::{Capabilities, HistoryQuery, Next};
+use crate::key::ChannelId;
+use crate::ledger::{ChannelState, Page, Span};
+use crate::slack::{Ability, HistoryQuery, Next};
 use crate::time::{SlackTs, Time};
-use crate::view::Failure;
 
-/// A cycle spends about this many calls on trailing reads, beyond each channel's first page.
+/// What Slack allows an app in a minute. Trailing reads get what the channels leave of it.
+const CALLS_A_MINUTE: u32 = 50;
+/// The most that a cycle spends on trailing reads, beyond each channel's first page.
 const SWEEP_PAGES: u32 = 20;
 /// The upper bound for new messages lies this far ahead, in case our clock is slow.
 const AHEAD: TimeDelta = TimeDelta::days(2);
+/// A source that is limited within this many pages is throttled, and counts as such for a while.
+const FEW_PAGES: u32 = 3;
+const THROTTLED_FOR: TimeDelta = TimeDelta::hours(1);
 
 /// One pass over a range of one channel.
 struct Walk {
@@ -23,8 +28,8 @@ struct Walk {
     query: HistoryQuery,
     /// It runs to the newest message, as opposed to filling a gap.
     is_open: bool,
-    /// It reads stored messages again from here on, to find what changed.
-    sweeps_from: Option<SlackTs>,
+    /// It reads stored messages again, to find what changed.
+    sweeps: bool,
     seen: HashSet<SlackTs>,
     /// The oldest and newest of `seen`.
     span: Option<Span>,
@@ -35,81 +40,109 @@ impl Cycle<'_> {
     pub(super) async fn read_history(
         &self,
         channels: &[ChannelState],
-        capabilities: Capabilities,
+        source: &Identified,
         progress: &mut Progress,
     ) -> Result<()> {
-        let started_at = self.clock.now();
-        let mut walks = self.open_walks(channels, capabilities, started_at).await?;
-        let mut outcomes: Vec<Option<usize>> = vec![None; channels.len()];
+        let (started_at, can_page) = (self.clock.now(), source.can.has(Ability::Paging));
+        let mut walks = self.first_walks(channels, source, started_at).await?;
+        let (mut pages, mut unanswered) = (0, None);
         while let Some(mut walk) = walks.pop_front() {
             let channel = &channels[walk.at];
-            (self.doing)(format!("Reading #{}", channel.name));
-            let step = one_call(self.step(&mut walk, progress).await)?;
-            let outcome = *outcomes[walk.at].get_or_insert_with(|| {
-                let channel = channel.id.clone();
-                let outcome =
-                    ChannelOutcome { channel, reached_newest: false, swept: None, problem: None };
-                progress.channels.push(outcome);
-                progress.channels.len() - 1
-            });
-            let outcome = &mut progress.channels[outcome];
-            match step {
-                Ok(true) => walks.push_back(walk),
-                Ok(false) => {
-                    outcome.reached_newest |= walk.is_open;
-                    if let Some(from) = walk.sweeps_from {
-                        outcome.swept = Some((from, walk.cursors.len() as u32 + 1));
-                    }
-                    walks.extend(self.finish(walk, started_at).await?);
+            (self.doing)(format!("Reading {}", channel.label));
+            let step = self.step(&mut walk, can_page, progress).await;
+            if step.as_ref().is_err_and(|error| error.code == Code::RateLimited) {
+                if pages < FEW_PAGES {
+                    let name = self.name();
+                    self.ledger.run(move |ledger| ledger.set_throttled(&name, started_at)).await?;
                 }
-                Err(error) => {
-                    outcome.problem = Some(error.clone());
-                    progress.failures.push(Failure { channel: Some(channel.name.clone()), error });
-                }
+                return step.map(drop);
             }
+            let outcome = progress.of(&channel.id);
+            *(if walk.is_open { &mut outcome.opened } else { &mut outcome.filled }) = true;
+            pages += u32::from(step.is_ok());
+            let problem = match progress.weigh(step)? {
+                Ok(true) => {
+                    walks.push_back(walk);
+                    continue;
+                }
+                Ok(false) => {
+                    let outcome = progress.of(&channel.id);
+                    outcome.reached_newest |= walk.is_open;
+                    if walk.sweeps {
+                        outcome.swept = Some((walk.query.oldest, walk.cursors.len() as u32 + 1));
+                    }
+                    let is_filling = walks.iter().any(|it| it.at == walk.at && !it.is_open);
+                    match self.finish(walk, started_at).await? {
+                        Some(_) if !can_page => out_of_reach(),
+                        next => {
+                            walks.extend(next.filter(|_| !is_filling));
+                            continue;
+                        }
+                    }
+                }
+                Err(error) => error,
+            };
+            if problem.code == Code::Offline {
+                unanswered = Some(problem.clone());
+            }
+            progress.of(&channel.id).problem = Some(problem.clone());
+            progress.failures.push(self.failure(Some(&channel.label), problem));
         }
-        Ok(())
+        // With no answer at all, it is not the channels that are at fault.
+        let Some(error) = unanswered.filter(|_| pages == 0) else { return Ok(()) };
+        progress.failures.retain(|failure| failure.error.code != Code::Offline);
+        Err(error)
     }
 
-    /// One walk a channel. Where a trailing read is due, the same walk does it.
-    async fn open_walks(
+    /// One walk a channel, which also does the trailing read where that is due. Whichever has
+    /// waited longest goes first, so a cycle that is cut short does not always spare the same ones.
+    async fn first_walks(
         &self,
         channels: &[ChannelState],
-        capabilities: Capabilities,
+        source: &Identified,
         now: Time,
     ) -> Result<VecDeque<Walk>> {
         let trailing = TimeDelta::days(self.settings.recheck_days.into());
+        let interval = TimeDelta::seconds(self.settings.poll_interval_secs.into());
+        let throttled =
+            source.state.throttled_at.is_some_and(|at| (now - at).abs() < THROTTLED_FOR);
+        let spare = CALLS_A_MINUTE.saturating_sub(channels.len() as u32).min(SWEEP_PAGES);
         let mut order: Vec<usize> = (0..channels.len()).collect();
         order.sort_by_key(|&at| channels[at].swept_at);
         let (mut walks, mut spent) = (Vec::new(), 0);
         for at in order {
             let channel = &channels[at];
             let id = channel.id.clone();
-            let after = self.ledger.run(move |ledger| ledger.unread(&id)).await?.after;
+            let mut unread = self.ledger.run(move |ledger| ledger.unread(&id)).await?;
             let extra = channel.sweep_pages.saturating_sub(1);
-            let sweeps = capabilities.latest_reply
+            let sweeps = !throttled
                 && channel.read_at.is_some()
-                && (extra == 0 || spent == 0 || spent + extra <= SWEEP_PAGES);
+                && (extra == 0 || spent == 0 || spent + extra <= spare);
             spent += if sweeps { extra } else { 0 };
-            // Counted from the last such read, so that no thread leaves the window unseen in sleep.
-            let window =
-                (channel.swept_at.or(channel.read_at).unwrap_or(now).min(now) - trailing).ts();
-            let oldest = if sweeps { after.min(window) } else { after };
-            let span = Span { oldest, latest: (now.max(after.time()) + AHEAD).ts() };
-            let sweeps_from = sweeps.then_some(oldest);
-            walks.push(Walk {
-                is_open: true,
-                sweeps_from,
-                ..Walk::new(at, channel.id.clone(), span)
-            });
+
+            let mut oldest = unread.after;
+            if sweeps {
+                // Counted from the last such read, so no thread leaves the window during sleep.
+                let last = channel.swept_at.or(channel.read_at).unwrap_or(now).min(now);
+                oldest = oldest.min((last - trailing).ts());
+            }
+            let past = |at: Option<Time>| at.filter(|at| *at <= now);
+            if !source.can.has(Ability::Paging) {
+                oldest = unread.gaps.iter().map(|gap| gap.oldest).fold(oldest, SlackTs::min);
+            } else if throttled && let Some(gap) = unread.gaps.pop() {
+                // With a call or two a cycle, a gap that waited for the open walk would get none.
+                walks.push((past(channel.filled_at), Walk::new(at, channel.id.clone(), gap)));
+            }
+            let span = Span { oldest, latest: (now.max(unread.after.time()) + AHEAD).ts() };
+            let walk = Walk { is_open: true, sweeps, ..Walk::new(at, channel.id.clone(), span) };
+            walks.push((past(channel.opened_at).map(|at| at + interval), walk));
         }
-        // If the cycle is cut short, it is not the same channels that go unread each time.
-        walks.sort_by_key(|walk| (channels[walk.at].read_at, walk.at));
-        Ok(walks.into())
+        walks.sort_by_key(|(due, walk)| (*due, !walk.is_open, walk.at));
+        Ok(walks.into_iter().map(|(_, walk)| walk).collect())
     }
 
     /// Reads and stores one page. Says whether there are more.
-    async fn step(&self, walk: &mut Walk, progress: &mut Progress) -> Result<bool> {
+    async fn step(&self, walk: &mut Walk, can_page: bool, progress: &mut Progress) -> Result<bool> {
         let page = self.slack.history(&walk.query).await?;
         for ts in page.messages.iter().map(|message| message.ts) {
             walk.seen.insert(ts);
@@ -120,17 +153,18 @@ impl Cycle<'_> {
         let stored = Page { channel: walk.query.channel.clone(), messages: page.messages, covers };
         let now = self.clock.now();
         progress.tally += self.ledger.run(move |ledger| ledger.ingest(&stored, now)).await?;
-        match page.next {
-            Next::End => Ok(false),
-            Next::Page(cursor) if walk.cursors.insert(cursor.clone()) => {
+        match (page.next, walk.span) {
+            (Next::End, _) => Ok(false),
+            (Next::Page(cursor), _) if walk.cursors.insert(cursor.clone()) => {
                 walk.query.cursor = Some(cursor);
                 Ok(true)
             }
-            Next::Page(_) | Next::Cut => Err(Error::new(
-                Code::SourceFailed,
-                "The source has more messages but gives no way to reach them.",
-                "The gap stays on record and is tried at each poll. A token can fill it.",
-            )),
+            // Such a source gives the newest messages, so the walk is whole as far as it went.
+            (Next::Cut, Some(span)) if !can_page => {
+                walk.query.oldest = span.oldest;
+                Ok(false)
+            }
+            _ => Err(out_of_reach()),
         }
     }
 
@@ -139,13 +173,9 @@ impl Cycle<'_> {
         self.ledger
             .run(move |ledger| {
                 let HistoryQuery { channel, oldest, latest, .. } = walk.query;
-                if walk.sweeps_from.is_some() {
-                    ledger.doubt_absent(
-                        &channel,
-                        Span { oldest, latest },
-                        &walk.seen,
-                        started_at,
-                    )?;
+                if walk.sweeps {
+                    let span = Span { oldest, latest };
+                    ledger.doubt_absent(&channel, span, &walk.seen, started_at)?;
                 }
                 let gap = ledger.unread(&channel)?.gaps.pop();
                 Ok(gap.map(|gap| Walk::new(walk.at, channel, gap)))
@@ -155,12 +185,12 @@ impl Cycle<'_> {
 }
 
 impl Walk {
-    fn new(at: usize, channel: crate::key::ChannelId, Span { oldest, latest }: Span) -> Self {
+    fn new(at: usize, channel: ChannelId, Span { oldest, latest }: Span) -> Self {
         Self {
             at,
             query: HistoryQuery { channel, oldest, latest, cursor: None },
             is_open: false,
-            sweeps_from: None,
+            sweeps: false,
             seen: HashSet::new(),
             span: None,
             cursors: HashSet::new(),
@@ -174,4 +204,12 @@ impl Walk {
         let newest = self.span.map_or(oldest, |span| span.latest.max(oldest));
         Span { oldest, latest: if self.is_open { newest } else { latest } }
     }
+}
+
+fn out_of_reach() -> Error {
+    Error::new(
+        Code::Gap,
+        "Some messages are missing, and the source gives no way to reach them.",
+        "Connect a token to fill the gap, or look it over in Slack and skip it.",
+    )
 }

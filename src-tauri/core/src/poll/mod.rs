@@ -1,6 +1,7 @@
-//! One poll of one source: new messages, then threads, then names.
+//! One poll of one source: new messages, then mentions, then threads, then names.
 
 mod history;
+mod mentions;
 mod names;
 mod threads;
 mod watchlist;
@@ -15,11 +16,9 @@ use crate::error::{Code, Error, Result};
 use crate::ledger::{ChannelOutcome, ConnectionState, Ledger, Tally};
 use crate::phrase::{counted, listed};
 use crate::settings::{Connection, Settings};
-use crate::slack::{Capabilities, SlackRead};
+use crate::slack::{Ability, Capabilities, SlackRead};
+use crate::time::Time;
 use crate::view::{Failure, PollReport};
-
-/// The name that the connection of the top-level settings has in the ledger.
-pub const CONNECTION: &str = "default";
 
 /// The caller holds the poll lock. Dropping a cycle at any point loses nothing.
 pub struct Cycle<'a> {
@@ -40,17 +39,70 @@ struct Progress {
     threads_read: u32,
     threads_behind: u32,
     failures: Vec<Failure>,
+    warnings: Vec<Failure>,
+    /// Slack limits each method apart, so a limit ends one part of the cycle and not the rest.
+    limit: Option<Error>,
+    /// Calls in a row that found Slack out of reach.
+    unanswered: u32,
+}
+
+/// What the source said of itself at the start of the cycle.
+pub struct Identified {
+    pub state: ConnectionState,
+    pub can: Capabilities,
+    as_of: Option<Time>,
+}
+
+/// One call may hang for reasons of its own. After this many in a row, Slack is out of reach.
+const UNANSWERED_IS_OFFLINE: u32 = 3;
+
+impl Progress {
+    fn of(&mut self, channel: &crate::key::ChannelId) -> &mut ChannelOutcome {
+        let at = self.channels.iter().position(|outcome| outcome.channel == *channel);
+        let at = at.unwrap_or_else(|| {
+            self.channels.push(ChannelOutcome::new(channel.clone()));
+            self.channels.len() - 1
+        });
+        &mut self.channels[at]
+    }
+
+    /// As [`one_call`], but gives a lone timeout the benefit of the doubt.
+    fn weigh<T>(&mut self, result: Result<T>) -> Result<Result<T>> {
+        let is_unanswered = result.as_ref().is_err_and(|error| error.code == Code::Offline);
+        self.unanswered = if is_unanswered { self.unanswered + 1 } else { 0 };
+        if is_unanswered && self.unanswered < UNANSWERED_IS_OFFLINE {
+            Ok(result)
+        } else {
+            one_call(result)
+        }
+    }
+
+    /// Lets the cycle go on past a part that ran into a rate limit.
+    fn past_limit(&mut self, part: Result<()>) -> Result<()> {
+        match part {
+            Err(error) if error.code == Code::RateLimited => {
+                let wait = |error: &Error| error.retry_after_secs;
+                self.limit = self.limit.take().into_iter().chain([error]).max_by_key(wait);
+                Ok(())
+            }
+            other => other,
+        }
+    }
 }
 
 impl Cycle<'_> {
     /// Slack's failures go into the report; an error means that the ledger failed.
     pub async fn run(&self) -> Result<PollReport> {
-        let started_at = self.clock.now();
-        let mut progress = Progress::default();
-        let problem = match self.read(&mut progress).await {
-            Ok(()) => None,
+        let (started_at, mut progress) = (self.clock.now(), Progress::default());
+        (self.doing)("Checking the connection".into());
+        let source = self.identify().await;
+        let read = match &source {
+            Ok(source) => self.read(source, &mut progress).await,
+            Err(error) => Err(error.clone()),
+        };
+        let problem = match read {
             Err(error) if is_the_ledgers(&error) => return Err(error),
-            Err(error) => Some(error),
+            read => read.err().or(progress.limit),
         };
         if problem.as_ref().is_some_and(|error| error.code == Code::SignedOut) {
             // A server may have read its credentials once, when it started.
@@ -60,12 +112,15 @@ impl Cycle<'_> {
         let Progress { tally, channels, mut failures, .. } = progress;
         let read = |outcome: &&ChannelOutcome| outcome.reached_newest && outcome.problem.is_none();
         let channels_read = channels.iter().filter(read).count() as u32;
-        failures.splice(..0, problem.clone().map(|error| Failure { channel: None, error }));
-        let now = self.clock.now();
+        failures.splice(..0, problem.clone().map(|error| self.failure(None, error)));
+        let tells = source.as_ref().is_ok_and(|source| source.can.has(Ability::LatestReply));
+        let as_of =
+            source.ok().and_then(|source| source.as_of).unwrap_or(started_at).min(started_at);
+        let (name, now) = (self.name(), self.clock.now());
         self.ledger
             .run(move |ledger| {
-                ledger.note_channels(&channels, started_at)?;
-                ledger.set_connection_problem(CONNECTION, problem.as_ref(), now)
+                ledger.note_channels(&channels, as_of, tells, now)?;
+                ledger.set_connection_problem(&name, problem.as_ref(), now)
             })
             .await?;
         Ok(PollReport {
@@ -77,37 +132,52 @@ impl Cycle<'_> {
             reopened: tally.reopened,
             threads_read: progress.threads_read,
             threads_behind: progress.threads_behind,
+            warnings: progress.warnings,
             failures,
         })
     }
 
-    async fn read(&self, progress: &mut Progress) -> Result<()> {
-        (self.doing)("Checking the connection".into());
-        let (state, capabilities) = self.identify().await?;
+    async fn read(&self, source: &Identified, progress: &mut Progress) -> Result<()> {
         let channels;
-        (channels, progress.failures) = self.resolve_watchlist(state.workspace).await?;
+        (channels, progress.failures) = self.resolve_watchlist(source.state.workspace).await?;
         let ids: Vec<_> = channels.iter().map(|channel| channel.id.clone()).collect();
-        let (watching, now) = (ids.clone(), self.clock.now());
-        let backfill = TimeDelta::hours(self.settings.backfill_hours.into());
+        let (watching, backfill, now) = (ids.clone(), self.backfill(), self.clock.now());
         self.ledger.run(move |ledger| ledger.start_watching(&watching, backfill, now)).await?;
 
-        self.read_history(&channels, capabilities, progress).await?;
-        self.read_threads(&channels, progress).await?;
-        self.read_groups(&state).await?;
+        let history = self.read_history(&channels, source, progress).await;
+        progress.past_limit(history)?;
+        self.read_groups(source).await?;
+        self.read_mentions(source, &ids, progress).await?;
+        let threads = self.read_threads(&channels, progress).await;
+        progress.past_limit(threads)?;
         self.read_names(ids).await
     }
 
     /// Asks the source who the owner is, and stores the answer.
-    pub async fn identify(&self) -> Result<(ConnectionState, Capabilities)> {
-        let (mut identity, capabilities) = self.slack.identify().await?;
+    pub async fn identify(&self) -> Result<Identified> {
+        let (mut identity, can) = self.slack.identify().await?;
         identity.url = self.connection.workspace_url.clone().or(identity.url);
         identity.user_id = self.connection.slack_user_id.clone().or(identity.user_id);
-        let now = self.clock.now();
-        let state = self.ledger.run(move |ledger| {
-            ledger.set_owner_ids(CONNECTION, identity.user_id.as_slice(), now)?;
-            ledger.set_identity(CONNECTION, &identity, capabilities)
-        });
-        Ok((state.await?, capabilities))
+        let (name, now) = (self.name(), self.clock.now());
+        self.ledger
+            .run(move |ledger| {
+                ledger.set_owner_ids(&name, identity.user_id.as_slice(), now)?;
+                let state = ledger.set_identity(&name, &identity, &can)?;
+                Ok(Identified { state, can, as_of: identity.as_of })
+            })
+            .await
+    }
+
+    fn name(&self) -> String {
+        self.connection.name.clone()
+    }
+
+    fn backfill(&self) -> TimeDelta {
+        TimeDelta::hours(self.settings.backfill_hours.into())
+    }
+
+    fn failure(&self, channel: Option<&str>, error: Error) -> Failure {
+        Failure { workspace: self.name(), channel: channel.map(Into::into), error }
     }
 }
 

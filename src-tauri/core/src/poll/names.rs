@@ -2,11 +2,11 @@
 
 use chrono::TimeDelta;
 
-use super::{CONNECTION, Cycle, one_call};
+use super::{Cycle, Identified, one_call};
 use crate::error::{Code, Result};
 use crate::key::ChannelId;
-use crate::ledger::ConnectionState;
 use crate::message::Person;
+use crate::slack::Ability;
 
 /// Within Slack's hundred look-ups a minute.
 const NAMES_PER_CYCLE: u32 = 90;
@@ -14,13 +14,15 @@ const GROUPS_KEEP: TimeDelta = TimeDelta::hours(6);
 
 impl Cycle<'_> {
     pub(super) async fn read_names(&self, channels: Vec<ChannelId>) -> Result<()> {
-        let now = self.clock.now();
-        let ids =
-            self.ledger.run(move |ledger| ledger.unnamed(&channels, NAMES_PER_CYCLE, now)).await?;
+        let (name, now) = (self.name(), self.clock.now());
+        let ids = self
+            .ledger
+            .run(move |ledger| ledger.unnamed(&name, &channels, NAMES_PER_CYCLE, now))
+            .await?;
         let (mut people, mut nameless, mut stop) = (Vec::new(), Vec::new(), Ok(()));
         for id in ids {
             (self.doing)("Looking up names".into());
-            match one_call(self.name(&id).await) {
+            match one_call(self.look_up(&id).await) {
                 Ok(Ok(Some(person))) if !person.name.is_empty() => {
                     people.push(Person { id, ..person })
                 }
@@ -44,7 +46,7 @@ impl Cycle<'_> {
         stop
     }
 
-    async fn name(&self, id: &str) -> Result<Option<Person>> {
+    async fn look_up(&self, id: &str) -> Result<Option<Person>> {
         match id.chars().next() {
             Some('U' | 'W' | 'B') => self.slack.person(id).await.map(Some),
             Some('C' | 'G') => {
@@ -57,14 +59,20 @@ impl Cycle<'_> {
     }
 
     /// Learns the user groups' names, and which of them the owner is in.
-    pub(super) async fn read_groups(&self, state: &ConnectionState) -> Result<()> {
-        let now = self.clock.now();
+    pub(super) async fn read_groups(&self, source: &Identified) -> Result<()> {
+        let (state, name, now) = (&source.state, self.name(), self.clock.now());
         let is_fresh = state.groups_read_at.is_some_and(|at| (now - at).abs() < GROUPS_KEEP);
         let Some(owner) = state.user_id.as_deref().filter(|_| !is_fresh) else { return Ok(()) };
-        // Free workspaces have no groups, and some sources cannot list them.
-        let groups = match one_call(self.slack.groups(owner).await)? {
-            Err(error) if error.code == Code::SourceFailed => return Ok(()),
-            groups => groups.unwrap_or_default(),
+        let listed = match source.can.has(Ability::Groups) {
+            true => self.slack.groups(owner).await,
+            false => Ok(Vec::new()),
+        };
+        let groups = match listed {
+            Err(error) if error.code == Code::SignedOut => return Err(error),
+            // Free workspaces have no groups, and a token may lack the scope.
+            Err(error) if matches!(error.code, Code::Unsupported | Code::NotAllowed) => Vec::new(),
+            Err(_) => return Ok(()),
+            Ok(groups) => groups,
         };
         let own = groups.iter().filter(|(_, is_own)| *is_own).map(|(group, _)| group.id.clone());
         let own: Vec<String> = own.collect();
@@ -72,8 +80,8 @@ impl Cycle<'_> {
         self.ledger
             .run(move |ledger| {
                 ledger.learn_people(&groups, now)?;
-                ledger.set_owner_ids(&format!("{CONNECTION} groups"), &own, now)?;
-                ledger.set_groups_read(CONNECTION, now)
+                ledger.set_owner_ids(&format!("{name} groups"), &own, now)?;
+                ledger.set_groups_read(&name, now)
             })
             .await
     }

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 
 use chrono::TimeDelta;
 
-use super::{Cycle, Progress, one_call};
+use super::{Cycle, Progress};
 use crate::clock::Clock;
 use crate::error::{Code, Result};
 use crate::key::ItemKey;
 use crate::ledger::{ChannelState, Ledger, Tally, ThreadRead};
 use crate::slack::SlackRead;
 use crate::time::Time;
-use crate::view::Failure;
 
 /// After this long the rest wait for the next cycle, so a long backfill does not hold up news.
 const TIME_FOR_THREADS: TimeDelta = TimeDelta::minutes(2);
@@ -24,10 +23,16 @@ impl Cycle<'_> {
         channels: &[ChannelState],
         progress: &mut Progress,
     ) -> Result<()> {
-        let readable = progress.channels.iter().filter(|outcome| outcome.reached_newest);
-        let ids: Vec<_> = readable.map(|outcome| outcome.channel.clone()).collect();
-        let budget = self.settings.recheck_max_per_cycle;
-        let due = self.ledger.run(move |ledger| ledger.rechecks(&ids, budget)).await?;
+        let has_failed = |id| {
+            progress
+                .channels
+                .iter()
+                .any(|it| it.channel == id && !it.reached_newest && it.problem.is_some())
+        };
+        let ids = channels.iter().map(|channel| channel.id.clone());
+        let ids: Vec<_> = ids.filter(|id| !has_failed(id.clone())).collect();
+        let (name, budget) = (self.name(), self.settings.recheck_max_per_cycle);
+        let due = self.ledger.run(move |ledger| ledger.rechecks(&name, &ids, budget)).await?;
         let mut behind: HashSet<&ItemKey> = due.behind.iter().collect();
         let mut taken = HashSet::new();
         let keys = due.pinned.iter().chain(&due.behind).chain(&due.rotation);
@@ -45,7 +50,7 @@ impl Cycle<'_> {
                 continue;
             }
             (self.doing)(format!("Re-checking thread {} of {}", done + 1, keys.len()));
-            match one_call(fetch(self.ledger, self.slack, key, self.clock).await) {
+            match progress.weigh(fetch(self.ledger, self.slack, key, self.clock).await) {
                 Ok(Ok((tally, unnoted_at))) => {
                     progress.tally += tally;
                     progress.threads_read += 1;
@@ -56,12 +61,13 @@ impl Cycle<'_> {
                     failed.push(&key.channel);
                     unnoted.push((key.clone(), None));
                     error.message = format!("A thread could not be read. {}", error.message);
-                    let outcome = progress.channels.iter_mut().find(|it| it.channel == key.channel);
-                    if let Some(outcome) = outcome.filter(|outcome| outcome.problem.is_none()) {
-                        outcome.problem = Some(error.clone());
-                        let channel = channels.iter().find(|channel| channel.id == key.channel);
-                        let channel = channel.map(|channel| channel.name.clone());
-                        progress.failures.push(Failure { channel, error });
+                    match channels.iter().find(|channel| channel.id == key.channel) {
+                        None => progress.warnings.push(self.failure(None, error)),
+                        Some(channel) if progress.of(&channel.id).problem.is_none() => {
+                            progress.of(&channel.id).problem = Some(error.clone());
+                            progress.failures.push(self.failure(Some(&channel.label), error));
+                        }
+                        Some(_) => {}
                     }
                 }
                 Err(error) => {

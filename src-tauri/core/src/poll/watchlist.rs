@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::{CONNECTION, Cycle, one_call};
+use super::{Cycle, one_call};
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
 use crate::ledger::{ChannelState, Ledger, Watch};
@@ -18,7 +18,7 @@ const SEARCH_AGAIN: TimeDelta = TimeDelta::hours(1);
 pub fn watched(ledger: &Ledger, connection: &Connection) -> Result<Vec<(ChannelRef, Watch)>> {
     let watch = |entry: &ChannelRef| match entry {
         ChannelRef::Id(id) => Ok(Watch { channel: Some(id.clone()), ..Watch::default() }),
-        ChannelRef::Name(name) => ledger.watch(CONNECTION, name),
+        ChannelRef::Name(name) => ledger.watch(&connection.name, name),
     };
     connection.channels.iter().map(|entry| Ok((entry.clone(), watch(entry)?))).collect()
 }
@@ -43,14 +43,14 @@ impl Cycle<'_> {
                 ChannelRef::Name(name) => Some(name.clone()),
                 ChannelRef::Id(_) => None,
             });
-            ledger.keep_watches(CONNECTION, &names.collect::<Vec<_>>())?;
+            ledger.keep_watches(&connection.name, &names.collect::<Vec<_>>())?;
             watched(ledger, &connection)
         });
         let (mut lists, mut channels) = (Lists::default(), Vec::<ChannelState>::new());
         for (entry, mut watch) in entries.await? {
             if let (ChannelRef::Name(name), None) = (&entry, &watch.channel) {
                 watch = self.find(name, watch, workspace, &mut lists).await?;
-                let failure = |error| Failure { channel: Some(name.clone()), error };
+                let failure = |error| self.failure(Some(&entry.to_string()), error);
                 failures.extend(watch.problem.map(failure));
             }
             if let Some(id) =
@@ -70,14 +70,14 @@ impl Cycle<'_> {
         lists: &mut Lists,
     ) -> Result<Watch> {
         let now = self.clock.now();
-        let mut found = self.search(name, false, &mut lists.own).await?;
+        let mut found = self.search_list(name, false, &mut lists.own).await?;
         if matches!(found, Ok(None))
             && watch.searched_at.is_none_or(|at| (now - at).abs() > SEARCH_AGAIN)
         {
-            found = self.search(name, true, &mut lists.all).await?;
+            found = self.search_list(name, true, &mut lists.all).await?;
             watch.searched_at = found.is_ok().then_some(now);
         }
-        let name = name.to_owned();
+        let (connection, name) = (self.name(), name.to_owned());
         self.ledger
             .run(move |ledger| {
                 (watch.channel, watch.problem) = match found {
@@ -94,13 +94,13 @@ impl Cycle<'_> {
                         _ => (None, Some(cannot_look_up(&name, &error))),
                     },
                 };
-                ledger.set_watch(CONNECTION, &name, &watch)?;
+                ledger.set_watch(&connection, &name, &watch)?;
                 Ok(watch)
             })
             .await
     }
 
-    async fn search(
+    async fn search_list(
         &self,
         name: &str,
         all: bool,
@@ -122,7 +122,9 @@ impl Cycle<'_> {
             return Ok(known);
         }
         // If the channel cannot be read either, its history will say why.
-        let described = one_call(self.slack.channel(&id).await)?;
+        let described = self.slack.channel(&id).await;
+        let is_limited = described.as_ref().is_err_and(|error| error.code == Code::RateLimited);
+        let described = if is_limited { described } else { one_call(described)? };
         self.ledger
             .run(move |ledger| {
                 match described {
@@ -145,7 +147,7 @@ fn no_such_channel(name: &str) -> Error {
     Error::new(
         Code::UnknownChannel,
         format!("Slack has no channel #{name} that you can read."),
-        "Check the spelling, join the channel if it is private, or take it out of `channels`.",
+        "Check the spelling, join the channel if it is private, or stop watching it.",
     )
 }
 

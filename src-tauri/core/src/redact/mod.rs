@@ -7,7 +7,7 @@ mod tests;
 
 use std::ops::Range;
 
-const MARK: &str = "[redacted]";
+pub(crate) const MARK: &str = "[redacted]";
 
 /// Closing emphasis, which would otherwise pass for a secret's last character.
 const EMPHASIS: [char; 3] = ['_', '*', '~'];

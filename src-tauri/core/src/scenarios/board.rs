@@ -125,7 +125,8 @@ async fn the_sample_is_kept_apart_from_the_owners_ledger() {
     world.radar.show_sample(SampleRequest { show: true }).await.unwrap();
     assert!(world.overview().await.sample);
     assert_eq!(world.group(&own).await, None);
-    let invented = world.radar.needs().await.unwrap().groups[0].rows[0].key.clone();
+    let invented =
+        world.radar.needs(Default::default()).await.unwrap().groups[0].rows[0].key.clone();
     let send = SendRequest { key: invented, text: "On it".into(), seen_until: None };
     assert!(world.radar.send(send).await.is_err() && world.slack.posts().is_empty());
     assert_eq!(world.radar.glance().await.unwrap().count, 1);

@@ -21,7 +21,7 @@ async fn a_failed_second_page_leaves_the_cursor_and_shows_a_gap() {
     world.slack.set_page_cap(50);
     world.slack.fail(HISTORY, Fault::error("channel_not_found").nth(2));
 
-    assert_eq!(world.radar.poll().await.unwrap().failures.len(), 1);
+    assert_eq!(world.radar.poll(Default::default()).await.unwrap().failures.len(), 1);
     let overview = world.overview().await;
     let coverage = &overview.coverage[0];
     assert!(!overview.complete && coverage.complete_until == cursor);
@@ -164,7 +164,7 @@ async fn one_channels_failure_stops_no_other_and_is_no_lost_login() {
     world.set(&[("channels", "C0OPS C0HELP")]).await;
     world.slack.fail(HISTORY, Fault::error("cookie_403_authentication").channel("C0OPS").always());
     world.slack.post(HELP, ANA, QUESTION);
-    let report = world.radar.poll().await.unwrap();
+    let report = world.radar.poll(Default::default()).await.unwrap();
     assert_eq!((report.new_items, report.failures.len()), (1, 1));
     assert_eq!(world.overview().await.state, State::Failing);
 }
@@ -174,12 +174,12 @@ async fn a_lost_login_costs_one_call_a_cycle_and_users_are_never_listed() {
     let world = World::new().await;
     world.slack.fail("users.info", Fault::error("invalid_auth").always());
     world.slack.post(HELP, ANA, QUESTION);
-    world.radar.poll().await.unwrap();
+    world.radar.poll(Default::default()).await.unwrap();
     assert_eq!(world.overview().await.state, State::SignedOut);
     assert!(world.slack.calls_to("users.list").is_empty());
 
     world.slack.expire_login();
     world.slack.clear_calls();
-    world.radar.poll().await.unwrap();
+    world.radar.poll(Default::default()).await.unwrap();
     assert_eq!(world.slack.calls().len(), 1);
 }

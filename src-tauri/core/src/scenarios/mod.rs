@@ -4,6 +4,7 @@ mod board;
 mod digests;
 mod losses;
 mod notices;
+mod simulation;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
@@ -70,7 +71,10 @@ impl World {
 
     async fn set(&self, values: &[(&str, &str)]) {
         let values = values.iter().map(|(key, value)| ((*key).into(), (*value).into())).collect();
-        self.radar.change_settings(ChangeSettingsRequest { values }).await.unwrap();
+        self.radar
+            .change_settings(ChangeSettingsRequest { workspace: None, values })
+            .await
+            .unwrap();
     }
 
     fn now(&self) -> Time {
@@ -84,7 +88,7 @@ impl World {
 
     /// A poll that must go well.
     async fn poll(&self) -> PollReport {
-        let report = self.radar.poll().await.unwrap();
+        let report = self.radar.poll(Default::default()).await.unwrap();
         assert_eq!(report.failures, []);
         report
     }
@@ -129,7 +133,7 @@ impl World {
     }
 
     async fn count(&self) -> u32 {
-        self.radar.needs().await.unwrap().count
+        self.radar.needs(Default::default()).await.unwrap().count
     }
 
     async fn overview(&self) -> Overview {

@@ -19,6 +19,8 @@ pub(super) struct Key {
     /// What the owner sees of a secret.
     pub masked: Option<fn(&Settings) -> Value>,
     pub empty_is_none: bool,
+    /// Each workspace has its own.
+    pub of_workspace: bool,
 }
 
 impl Key {
@@ -69,8 +71,11 @@ macro_rules! key {
             },
             masked: key!(@or None $(, Some($masked))?),
             empty_is_none: key!(@or false $(, $none)?),
+            of_workspace: key!(@of_workspace $($field)+),
         }
     };
+    (@of_workspace $connection:ident $field:ident) => { true };
+    (@of_workspace $field:ident) => { false };
     (@or $default:expr) => { $default };
     (@or $default:expr, $given:expr) => { $given };
 }
@@ -78,8 +83,8 @@ macro_rules! key {
 pub(super) static KEYS: &[Key] = &[
     key!(
         "slack_token",
-        "Your Slack user token. Where one is set, it is the source.",
-        "Paste the whole token, which starts with xoxp- or xoxc-.",
+        "Your Slack token. Where one is set, it is the source.",
+        "Paste the whole token, which starts with xoxp-, xoxb- or xoxc-.",
         connection.slack_token,
         get: source::reveal,
         set: |typed, old| source::secret(typed, old, source::token),
@@ -126,6 +131,31 @@ pub(super) static KEYS: &[Key] = &[
         get: source::reveal_environment,
         set: |typed, old| source::environment(typed, old),
         masked: |settings| source::mask_environment(&settings.connection.slack_mcp_env),
+    ),
+    key!(
+        "slack_mcp_url",
+        "The address of an MCP server that speaks Streamable HTTP, used where no command is set.",
+        "Give an https address, or an http one on this machine's loopback.",
+        connection.slack_mcp_url,
+        get: text,
+        set: |typed| optional(typed, source::mcp_url),
+    ),
+    key!(
+        "slack_mcp_key",
+        "The bearer token that the server at slack_mcp_url asks for.",
+        "Paste the token alone.",
+        connection.slack_mcp_key,
+        get: source::reveal,
+        set: |typed, old| source::secret(typed, old, source::bearer),
+        masked: |settings| source::mask(&settings.connection.slack_mcp_key),
+    ),
+    key!(
+        "slacrawl_db",
+        "A slacrawl database to follow, used where no token and no server is set.",
+        "Give its path, such as ~/.slacrawl/slacrawl.db.",
+        connection.slacrawl_db,
+        get: text,
+        set: |typed| optional(typed, source::path),
     ),
     key!(
         "channels",
@@ -190,6 +220,22 @@ pub(super) static KEYS: &[Key] = &[
         recheck_max_per_cycle,
         get: plain,
         set: |typed| typed::whole(typed, None, 0..=50),
+    ),
+    key!(
+        "mentions_anywhere",
+        "Whether mentions of you and your groups are also sought outside the watched channels.",
+        "Give yes or no.",
+        mentions_anywhere,
+        get: plain,
+        set: |typed| typed::yes_or_no(typed),
+    ),
+    key!(
+        "retention_days",
+        "How long closed items are kept after their last message. Open ones always stay.",
+        "Give 1 to 3650 days, or 0 to keep everything.",
+        retention_days,
+        get: plain,
+        set: |typed| typed::whole(typed, Some(Unit::DAYS), 0..=3650),
     ),
     key!(
         "answer_within_hours",

@@ -7,6 +7,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod workspaces;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,6 +22,7 @@ pub use self::clock::time_of_day;
 use self::clock::{QuietHours, Schedule};
 use self::keys::{KEYS, Key};
 pub use self::typed::span;
+pub use self::workspaces::DEFAULT_WORKSPACE;
 use crate::error::{Code, Error, Result};
 use crate::item::words;
 use crate::key::ChannelId;
@@ -31,7 +33,12 @@ const MAX_VALUE_BYTES: usize = 64 * 1024;
 
 #[derive(Debug, Clone)]
 pub struct Settings {
+    /// That of the workspace which needs no name.
     pub connection: Connection,
+    pub(crate) others: Vec<Connection>,
+    pub mentions_anywhere: bool,
+    /// 0 keeps everything.
+    pub retention_days: u32,
     pub poll_interval_secs: u32,
     pub backfill_hours: u32,
     pub recheck_days: u32,
@@ -51,9 +58,14 @@ pub struct Settings {
 /// One way into one workspace, and what to watch there.
 #[derive(Debug, Clone)]
 pub struct Connection {
+    /// The owner's name for the workspace.
+    pub name: String,
     pub slack_mcp_command: Option<String>,
     pub slack_mcp_args: Vec<String>,
     pub slack_mcp_env: BTreeMap<String, SecretString>,
+    pub slack_mcp_url: Option<String>,
+    pub slack_mcp_key: Option<SecretString>,
+    pub slacrawl_db: Option<String>,
     pub slack_token: Option<SecretString>,
     pub slack_cookie: Option<SecretString>,
     /// With no slash at its end, like `workspace_url`.
@@ -101,6 +113,9 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             connection: Connection::default(),
+            others: Vec::new(),
+            mentions_anywhere: true,
+            retention_days: 0,
             poll_interval_secs: 300,
             backfill_hours: 24,
             recheck_days: 7,
@@ -121,6 +136,10 @@ impl Default for Settings {
 impl Default for Connection {
     fn default() -> Self {
         Self {
+            name: DEFAULT_WORKSPACE.into(),
+            slack_mcp_url: None,
+            slack_mcp_key: None,
+            slacrawl_db: None,
             slack_mcp_command: None,
             slack_mcp_args: Vec::new(),
             slack_mcp_env: BTreeMap::new(),
@@ -209,11 +228,13 @@ impl Settings {
                 stored.insert(key.name.into(), value);
             }
         }
+        self.store_others(&mut stored);
         stored
     }
 
-    pub(crate) fn from_stored(stored: Map<String, Value>) -> Self {
+    pub(crate) fn from_stored(mut stored: Map<String, Value>) -> Self {
         let mut settings = Self::default();
+        settings.load_others(&mut stored);
         for (key, value) in stored {
             let known = KEYS.iter().find(|known| known.name == key);
             match known.filter(|known| (known.set)(&mut settings, &as_typed(&value)).is_ok()) {
@@ -232,7 +253,12 @@ impl Settings {
 
 impl Connection {
     pub fn has_source(&self) -> bool {
-        self.slack_token.is_some() || self.slack_mcp_command.is_some()
+        let others = [&self.slack_mcp_command, &self.slack_mcp_url, &self.slacrawl_db];
+        self.slack_token.is_some() || others.iter().any(|setting| setting.is_some())
+    }
+
+    pub fn can_poll(&self) -> bool {
+        self.has_source() && !self.channels.is_empty()
     }
 
     /// Whether all but the channels is the same, so that a running source can be kept.
@@ -243,6 +269,10 @@ impl Connection {
     fn source(&self) -> impl PartialEq {
         // Every field is named, so that a new one cannot be forgotten here.
         let Self {
+            name: _,
+            slack_mcp_url,
+            slack_mcp_key,
+            slacrawl_db,
             slack_mcp_command,
             slack_mcp_args,
             slack_mcp_env,
@@ -257,8 +287,9 @@ impl Connection {
         let env: Vec<_> =
             slack_mcp_env.iter().map(|(name, value)| (name, value.expose_secret())).collect();
         (
-            (slack_mcp_command, slack_mcp_args, env),
-            [slack_token, slack_cookie].map(|secret| secret.as_ref().map(|it| it.expose_secret())),
+            (slack_mcp_command, slack_mcp_args, env, slack_mcp_url, slacrawl_db),
+            [slack_token, slack_cookie, slack_mcp_key]
+                .map(|secret| secret.as_ref().map(|it| it.expose_secret())),
             (slack_api_url, workspace_url, slack_user_id, slack_login),
         )
     }

@@ -54,8 +54,12 @@ fn unmask(old: Option<&SecretString>) -> Parsed<SecretString> {
     old.cloned().ok_or_else(|| "that is the mask that hides a secret, not the secret".into())
 }
 
+pub(super) fn bearer(text: &str) -> Parsed<&str> {
+    Ok(without_label(without_label(text, "authorization:"), "bearer "))
+}
+
 pub(super) fn token(text: &str) -> Parsed<&str> {
-    let token = without_label(without_label(text, "authorization:"), "bearer ");
+    let token = bearer(text)?;
     if token.starts_with("xapp-") {
         Err("that is an app-level token, which cannot read messages".into())
     } else if token.starts_with("xoxd-") {
@@ -108,11 +112,20 @@ fn is_loopback(url: &Url) -> bool {
     }
 }
 
-pub(super) fn api_url(text: &str) -> Parsed<String> {
+fn secure_url(text: &str) -> Parsed<Url> {
     let url = url(text)?;
-    if !(url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url))) {
-        return Err("the token would not travel over https".into());
-    }
+    let is_secure = url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url));
+    if is_secure { Ok(url) } else { Err("the token would not travel over https".into()) }
+}
+
+pub(super) fn mcp_url(text: &str) -> Parsed<String> {
+    // Servers on this machine print their address with no scheme, and have no certificate.
+    let local = Url::parse(&format!("http://{text}")).ok().filter(is_loopback);
+    local.filter(|_| !text.contains('@')).map_or_else(|| secure_url(text), Ok).map(String::from)
+}
+
+pub(super) fn api_url(text: &str) -> Parsed<String> {
+    let url = secure_url(text)?;
     if url.query().is_some() || url.fragment().is_some() {
         return Err("the address has a ? or # part, so no method's name can follow it".into());
     }
@@ -159,10 +172,14 @@ pub(super) fn command(text: &str) -> Parsed<String> {
     if words.any(|word| !starts_with_path || is_flag(word)) || text.contains(char::is_control) {
         return Err("that is a whole command line".into());
     }
-    // No shell will expand `~`, and the app runs in another folder than this command does.
+    if text.contains(std::path::is_separator) { path(text) } else { Ok(text.into()) }
+}
+
+/// No shell will expand `~`, and the app runs in another folder than this command does.
+pub(super) fn path(text: &str) -> Parsed<String> {
     let path = match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
-        _ if text.contains(std::path::is_separator) && Path::new(text).is_relative() => {
+        _ if Path::new(text).is_relative() => {
             std::path::absolute(text).map_err(|error| format!("the path has no place ({error})"))?
         }
         _ => PathBuf::from(text),

@@ -40,7 +40,8 @@ impl Failure {
             "Slack is limiting how often it may be called.",
             "Wait a minute. If this goes on, watch fewer channels or raise poll_interval_secs.",
         );
-        Self::from(error).retry(Retry::After(wait))
+        let retry_after_secs = Some(wait.as_secs().try_into().unwrap_or(u32::MAX));
+        Self::from(Error { retry_after_secs, ..error }).retry(Retry::After(wait))
     }
 
     /// An answer with `ok: false`.
@@ -145,6 +146,7 @@ pub fn sign_in(source: SourceKind) -> &'static str {
              as slack_token."
         }
         SourceKind::Mcp => "Sign in again the way that your MCP server asks; polling then resumes.",
+        SourceKind::Slacrawl => "Sign slacrawl in again, and run `slacrawl sync`.",
     }
 }
 
@@ -162,6 +164,9 @@ pub fn unreadable(source: SourceKind) -> Error {
             ("Slack's", "Check slack_api_url, and any proxy or Wi-Fi sign-in page.")
         }
         SourceKind::Mcp => ("The MCP server's", "Update the server, or connect with a token."),
+        SourceKind::Slacrawl => {
+            ("The slacrawl database's", "Check slacrawl_db, and update slacrawl.")
+        }
     };
     Error::new(Code::SourceFailed, format!("{who} answer could not be read."), hint)
 }

@@ -1,11 +1,13 @@
 //! The ways into Slack. Reading and posting are separate traits, so the poller cannot post.
 
 mod answer;
+mod capabilities;
 pub mod export;
 mod failure;
 mod manifest;
 mod mcp;
 mod parse;
+pub(crate) mod slacrawl;
 #[cfg(test)]
 mod tests;
 mod web;
@@ -13,11 +15,11 @@ mod web;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use serde::Serialize;
-use ts_rs::TS;
 
+pub use self::capabilities::{Ability, Capabilities};
 pub use self::manifest::create_app_url;
-use crate::error::{Error, Result};
+pub use self::mcp::presets::{Preset, PresetField, presets};
+use crate::error::{Code, Error, Result};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Channel, Identity, Message, Person};
@@ -32,21 +34,32 @@ pub struct Source {
     pub post: Arc<dyn SlackPost>,
 }
 
-words!(SourceKind { Token = "token", Mcp = "mcp" });
+words!(SourceKind { Token = "token", Mcp = "mcp", Slacrawl = "slacrawl" });
 
-/// The source that the settings name, if any. A token outranks an MCP server.
+/// A token outranks an MCP server, and that a slacrawl database.
+pub fn kind_of(connection: &Connection) -> Option<SourceKind> {
+    if connection.slack_token.is_some() {
+        Some(SourceKind::Token)
+    } else if connection.slack_mcp_command.is_some() || connection.slack_mcp_url.is_some() {
+        Some(SourceKind::Mcp)
+    } else {
+        connection.slacrawl_db.as_ref().map(|_| SourceKind::Slacrawl)
+    }
+}
+
+/// The source that the settings name, if any.
 pub fn connect(connection: &Connection) -> Result<Option<Source>> {
-    Ok(match (&connection.slack_token, &connection.slack_mcp_command) {
-        (Some(token), _) => Some(Source::new(SourceKind::Token, web::Web::new(connection, token)?)),
-        (None, Some(command)) => {
-            Some(Source::new(SourceKind::Mcp, mcp::source(command, connection)))
-        }
-        (None, None) => None,
-    })
+    if let Some(token) = &connection.slack_token {
+        Ok(Some(Source::new(SourceKind::Token, web::Web::new(connection, token)?)))
+    } else if kind_of(connection) == Some(SourceKind::Mcp) {
+        mcp::source(connection).map(Some)
+    } else {
+        connection.slacrawl_db.as_ref().map(|path| slacrawl::source(path.as_ref())).transpose()
+    }
 }
 
 impl Source {
-    fn new(kind: SourceKind, both: impl SlackRead + SlackPost + 'static) -> Self {
+    pub(crate) fn new(kind: SourceKind, both: impl SlackRead + SlackPost + 'static) -> Self {
         let both = Arc::new(both);
         Self { kind, read: both.clone(), post: both }
     }
@@ -76,17 +89,33 @@ pub trait SlackRead: Send + Sync {
     /// The workspace's user groups, each with whether `member` is in it.
     async fn groups(&self, member: &str) -> Result<Vec<(Person, bool)>>;
 
+    /// Messages that may mention this user or user group, newest first, in one search.
+    /// `cursor` is `next` of the page before.
+    async fn mentions(&self, _of: &Person, _cursor: Option<&str>) -> Result<MentionPage> {
+        Err(Error::new(Code::Unsupported, "This source cannot search.", "A user token can."))
+    }
+
+    /// An image or a recording, by the id that its message gave.
+    async fn file(&self, _id: &str) -> Result<Download> {
+        Err(Error::new(Code::Unsupported, "This source cannot fetch files.", "Open it in Slack."))
+    }
+
     /// Ends any process that the source started. A later call starts it again.
     async fn close(&self);
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, serde::Deserialize, TS)]
-pub struct Capabilities {
-    /// History tells which threads moved, so they need not be read one by one.
-    pub latest_reply: bool,
-    pub list_channels: bool,
-    pub post: bool,
-    pub self_dm: bool,
+#[derive(Debug, Clone)]
+pub struct MentionPage {
+    /// A reply has its `reply_to`. Counts of replies and reactions may be missing.
+    pub found: Vec<(Channel, Message)>,
+    pub next: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Download {
+    /// Of an image, audio or video that is safe to show: never SVG or HTML.
+    pub mimetype: String,
+    pub bytes: Vec<u8>,
 }
 
 /// Asks for messages strictly between two timestamps. A source may give more than that.

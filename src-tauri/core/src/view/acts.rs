@@ -72,8 +72,11 @@ pub enum Sent {
 
 /// Values as a person types them, by key. All are taken, or none. `""` restores the default,
 /// except where empty means none (`digest_schedule`, `notify`).
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Default, Deserialize, TS)]
 pub struct ChangeSettingsRequest {
+    /// The owner's name for a workspace, which is added if it is new. None for the default one.
+    #[ts(optional)]
+    pub workspace: Option<String>,
     pub values: std::collections::BTreeMap<String, String>,
 }
 
@@ -81,6 +84,7 @@ pub struct ChangeSettingsRequest {
 pub struct ChannelChoice {
     pub id: ChannelId,
     pub name: String,
+    pub label: String,
     pub kind: ChannelKind,
     pub watched: bool,
 }
@@ -88,4 +92,17 @@ pub struct ChannelChoice {
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct SampleRequest {
     pub show: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+pub struct WorkspaceRequest {
+    /// The owner's name for it, Slack's, its address or its id.
+    #[ts(optional)]
+    pub workspace: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct ChannelRequest {
+    /// Its id, name or link.
+    pub channel: String,
 }

@@ -35,6 +35,9 @@ pub struct Filter {
     /// Ids, names or links.
     pub channel: Vec<String>,
     pub needs_me: bool,
+    /// The owner's name for it, Slack's, its address or its id.
+    #[ts(optional)]
+    pub workspace: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -89,6 +92,10 @@ pub struct Detail {
     pub last_send: Option<Sending>,
     /// Why Send to thread is not on offer, if it is not.
     pub cannot_send: Option<Error>,
+    /// What to know before sending, such as that the reply will carry a bot's name.
+    pub send_note: Option<String>,
+    /// Why its images and recordings cannot be fetched, if they cannot.
+    pub cannot_show_files: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -125,4 +132,17 @@ pub struct Sending {
     pub ts: Option<SlackTs>,
     pub permalink: Option<String>,
     pub problem: Option<Error>,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct AttachmentRequest {
+    pub key: ItemKey,
+    /// The id of a file in that item's thread.
+    pub file: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Attachment {
+    pub mimetype: String,
+    pub base64: String,
 }

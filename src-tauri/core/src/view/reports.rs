@@ -22,11 +22,30 @@ pub struct PollReport {
     pub threads_behind: u32,
     /// Empty after a good poll.
     pub failures: Vec<Failure>,
+    /// What went wrong beside the channels, such as the search for mentions.
+    pub warnings: Vec<Failure>,
+}
+
+impl std::ops::AddAssign for PollReport {
+    fn add_assign(&mut self, more: Self) {
+        self.channels_read += more.channels_read;
+        self.new_items += more.new_items;
+        self.new_replies += more.new_replies;
+        self.edited += more.edited;
+        self.deleted += more.deleted;
+        self.reopened += more.reopened;
+        self.threads_read += more.threads_read;
+        self.threads_behind += more.threads_behind;
+        self.failures.extend(more.failures);
+        self.warnings.extend(more.warnings);
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Failure {
-    /// A channel's name; none where the whole source failed.
+    /// The owner's name for it.
+    pub workspace: String,
+    /// Such as `#help`; none where the whole source failed.
     pub channel: Option<String>,
     pub error: Error,
 }
@@ -85,6 +104,7 @@ pub struct DigestEntry {
     pub category: Category,
     pub summary: String,
     pub channel_name: String,
+    pub channel_label: String,
     pub permalink: Option<String>,
 }
 
@@ -115,6 +135,8 @@ words!(ActivityKind {
     Poll = "poll",
     Login = "login",
     Import = "import",
+    /// Exports, backups and purges.
+    Data = "data",
     Send = "send",
     Digest = "digest",
     Settings = "settings",

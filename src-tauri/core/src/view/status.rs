@@ -9,7 +9,7 @@ use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
 use crate::needs::Row;
 use crate::settings::NoticeKind;
-use crate::slack::{Capabilities, SourceKind};
+use crate::slack::{Capabilities, Preset, SourceKind};
 use crate::time::Time;
 
 /// What the engine tells the shell around it.
@@ -83,6 +83,8 @@ words!(State {
     Offline = "offline",
     RateLimited = "rate_limited",
     ServerMissing = "server_missing",
+    /// The source is a copy of Slack, and it is out of date.
+    Stale = "stale",
     /// The last poll left a channel unread.
     Failing = "failing",
     KeychainWaiting = "keychain_waiting",
@@ -100,6 +102,14 @@ impl State {
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ConnectionStatus {
+    /// The owner's name for the workspace, by which calls and `--workspace` name it.
+    pub name: String,
+    pub state: State,
+    /// While it is catching up, the moment up to which all of its channels are complete.
+    pub behind_since: Option<Time>,
+    /// Mentions outside the watched channels are found up to here; none where they are not sought.
+    pub mentions_checked_at: Option<Time>,
+    pub mentions_problem: Option<Error>,
     pub source: SourceKind,
     pub workspace_name: Option<String>,
     pub workspace_url: Option<String>,
@@ -117,13 +127,16 @@ pub struct Coverage {
     /// None for a name that no channel was found for.
     pub channel: Option<ChannelId>,
     pub name: String,
+    /// As it is written: `#help`, or `@Ana` for a DM.
+    pub label: String,
+    pub workspace: Option<String>,
     pub watched: bool,
     pub items: u32,
     /// Nothing is missing between these two moments.
     pub complete_from: Option<Time>,
     pub complete_until: Option<Time>,
     pub gaps: Vec<Gap>,
-    /// When recent threads were last compared with Slack.
+    /// Every thread that has a row on the Board was compared with Slack at this moment or later.
     pub threads_checked_at: Option<Time>,
     /// Threads known to have replies that are not read yet.
     pub threads_behind: u32,
@@ -170,6 +183,7 @@ pub struct About {
     pub home: String,
     /// Slack's create-app page, with our manifest filled in.
     pub create_app_url: String,
+    pub presets: Vec<Preset>,
 }
 
 /// One finding of `doctor`.

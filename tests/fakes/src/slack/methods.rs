@@ -8,7 +8,7 @@ use super::workspace::{Channel, Paging, Post, Workspace, parent_of, parse_ts};
 use super::{Call, Slack};
 
 /// The error side is a whole answer too.
-type Answer<T = Value> = Result<T, Value>;
+pub(super) type Answer<T = Value> = Result<T, Value>;
 
 const SCOPES: &str = "channels:history channels:read groups:history groups:read im:history \
     im:read mpim:history mpim:read users:read usergroups:read chat:write search:read files:read";
@@ -64,7 +64,7 @@ impl Workspace {
                 Ok(json!({"usergroups": groups}))
             }
             "chat.postMessage" => self.post_message(call),
-            _ => Err(error("unknown_method")),
+            _ => self.answer_server(call),
         }
     }
 
@@ -203,7 +203,7 @@ impl Channel {
     }
 }
 
-fn error(code: &str) -> Value {
+pub(super) fn error(code: &str) -> Value {
     json!({"ok": false, "error": code})
 }
 

@@ -1,6 +1,7 @@
 //! The loopback Slack, and the controls that a test has over it.
 
 mod faults;
+mod for_servers;
 mod http;
 mod methods;
 mod workspace;

@@ -15,8 +15,8 @@ use crate::settings::Connection;
 use crate::slack::failure::{Failure, unreadable};
 use crate::slack::parse::{self, Json, Object};
 use crate::slack::{
-    Approval, Capabilities, HistoryPage, HistoryQuery, Next, PostError, SlackPost, SlackRead,
-    answer,
+    Ability, Approval, Capabilities, HistoryPage, HistoryQuery, Next, PostError, SlackPost,
+    SlackRead, answer,
 };
 use crate::time::SlackTs;
 
@@ -144,12 +144,17 @@ impl Batch {
 impl SlackRead for Batch {
     async fn identify(&self) -> Result<(Identity, Capabilities)> {
         let session = self.session().await?;
-        let capabilities = Capabilities {
-            latest_reply: true,
-            list_channels: session.has(ReadTool::ListChannels.name()),
-            post: session.has(POST_TOOL),
-            self_dm: session.has(SELF_DM_TOOL) && self.identity.login.is_some(),
+        let offers = |can: Capabilities, tool, ability| {
+            can.unless(session.has(tool), &[ability], &format!("The server has no {tool} tool."))
         };
+        let can = Capabilities::of("MCP server of the batch dialect").without(
+            &[Ability::Search, Ability::Groups, Ability::Files],
+            "The server has no tool for it; a user token can do it.",
+        );
+        let can = offers(can, ReadTool::ListChannels.name(), Ability::ListChannels);
+        let can = offers(offers(can, POST_TOOL, Ability::Post), SELF_DM_TOOL, Ability::SelfDm);
+        let has_login = self.identity.login.is_some();
+        let capabilities = can.unless(has_login, &[Ability::SelfDm], "Set slack_login for it.");
         Ok((self.identity.clone(), capabilities))
     }
 

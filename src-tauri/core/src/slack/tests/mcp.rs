@@ -14,7 +14,11 @@ async fn identifying_starts_the_server_once_and_asks_slack_nothing() {
     let (first, second) = tokio::join!(source.read.identify(), source.read.identify());
     let (owner, can) = first.and(second).unwrap();
     assert_eq!(owner.login.as_deref(), Some(Slack::OWNER_LOGIN));
-    assert!(can.list_channels && can.post && can.self_dm);
+    assert!(
+        can.has(crate::slack::Ability::ListChannels)
+            && can.has(crate::slack::Ability::Post)
+            && can.has(crate::slack::Ability::SelfDm)
+    );
     assert_eq!((server.pids().len(), slack.calls().len()), (1, 0));
 }
 
@@ -23,7 +27,11 @@ async fn capabilities_follow_the_tool_list_and_the_login() {
     let (_slack, server, _) = installed(&["--without=post_message", "--without=list_channels"]);
     let source = source(Connection { slack_login: None, ..by_mcp(&server) });
     let (_, can) = source.read.identify().await.unwrap();
-    assert!(!can.list_channels && !can.post && !can.self_dm);
+    assert!(
+        !can.has(crate::slack::Ability::ListChannels)
+            && !can.has(crate::slack::Ability::Post)
+            && !can.has(crate::slack::Ability::SelfDm)
+    );
     assert_eq!(source.read.channels(false).await.unwrap_err().code, Code::Unsupported);
     assert!(matches!(reply(&source, "5.0").await, Err(PostError::Refused(_))));
     let Err(PostError::Refused(error)) = source.post.self_dm("Digest").await else { panic!() };

@@ -7,11 +7,19 @@ async fn one_call_tells_whose_token_it_is_and_what_it_lacks() {
     let (owner, can) = source.read.identify().await.unwrap();
     assert_eq!(owner.url.as_deref(), Some(Slack::WORKSPACE_URL));
     assert_eq!(owner.user_id.as_deref(), Some(Slack::OWNER));
-    assert!(owner.missing_scopes.is_empty() && can.post && slack.calls().len() == 1);
+    assert!(
+        owner.missing_scopes.is_empty()
+            && can.has(crate::slack::Ability::Post)
+            && slack.calls().len() == 1
+    );
     slack.revoke_scope("chat:write");
     let (owner, can) = source.read.identify().await.unwrap();
     assert_eq!(
-        (owner.missing_scopes, can.post, can.self_dm),
+        (
+            owner.missing_scopes,
+            can.has(crate::slack::Ability::Post),
+            can.has(crate::slack::Ability::SelfDm)
+        ),
         (vec!["chat:write".into()], false, false)
     );
 }

@@ -11,8 +11,8 @@ use self::http::{Http, Params};
 use super::failure::unreadable;
 use super::parse::{self, Object};
 use super::{
-    Approval, Capabilities, HistoryPage, HistoryQuery, Next, PostError, SlackPost, SlackRead,
-    SourceKind, answer, manifest,
+    Ability, Approval, Capabilities, HistoryPage, HistoryQuery, Next, PostError, SlackPost,
+    SlackRead, SourceKind, answer, manifest,
 };
 use crate::error::{Code, Result};
 use crate::key::{ChannelId, ItemKey};
@@ -96,10 +96,15 @@ impl SlackRead for Web {
             user_id: field("user_id").map(String::from),
             login: field("user").map(String::from),
             missing_scopes: missing,
+            as_of: None,
         };
         Ok((
             identity,
-            Capabilities { latest_reply: true, list_channels: true, post, self_dm: post },
+            Capabilities::of("User token").unless(
+                post,
+                &[Ability::Post, Ability::SelfDm],
+                "The token lacks the scope chat:write.",
+            ),
         ))
     }
 

@@ -1,0 +1,1 @@
+//! A copy of the ledger, made while it is in use.

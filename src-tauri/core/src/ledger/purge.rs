@@ -1,0 +1,1 @@
+//! Takes items out of the ledger for good.
