@@ -183,3 +183,59 @@ async fn a_lost_login_costs_one_call_a_cycle_and_users_are_never_listed() {
     world.radar.poll(Default::default()).await.unwrap();
     assert_eq!(world.slack.calls().len(), 1);
 }
+
+#[tokio::test]
+async fn a_channel_that_never_answers_starves_no_other() {
+    let world = World::unpolled().await;
+    world.slack.add_channel("C0OPS", "ops");
+    world.set(&[("channels", "C0OPS C0HELP")]).await;
+    world.slack.fail(HISTORY, Fault::disconnect().channel("C0OPS").always());
+    world.slack.post(HELP, ANA, OUTAGE);
+    assert_eq!(world.radar.poll(Default::default()).await.unwrap().new_items, 1);
+    assert_eq!(world.overview().await.state, State::Failing);
+}
+
+#[tokio::test]
+async fn backfill_takes_an_older_thread_whose_reply_is_within_it() {
+    let world = World::unpolled().await;
+    let ts = world.slack.post(HELP, ANA, QUESTION);
+    world.let_pass(TimeDelta::hours(30));
+    world.slack.reply(HELP, &ts, BEN, &format!("<@{OWNER}> can you take this?"));
+    world.let_pass(TimeDelta::minutes(10));
+    world.poll().await;
+    world.poll().await;
+    assert_eq!(world.group(&ts).await, Some(GroupId::Yours));
+}
+
+#[tokio::test]
+async fn a_thread_that_vanishes_keeps_its_stored_replies() {
+    let world = World::new().await;
+    let ts = world.arrives(ANA, QUESTION).await;
+    world.replies(&ts, BEN, NEWS).await;
+    world.slack.fail("conversations.replies", Fault::error("thread_not_found"));
+    let detail = world.radar.refresh_thread(KeyRequest { key: key(&ts) }).await.unwrap();
+    assert!(detail.item.deleted && detail.replies.len() == 1);
+}
+
+#[tokio::test]
+async fn an_outage_reported_under_a_greeting_gets_a_row() {
+    let world = World::new().await;
+    let ts = world.arrives(ANA, "Good morning everyone!").await;
+    world.replies(&ts, BEN, "Morning!").await;
+    assert_eq!(world.group(&ts).await, None);
+    world.replies(&ts, BEN, OUTAGE).await;
+    assert_eq!(world.group(&ts).await, Some(GroupId::Yours));
+}
+
+#[tokio::test]
+async fn a_skipped_gap_is_logged_and_ends_the_shortfall() {
+    let world = World::new().await;
+    burst(&world, 20);
+    world.slack.set_page_cap(10);
+    world.slack.fail(HISTORY, Fault::error("access_denied").nth(2));
+    world.radar.poll(Default::default()).await.unwrap();
+    let skipped = world.radar.skip_gaps(ChannelRequest { channel: "#help".into() }).await.unwrap();
+    assert_eq!((skipped.len(), world.overview().await.coverage[0].gaps.len()), (1, 0));
+    let log = world.radar.activity(ActivityRequest { before: None, limit: 1 }).await.unwrap();
+    assert!(log[0].text.starts_with("Gave up on the messages missing from #help"));
+}

@@ -1,9 +1,11 @@
 //! The whole core against a loopback Slack, with a clock that tests move.
 
 mod board;
+mod chats;
 mod digests;
 mod losses;
 mod notices;
+mod sends;
 mod simulation;
 
 use std::sync::Arc;

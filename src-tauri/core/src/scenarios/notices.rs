@@ -93,3 +93,26 @@ async fn pause_stops_polls_and_resuming_polls_at_once() {
     world.set(&[("paused", "no")]).await;
     assert_eq!(kinds(&world.tick().await), [NoticeKind::Urgent]);
 }
+
+#[tokio::test]
+async fn a_p0_is_told_even_while_its_thread_cannot_be_read() {
+    let world = World::new().await;
+    let ts = world.slack.post(HELP, ANA, OUTAGE);
+    world.slack.reply(HELP, &ts, BEN, "same here");
+    world.slack.fail("conversations.replies", radar_fakes::Fault::error("access_denied").always());
+    assert_eq!(kinds(&world.next_notices().await), [NoticeKind::Urgent]);
+}
+
+#[tokio::test]
+async fn a_lock_that_cannot_be_opened_is_a_problem_and_is_not_tried_in_a_loop() {
+    let world = World::unpolled().await;
+    let lock = world.radar.engine().home.join("poll-default.lock");
+    std::fs::create_dir(&lock).unwrap();
+    world.tick().await;
+    assert_eq!(world.overview().await.state, State::Failing);
+    std::fs::remove_dir(&lock).unwrap();
+    world.tick().await;
+    assert!(world.slack.calls().is_empty());
+    world.next_notices().await;
+    assert_eq!(world.overview().await.state, State::Running);
+}

@@ -302,3 +302,24 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn each_workspace_has_its_own_source_and_shares_the_rest() {
+    let mut settings = with("slack_token", "xoxp-1");
+    settings.set_in(" Open Source ", "slack_token", "xoxp-2").unwrap();
+    settings.set_in("open-source", "channels", "#help").unwrap();
+    for (workspace, key) in [("open-source", "paused"), ("../up", "channels")] {
+        assert_eq!(settings.set_in(workspace, key, "yes").unwrap_err().code, Code::BadSetting);
+    }
+    let mut stored = settings.to_stored();
+    assert_eq!(
+        stored["workspaces"],
+        json!({"open-source": {"slack_token": "xoxp-2", "channels": ["#help"]}})
+    );
+
+    stored["workspaces"]["open-source"]["from_a_newer_version"] = 1.into();
+    let mut settings = Settings::from_stored(stored.clone());
+    assert_eq!(settings.to_stored(), stored);
+    settings.remove("open-source");
+    assert_eq!(Value::Object(settings.to_stored()), json!({"slack_token": "xoxp-1"}));
+}
