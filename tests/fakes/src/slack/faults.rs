@@ -5,7 +5,7 @@ use super::Call;
 /// Strikes the method's next call, once, unless told otherwise.
 #[derive(Debug, Clone)]
 pub struct Fault {
-    effect: Effect,
+    pub(super) effect: Effect,
     channel: Option<String>,
     skip: usize,
     times: usize,

@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 
 use axum::extract::{Form, Path, State};
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::response::{AppendHeaders, Html, IntoResponse, Response};
 use axum::serve::ListenerExt;
 use axum::{Json, Router, routing};
 use serde_json::json;
@@ -15,7 +15,8 @@ use tokio::net::TcpSocket;
 use tokio::sync::oneshot;
 
 use super::faults::Effect;
-use super::{Call, Shared, lock};
+use super::workspace::Workspace;
+use super::{Call, Fault, Shared, Slack, lock};
 
 pub(super) struct Server {
     address: SocketAddr,
@@ -47,6 +48,7 @@ impl Server {
                 let listener = socket.listen(128).expect("listening on loopback");
                 let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
                 let app = Router::new().route("/api/{method}", routing::any(serve));
+                let app = app.route("/files-pri/{file}", routing::get(download));
                 tokio::spawn(axum::serve(listener, app.with_state(shared)).into_future());
                 let _ = ready.send(());
                 let _ = stopped.await;
@@ -94,20 +96,54 @@ async fn serve(
     headers: HeaderMap,
     Form(params): Form<BTreeMap<String, String>>,
 ) -> Response {
+    receive(&shared, method, params, &headers, |workspace, call| {
+        let answer = Json(workspace.answer(call));
+        let scopes = ("x-oauth-scopes", workspace.scopes().join(","));
+        (AppendHeaders((!workspace.hides_scopes).then_some(scopes)), answer).into_response()
+    })
+    .await
+}
+
+/// Whoever may not have the file gets a page to sign in on, with status 200.
+async fn download(
+    State(shared): State<Arc<Shared>>,
+    Path(id): Path<String>,
+    headers: HeaderMap,
+) -> Response {
+    let params = [("file".into(), id.clone())].into();
+    receive(&shared, Slack::DOWNLOAD.into(), params, &headers, |workspace, call| {
+        if workspace.admit(call).and_then(|()| workspace.need("files:read")).is_err() {
+            return Html("<!DOCTYPE html><title>Sign in</title>").into_response();
+        }
+        let Some(file) = workspace.files.get(&id) else {
+            return StatusCode::NOT_FOUND.into_response();
+        };
+        ([("content-type", file.mimetype.clone())], file.bytes.clone()).into_response()
+    })
+    .await
+}
+
+async fn receive(
+    shared: &Shared,
+    method: String,
+    params: BTreeMap<String, String>,
+    headers: &HeaderMap,
+    answer: impl Fn(&mut Workspace, &Call) -> Response,
+) -> Response {
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
     let bearer = header("authorization").and_then(|value| value.strip_prefix("Bearer "));
     let token = bearer.map(String::from).or_else(|| params.get("token").cloned());
     let call = Call { method, params, token, cookie: header("cookie").map(String::from) };
-    let answer = || {
-        let workspace = &mut lock(&shared.state).workspace;
-        let scopes = [("x-oauth-scopes", workspace.scopes().join(","))];
-        (scopes, Json(workspace.answer(&call))).into_response()
-    };
+    let answer = || answer(&mut lock(&shared.state).workspace, &call);
 
     let struck = {
         let mut state = lock(&shared.state);
         state.calls.push(call.clone());
-        state.faults.strike(&call)
+        let now = state.workspace.now();
+        match state.workspace.limits.refuse(&call.method, now) {
+            Some(seconds) => Some((Fault::rate_limit(seconds).effect, false)),
+            None => state.faults.strike(&call),
+        }
     };
     let Some((effect, after_effect)) = struck else { return answer() };
     let answered = after_effect.then(answer);

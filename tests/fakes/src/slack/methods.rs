@@ -4,14 +4,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use super::workspace::{Channel, Paging, Post, Workspace, parent_of, parse_ts};
+use super::access::Caller;
+use super::workspace::{Paging, Post, Workspace, parent_of, parse_ts};
 use super::{Call, Slack};
 
 /// The error side is a whole answer too.
 pub(super) type Answer<T = Value> = Result<T, Value>;
-
-const SCOPES: &str = "channels:history channels:read groups:history groups:read im:history \
-    im:read mpim:history mpim:read users:read usergroups:read chat:write search:read files:read";
 
 impl Workspace {
     pub fn answer(&mut self, call: &Call) -> Value {
@@ -24,20 +22,10 @@ impl Workspace {
         }
     }
 
-    pub fn scopes(&self) -> Vec<&'static str> {
-        SCOPES.split(' ').filter(|scope| !self.revoked_scopes.iter().any(|r| r == scope)).collect()
-    }
-
     fn run(&mut self, call: &Call) -> Answer {
-        match call.token.as_deref() {
-            None => return Err(error("not_authed")),
-            Some(token) if token != Slack::TOKEN => return Err(error("invalid_auth")),
-            Some(_) if self.login_expired => return Err(error("token_expired")),
-            Some(_) => {}
-        }
+        self.admit(call)?;
         match call.method.as_str() {
-            "auth.test" => Ok(json!({"url": format!("{}/", Slack::WORKSPACE_URL), "team": "Acme",
-                "team_id": Slack::TEAM, "user": Slack::OWNER_LOGIN, "user_id": Slack::OWNER})),
+            "auth.test" => Ok(self.whoami()),
             "conversations.history" => self.history(call),
             "conversations.replies" => self.replies(call),
             "conversations.info" => Ok(json!({"channel": self.visible(call, "read")?.info})),
@@ -63,9 +51,27 @@ impl Workspace {
                 }
                 Ok(json!({"usergroups": groups}))
             }
+            "files.info" => {
+                self.need("files:read")?;
+                let file = call.param("file").and_then(|id| self.files.get(id));
+                Ok(json!({"file": file.ok_or_else(|| error("file_not_found"))?.info}))
+            }
+            "search.messages" => self.search(call),
             "chat.postMessage" => self.post_message(call),
             _ => self.answer_server(call),
         }
+    }
+
+    fn whoami(&self) -> Value {
+        let team = &self.team;
+        let mut who = json!({"url": format!("{}/", team.url), "team": team.name,
+            "team_id": team.id, "user": Slack::OWNER_LOGIN, "user_id": team.owner});
+        if self.caller == Caller::Bot {
+            who["user"] = "radar".into();
+            who["user_id"] = Slack::BOT_USER.into();
+            who["bot_id"] = "B0RADAR".into();
+        }
+        who
     }
 
     fn history(&mut self, call: &Call) -> Answer {
@@ -125,7 +131,7 @@ impl Workspace {
         }
         let all = self.channels.values().filter(|channel| {
             families.contains(&channel.family())
-                && (channel.is_member() || (!only_own && channel.family() == "channels"))
+                && (self.is_in(channel) || (!only_own && self.can_see(channel)))
                 && !(flag(call, "exclude_archived") && channel.info["is_archived"] == true)
         });
         let from = cursor(call)?.unwrap_or(0);
@@ -139,14 +145,14 @@ impl Workspace {
     fn post_message(&mut self, call: &Call) -> Answer {
         self.need("chat:write")?;
         let id = match call.param("channel").unwrap_or_default() {
-            Slack::OWNER => Slack::SELF_DM,
+            id if id == self.team.owner => self.team.self_dm,
             id => id,
         };
         let channel = self.channels.get(id).ok_or_else(|| error("channel_not_found"))?;
         if channel.info["is_archived"] == true {
             return Err(error("is_archived"));
         }
-        if !channel.is_member() {
+        if !self.is_in(channel) {
             return Err(error("not_in_channel"));
         }
         let text = call.param("text").filter(|text| !text.is_empty());
@@ -154,8 +160,12 @@ impl Workspace {
         let thread_ts = call
             .param("thread_ts")
             .filter(|ts| parse_ts(ts).is_some_and(|ts| channel.messages.contains_key(&ts)));
-        let mut message = json!({"user": Slack::OWNER, "text": text, "bot_id": "B0RADAR",
+        let mut message = json!({"user": self.team.owner, "text": text, "bot_id": "B0RADAR",
             "app_id": "A0RADAR", "bot_profile": {"id": "B0RADAR", "name": "Slack Radar"}});
+        if self.caller == Caller::Bot {
+            message["user"] = Slack::BOT_USER.into();
+            message["bot_profile"]["user_id"] = Slack::BOT_USER.into();
+        }
         if let Some(thread_ts) = thread_ts {
             message["thread_ts"] = thread_ts.into();
         }
@@ -167,39 +177,12 @@ impl Workspace {
         Ok(answer)
     }
 
-    /// A user token reads any public channel, and the other conversations that its user is in.
-    fn visible(&self, call: &Call, access: &str) -> Answer<&Channel> {
-        let channel = call.param("channel").and_then(|id| self.channels.get(id));
-        let channel = channel.filter(|found| found.is_member() || found.family() == "channels");
-        let channel = channel.ok_or_else(|| error("channel_not_found"))?;
-        self.need(&format!("{}:{access}", channel.family()))?;
-        Ok(channel)
-    }
-
-    fn need(&self, scope: &str) -> Answer<()> {
-        if self.scopes().contains(&scope) {
-            return Ok(());
-        }
-        let provided = self.scopes().join(",");
-        Err(json!({"ok": false, "error": "missing_scope", "needed": scope, "provided": provided}))
-    }
-
     fn page_size(&mut self, call: &Call, default: usize) -> usize {
         let asked = call.param("limit").and_then(|limit| limit.parse().ok()).unwrap_or(default);
-        let caps = [self.page_cap, self.short_pages.pop_front()];
+        let is_throttled =
+            self.is_throttled && Slack::THROTTLED_METHODS.contains(&call.method.as_str());
+        let caps = [is_throttled.then_some(15), self.page_cap, self.short_pages.pop_front()];
         caps.into_iter().flatten().fold(asked.clamp(1, default.max(999)), usize::min)
-    }
-}
-
-impl Channel {
-    /// The first half of the scopes that it takes.
-    fn family(&self) -> &'static str {
-        let kinds = [("is_im", "im"), ("is_mpim", "mpim"), ("is_private", "groups")];
-        kinds.iter().find(|(flag, _)| self.info[flag] == true).map_or("channels", |kind| kind.1)
-    }
-
-    fn is_member(&self) -> bool {
-        self.info["is_member"] != false
     }
 }
 

@@ -1,9 +1,12 @@
 //! The loopback Slack, and the controls that a test has over it.
 
+mod access;
 mod faults;
 mod for_servers;
 mod http;
+mod limits;
 mod methods;
+mod search;
 mod workspace;
 
 use std::collections::BTreeMap;
@@ -16,7 +19,7 @@ use tokio::sync::watch;
 pub use faults::Fault;
 pub use workspace::{Paging, Post};
 
-use workspace::{Workspace, format_ts, now_micros};
+use workspace::{File, Team, Workspace, format_ts, now_micros};
 
 /// Timestamps are Slack's strings. A control that names what does not exist panics.
 pub struct Slack {
@@ -62,8 +65,14 @@ pub fn ts_ago(span: Duration) -> String {
 }
 
 impl Slack {
-    /// The one token that it accepts. Made up, and split so that no scanner takes it for real.
+    /// The owner's user token. Made up, and split so that no scanner takes it for real.
     pub const TOKEN: &str = concat!("xoxp", "-1111111111-2222222222-3333333333-madeupfortests");
+    /// Reads only the channels given to [`Self::invite_bot`], and posts as [`Self::BOT_USER`].
+    pub const BOT_TOKEN: &str = concat!("xoxb", "-1111111111-2222222222-madeupfortests");
+    pub const BOT_USER: &str = "U0RADAR";
+    /// The owner's browser session. It counts only together with its cookie.
+    pub const SESSION_TOKEN: &str = concat!("xoxc", "-1111111111-2222222222-madeupfortests");
+    pub const SESSION_COOKIE: &str = concat!("xoxd", "-made%2Fup%2Bfortests%3D");
     /// The token's user.
     pub const OWNER: &str = "U0OWNER";
     pub const OWNER_LOGIN: &str = "owner";
@@ -71,13 +80,44 @@ impl Slack {
     pub const SELF_DM: &str = "D0SELF";
     pub const TEAM: &str = "T0ACME";
     pub const WORKSPACE_URL: &str = "https://acme.slack.com";
+    pub const OTHER_OWNER: &str = "U1OWNER";
+    pub const OTHER_TEAM: &str = "T1GLOBEX";
+    pub const OTHER_WORKSPACE_URL: &str = "https://globex.slack.com";
+    /// Stands for a method in calls and faults: the fetching of a file's contents.
+    pub const DOWNLOAD: &str = "download";
+    /// Calls a minute: the least that Slack promises for each method's tier.
+    pub const RATE_LIMITS: &[(&str, usize)] = &[
+        ("bots.info", 50),
+        ("conversations.history", 50),
+        ("conversations.info", 50),
+        ("conversations.list", 20),
+        ("conversations.replies", 50),
+        ("files.info", 100),
+        ("search.messages", 20),
+        ("usergroups.list", 20),
+        ("users.conversations", 50),
+        ("users.info", 100),
+    ];
+    const THROTTLED_METHODS: [&str; 2] = ["conversations.history", "conversations.replies"];
 
     /// A workspace that has the owner and no channel.
     pub fn start() -> Self {
+        Self::start_as(Team::default())
+    }
+
+    /// A second workspace, Globex, which takes the same tokens.
+    pub fn start_other() -> Self {
+        let (id, url) = (Self::OTHER_TEAM, Self::OTHER_WORKSPACE_URL);
+        let owner = Self::OTHER_OWNER;
+        Self::start_as(Team { id, name: "Globex", url, owner, self_dm: "D1SELF" })
+    }
+
+    fn start_as(team: Team) -> Self {
         let shared = Arc::new(Shared { state: Mutex::default(), release: watch::Sender::new(()) });
         let slack = Self { server: Mutex::new(http::Server::start(shared.clone())), shared };
-        slack.add_user(Self::OWNER, "Owner");
-        slack.add_dm(Self::SELF_DM, Self::OWNER);
+        slack.state().workspace.team = team;
+        slack.add_user(team.owner, "Owner");
+        slack.add_dm(team.self_dm, team.owner);
         slack
     }
 
@@ -111,9 +151,14 @@ impl Slack {
         self.state().workspace.channels.entry(id).or_default().info = channel;
     }
 
+    pub fn invite_bot(&self, channel: &str) {
+        self.state().workspace.channel(channel).has_bot = true;
+    }
+
     pub fn add_user(&self, id: &str, name: &str) {
+        let team = self.state().workspace.team.id;
         let profile = json!({"display_name": name, "real_name": name});
-        let user = json!({"id": id, "team_id": Self::TEAM, "name": name.to_lowercase(),
+        let user = json!({"id": id, "team_id": team, "name": name.to_lowercase(),
             "real_name": name, "is_bot": false, "profile": profile});
         self.state().workspace.users.insert(id.into(), user);
     }
@@ -166,6 +211,21 @@ impl Slack {
         self.post_raw(channel, message)
     }
 
+    /// Gives the file object, for the `files` of a message.
+    pub fn upload(&self, id: &str, name: &str, mimetype: &str, bytes: &[u8]) -> Value {
+        let url = format!("http://{}/files-pri/{id}", lock(&self.server).address());
+        let info = json!({"id": id, "name": name, "title": name, "mimetype": mimetype,
+            "mode": "hosted", "is_external": false, "size": bytes.len(), "url_private": url});
+        let file = File { info: info.clone(), mimetype: mimetype.into(), bytes: bytes.into() };
+        self.state().workspace.files.insert(id.into(), file);
+        info
+    }
+
+    /// Changes what `files.info` says of a file, and not what is served.
+    pub fn describe_file(&self, id: &str, field: &str, value: impl Into<Value>) {
+        self.state().workspace.files.get_mut(id).expect("no such file").info[field] = value.into();
+    }
+
     pub fn edit(&self, channel: &str, ts: &str, text: &str) {
         self.state().workspace.edit(channel, ts, text);
     }
@@ -198,6 +258,33 @@ impl Slack {
 
     pub fn revoke_scope(&self, scope: &str) {
         self.state().workspace.revoked_scopes.push(scope.into());
+    }
+
+    /// Leaves out the `x-oauth-scopes` header, as a proxy may.
+    pub fn hide_scopes(&self) {
+        self.state().workspace.hides_scopes = true;
+    }
+
+    /// Further calls within a minute of Slack's clock get a 429 that says how long to wait.
+    pub fn limit_rate(&self, method: &str, per_minute: usize) {
+        self.state().workspace.limits.per_minute.insert(method.into(), per_minute);
+    }
+
+    /// Enforces [`Self::RATE_LIMITS`].
+    pub fn limit_rates(&self) {
+        for (method, per_minute) in Self::RATE_LIMITS {
+            self.limit_rate(method, *per_minute);
+        }
+    }
+
+    /// As for an app outside the Marketplace: history and replies each give one call a minute, of
+    /// 15 messages.
+    pub fn throttle(&self) {
+        self.limit_rates();
+        self.state().workspace.is_throttled = true;
+        for method in Self::THROTTLED_METHODS {
+            self.limit_rate(method, 1);
+        }
     }
 
     /// Closes every connection and refuses new ones until [`Self::go_online`].
@@ -246,6 +333,11 @@ impl Slack {
 
     pub fn calls_to(&self, method: &str) -> Vec<Call> {
         self.state().calls.iter().filter(|call| call.method == method).cloned().collect()
+    }
+
+    /// How many calls a rate limit has turned away.
+    pub fn calls_limited(&self) -> usize {
+        self.state().workspace.limits.refused
     }
 
     pub fn clear_calls(&self) {

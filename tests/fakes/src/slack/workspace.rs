@@ -5,15 +5,25 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 
+use super::Slack;
+use super::access::Caller;
+use super::limits::Limits;
+
 #[derive(Default)]
 pub(super) struct Workspace {
+    pub team: Team,
+    pub caller: Caller,
     pub channels: BTreeMap<String, Channel>,
     pub users: BTreeMap<String, Value>,
     pub bots: BTreeMap<String, Value>,
     pub groups: Vec<Value>,
+    pub files: BTreeMap<String, File>,
     pub posts: Vec<Post>,
     pub login_expired: bool,
     pub revoked_scopes: Vec<String>,
+    pub hides_scopes: bool,
+    pub limits: Limits,
+    pub is_throttled: bool,
     pub page_cap: Option<usize>,
     pub short_pages: VecDeque<usize>,
     pub paging: Paging,
@@ -22,9 +32,33 @@ pub(super) struct Workspace {
     last_ts: i64,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Team {
+    pub id: &'static str,
+    pub name: &'static str,
+    pub url: &'static str,
+    pub owner: &'static str,
+    pub self_dm: &'static str,
+}
+
+impl Default for Team {
+    fn default() -> Self {
+        let (id, url) = (Slack::TEAM, Slack::WORKSPACE_URL);
+        Self { id, name: "Acme", url, owner: Slack::OWNER, self_dm: Slack::SELF_DM }
+    }
+}
+
+pub(super) struct File {
+    pub info: Value,
+    /// What a download is served as, whatever `info` says.
+    pub mimetype: String,
+    pub bytes: Vec<u8>,
+}
+
 #[derive(Default)]
 pub(super) struct Channel {
     pub info: Value,
+    pub has_bot: bool,
     /// Replies too, by microseconds.
     pub messages: BTreeMap<i64, Value>,
     pub threads: BTreeMap<i64, BTreeSet<i64>>,
@@ -106,12 +140,16 @@ impl Workspace {
         message["reactions"] = reactions.into();
     }
 
+    pub fn now(&self) -> i64 {
+        now_micros() + self.ahead
+    }
+
     fn next_ts(&mut self) -> i64 {
-        self.last_ts = (now_micros() + self.ahead).max(self.last_ts + 1);
+        self.last_ts = self.now().max(self.last_ts + 1);
         self.last_ts
     }
 
-    fn channel(&mut self, id: &str) -> &mut Channel {
+    pub fn channel(&mut self, id: &str) -> &mut Channel {
         self.channels.get_mut(id).unwrap_or_else(|| panic!("add channel {id} first"))
     }
 
