@@ -3,7 +3,6 @@
 mod args;
 mod commands;
 mod output;
-mod spreadsheet;
 mod view;
 mod when;
 

@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
 
+use radar_core::api::inert;
 use radar_core::{Code, Error, Result};
 use serde::Serialize;
 use serde_json::json;
@@ -68,35 +69,11 @@ pub fn to_stderr(line: &str) {
     let _ = std::io::stderr().write_all((inert(line) + "\n").as_bytes());
 }
 
-/// One line of JSON. It escapes more than JSON must, which changes no value.
 pub fn json_line(value: &impl Serialize) -> Result<String> {
-    let json = serde_json::to_string(value).map_err(cannot_write)?;
-    let mut line = String::with_capacity(json.len() + 1);
-    for character in json.chars() {
-        if steers(character) {
-            line += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            line.push(character);
-        }
-    }
-    Ok(line + "\n")
+    radar_core::api::json_line(value).map_err(cannot_write)
 }
 
-/// The text without what could move the cursor, start an escape sequence or turn a line round.
-pub fn inert(text: &str) -> String {
-    let kept = |character| match character {
-        '\n' | '\t' => Some(character),
-        '\u{2028}' | '\u{2029}' => Some(' '),
-        _ => (!steers(character)).then_some(character),
-    };
-    text.chars().filter_map(kept).collect()
-}
-
-fn steers(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-pub fn cannot_write(cause: impl std::fmt::Display) -> Error {
+fn cannot_write(cause: impl std::fmt::Display) -> Error {
     Error::new(
         Code::Disk,
         format!("Cannot write the result: {cause}."),

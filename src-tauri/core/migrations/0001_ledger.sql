@@ -212,6 +212,7 @@ CREATE TABLE unnamed (
     item_id INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
     PRIMARY KEY (id, item_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX unnamed_by_item ON unnamed (item_id);
 
 -- Items that a later report may join: those alone, and the first of each cluster.
 CREATE TABLE founders (
@@ -275,6 +276,7 @@ CREATE TABLE activity (
     failed INTEGER NOT NULL,
     item_id INTEGER REFERENCES items ON DELETE SET NULL
 ) STRICT;
+CREATE INDEX activity_by_item ON activity (item_id) WHERE item_id IS NOT NULL;
 
 -- Single facts, as JSON.
 CREATE TABLE facts (

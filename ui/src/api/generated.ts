@@ -15,6 +15,9 @@ export interface Calls {
   send: { request: SendRequest; response: Sent };
   poll: { request: WorkspaceRequest; response: PollReport };
   import: { request: ImportRequest; response: ImportReport };
+  export: { request: ExportRequest; response: Saved };
+  backup: { request: BackupRequest; response: Saved };
+  purge: { request: PurgeRequest; response: PurgeReport };
   digest: { request: WorkspaceRequest; response: Digest };
   deliver_digest: { request: null; response: Delivered };
   activity: { request: ActivityRequest; response: Array<Activity> };
@@ -75,6 +78,16 @@ export type AttachmentRequest = { key: ItemKey,
  * The id of a file in that item's thread.
  */
 file: string, };
+
+export type BackupRequest = {
+/**
+ * A file, or a folder in which to make one that is named by the time.
+ */
+path: string,
+/**
+ * Replaces a file that is there. Otherwise that is refused.
+ */
+overwrite: boolean, };
 
 export type Board = {
 /**
@@ -281,6 +294,26 @@ export type DraftRequest = { key: ItemKey,
  * Empty to drop the draft.
  */
 text: string, };
+
+export type ExportFormat = "jsonl" | "csv";
+
+export type ExportRequest = { path: string,
+/**
+ * Left out, the path's extension decides, and JSON Lines is the default.
+ */
+format?: ExportFormat,
+/**
+ * Left out, every item.
+ */
+filter?: Filter,
+/**
+ * Only the newest so many.
+ */
+limit?: number,
+/**
+ * Replaces a file that is there. Otherwise that is refused.
+ */
+overwrite: boolean, };
 
 export type Failure = {
 /**
@@ -508,6 +541,55 @@ export type PresetField = { variable: string, label: string, hint: string, secre
  */
 export type Priority = "p0" | "p1" | "p2" | "p3";
 
+export type PurgeReport = {
+/**
+ * False for a preview.
+ */
+deleted: boolean, items: number,
+/**
+ * How many of those are open, and how many hold a draft.
+ */
+open: number, drafts: number,
+/**
+ * Most items first.
+ */
+channels: Array<PurgedChannel>,
+/**
+ * Old enough, but open or holding a draft.
+ */
+kept_open: number,
+/**
+ * Kept because a send is under way or has no known outcome.
+ */
+kept_sending: number,
+/**
+ * The items are deleted, but traces of their text may be left in the files.
+ */
+problem: RadarError | null, };
+
+/**
+ * It names channels, a workspace or an age, and takes what fits all that it names.
+ */
+export type PurgeRequest = {
+/**
+ * Ids, names or links.
+ */
+channel: Array<string>, workspace?: string,
+/**
+ * Threads whose last message is older than this.
+ */
+before?: Time,
+/**
+ * With `before`, also takes open items and those with a draft. Without it they always go.
+ */
+include_open: boolean,
+/**
+ * Deletes. Otherwise the report is a preview.
+ */
+confirm: boolean, };
+
+export type PurgedChannel = { channel: ChannelId, label: string, workspace: string | null, items: number, open: number, };
+
 export type RadarError = { code: Code,
 /**
  * The cause, as a sentence.
@@ -559,6 +641,11 @@ members: Array<ItemKey>, snoozed_until: Time | null,
 permalink: string | null, };
 
 export type SampleRequest = { show: boolean, };
+
+/**
+ * An export or a backup, whole and on the disk.
+ */
+export type Saved = { path: string, items: number, bytes: number, };
 
 export type SendRequest = { key: ItemKey,
 /**

@@ -1,12 +1,12 @@
 //! `needs`, `items`, `search`, `show` and `digest`: reading the ledger.
 
-use radar_core::api::{Filter, ItemsRequest, KeyRequest};
+use radar_core::api::{ExportFormat, Filter, ItemsRequest, KeyRequest};
 use radar_core::key::ItemKey;
 use radar_core::{Code, Error, Result};
 
 use super::Cli;
 use crate::output::{json_line, to_stdout};
-use crate::{spreadsheet, view};
+use crate::view;
 
 const PAGE: u32 = 500;
 
@@ -23,19 +23,17 @@ impl Cli {
 
     pub(super) async fn items(&self, filter: Filter, limit: Option<u32>, csv: bool) -> Result<()> {
         self.open_vault_or_warn().await?;
+        if csv {
+            return self.radar.export_to(std::io::stdout(), ExportFormat::Csv, filter, limit).await;
+        }
         let mut left = limit.unwrap_or(u32::MAX);
         let mut after = None;
         while left > 0 {
-            let is_first = after.is_none();
             let request = ItemsRequest { filter: filter.clone(), after, limit: left.min(PAGE) };
             left -= request.limit;
             let page = self.radar.items(request).await?;
-            let bytes = if csv {
-                spreadsheet::rows(&page.items, is_first)?
-            } else {
-                page.items.iter().map(json_line).collect::<Result<String>>()?.into_bytes()
-            };
-            if to_stdout(&bytes)?.is_break() || page.next.is_none() {
+            let lines = page.items.iter().map(json_line).collect::<Result<String>>()?;
+            if to_stdout(lines.as_bytes())?.is_break() || page.next.is_none() {
                 break;
             }
             after = page.next;

@@ -46,6 +46,9 @@ calls! {
     send(SendRequest) -> Sent;
     poll(WorkspaceRequest) -> PollReport;
     import(ImportRequest) -> ImportReport;
+    export(ExportRequest) -> Saved;
+    backup(BackupRequest) -> Saved;
+    purge(PurgeRequest) -> PurgeReport;
     digest(WorkspaceRequest) -> Digest;
     deliver_digest() -> Delivered;
     activity(ActivityRequest) -> Vec<Activity>;

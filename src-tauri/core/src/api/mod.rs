@@ -4,6 +4,7 @@ mod acts;
 #[cfg(test)]
 mod bindings;
 mod calls;
+mod data;
 mod doctor;
 mod reading;
 mod setup;
@@ -14,6 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
+pub use crate::data::{inert, json_line};
 pub use crate::logging::start_logging;
 pub use crate::view::*;
 

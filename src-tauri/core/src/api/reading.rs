@@ -112,7 +112,7 @@ impl Radar {
         self.engine.arrange(&self.ledger(), &settings, workspace).await
     }
 
-    async fn needing_me(&self, filter: &Filter) -> Result<Option<Vec<i64>>> {
+    pub(super) async fn needing_me(&self, filter: &Filter) -> Result<Option<Vec<i64>>> {
         Ok(if filter.needs_me { Some(self.arrange(None).await?.item_ids()) } else { None })
     }
 }

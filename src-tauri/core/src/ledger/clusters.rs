@@ -1,6 +1,7 @@
 //! Finds a report's cluster. A newcomer is compared with first members only, so nothing chains.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 use rusqlite::Connection;
@@ -38,8 +39,43 @@ pub(super) fn place(
         db.change("UPDATE items SET cluster = ?1 WHERE id IN (?1, ?2)", (founder, item))?;
         return Ok(());
     }
-    db.change("INSERT INTO founders (item_id, terms) VALUES (?, ?)", (item, Json(&terms)))?;
-    for term in &terms {
+    found(db, item, ts, &terms)
+}
+
+/// Takes out items that are about to be purged. A cluster that loses its first item stays
+/// together, under the earliest that is left.
+pub(super) fn leave(db: &Connection, items: &[i64]) -> Result<()> {
+    let mut clusters = BTreeSet::new();
+    for &item in items {
+        let sql = "SELECT ts, cluster FROM items WHERE id = ?";
+        let (ts, cluster): (SlackTs, Option<i64>) =
+            db.prepare_cached(sql)?.query_row([item], |row| row.try_into())?;
+        clusters.extend(cluster);
+        db.change("UPDATE items SET cluster = NULL WHERE id = ? AND cluster IS NOT NULL", [item])?;
+        withdraw(db, item, ts, None)?;
+    }
+    for cluster in clusters {
+        let first = db.first(
+            "SELECT id, ts, count(*) OVER () FROM items WHERE cluster = ?1 ORDER BY id <> ?1, ts",
+            [cluster],
+            |row| <(i64, SlackTs, u32)>::try_from(row),
+        )?;
+        let Some((first, ts, members)) = first else { continue };
+        db.change(
+            "UPDATE items SET cluster = ?2 WHERE cluster = ?1 AND cluster IS NOT ?2",
+            (cluster, (members > 1).then_some(first)),
+        )?;
+        if terms_of(db, first)?.is_none() {
+            let sql = "SELECT text FROM messages WHERE item_id = ? ORDER BY text = '', ts";
+            found(db, first, ts, &terms(&db.value::<String>(sql, [first])?))?;
+        }
+    }
+    Ok(())
+}
+
+fn found(db: &Connection, item: i64, ts: SlackTs, terms: &[String]) -> Result<()> {
+    db.change("INSERT INTO founders (item_id, terms) VALUES (?, ?)", (item, Json(terms)))?;
+    for term in terms {
         let sql = "INSERT OR IGNORE INTO founder_terms (term, ts, item_id) VALUES (?, ?, ?)";
         db.change(sql, (term, ts, item))?;
     }

@@ -19,6 +19,7 @@ mod names;
 mod notices;
 mod purge;
 mod rechecks;
+mod records;
 mod search;
 mod sends;
 mod sql;
