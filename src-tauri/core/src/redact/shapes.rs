@@ -32,7 +32,7 @@ const fn shape_if(
     }
 }
 
-pub(super) static SHAPES: [Shape; 24] = [
+pub(super) static SHAPES: [Shape; 26] = [
     // Slack: the session cookie, then bot, user, session, refresh and app tokens.
     shape(r"xoxd-[\w%+/=-]{10,}", "xoxd-{20}%2F{20}%3D"),
     shape_if(is_not_words, r"(?:xoxe\.)?(?:xox[a-z]|xapp|xwfp)-[\w-]{8,}", "xoxe.xoxp-1-{60}"),
@@ -67,6 +67,21 @@ pub(super) static SHAPES: [Shape; 24] = [
     shape(
         r#"curl [^\n]{0,200}?(?:-u|--user) +["']?[\w.@-]+:([^\s<>|"'`]*[^\s<>|"'`.,)])"#,
         "curl -u ada:{12}",
+    ),
+    // MySQL's clients take a password glued to `-p`, which to Docker means a port.
+    shape_if(
+        is_no_port,
+        r#"(?:mysql|mariadb)[\w.-]*(?: [^\n|;`]{0,200}?)? -p(?:'([^'\n<`]+)'|"([^"\n<`]+)"|([^\s<>|"'`]*[^\s<>|"'`.,)]))"#,
+        "mysql -u root -p{12}",
+    ),
+    // Other programs with a short flag for it.
+    shape_if(
+        is_no_port,
+        r#"(?x)(?: sshpass\ -p\ ?
+          | (?: (?:docker|podman)\ login | az\ login | mongo(?:sh|dump|restore|export|import) ) (?:\ [^\n|;`]{0,200}?)? \ -p\x20
+          | redis-cli (?:\ [^\n|;`]{0,200}?)? \ -a\x20 | sqlcmd (?:\ [^\n|;`]{0,200}?)? \ -P\ ? )
+          (?: '([^'\n<`]+)' | "([^"\n<`]+)" | ([^\s<>|"'`-][^\s<>|"'`]*[^\s<>|"'`.,)]) )"#,
+        "redis-cli -h cache -a {12}",
     ),
     shape(r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}", "ghp_{36}"),
     shape_if(
@@ -132,6 +147,11 @@ fn is_not_words(value: &str) -> bool {
         let is_number = part.bytes().all(|byte| byte.is_ascii_digit());
         part.len() >= 20 || (part.len() >= 6 && (is_number || looks_random(part)))
     })
+}
+
+fn is_no_port(value: &str) -> bool {
+    !(value.contains(':')
+        && value.bytes().all(|byte| byte.is_ascii_digit() || b".:".contains(&byte)))
 }
 
 fn is_base64(value: &str) -> bool {

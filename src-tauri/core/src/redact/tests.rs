@@ -84,6 +84,52 @@ fn assignments_lose_their_value_and_nothing_else() {
 }
 
 #[test]
+fn a_value_that_stands_apart_from_its_name_goes_too() {
+    for text in [
+        "password: ```█```",
+        "API key: ```█```",
+        "here is the API key:\n```\n█\n```\nthanks",
+        "*Password:* ```text\n█```",
+        "the password is ```█```",
+        "the password is:\n█",
+        "*Password:*\n█",
+        "*Password*:\r\n\r\n`█`",
+        "&gt; Password:\n&gt; █ (staging)",
+        "api_key:\n  █\nregion: eu",
+        "client_secret: |\n  █",
+        "use this token:\n█",
+        "- name: DB_PASSWORD\n  value: █\n- name: DB_PORT\n  value: 5432",
+        "- name: \"STRIPE_API_KEY\"\n  value: \"█\"",
+        r#"{"name": "DB_PASSWORD", "value": "█"}"#,
+        r#"&lt;add key="ApiKey" value="█" /&gt;"#,
+        "ParameterKey=DbPassword,ParameterValue=█",
+        "&lt;user&gt;ada&lt;/user&gt;&lt;password&gt;█&lt;/password&gt;",
+        "<wsse:Password Type=\"text\">█</wsse:Password>",
+        "&lt;apiKey&gt;\n  &lt;![CDATA[█]]&gt;\n&lt;/apiKey&gt;",
+        "mysql -p█",
+        "mysqldump -h db -u root -p'█' shop",
+        "sshpass -p █ ssh ada@db",
+        "docker login -u ada -p █ registry.test",
+        "the password for staging is █",
+        "The password to the admin panel was █.",
+        "Password for db.staging: █",
+        "password for staging:\n█",
+    ] {
+        check(&text.replace('█', "Hunter2Secret9"), text);
+    }
+    for text in ["*Password:*\n█", "DB_PASSWORD:\n  █", "password: ```█```", "mysql -uroot -p█"]
+    {
+        check(&text.replace('█', "swordfish"), text);
+    }
+    check(
+        "&lt;password&gt;two wörds &amp; more&lt;/password&gt;",
+        "&lt;password&gt;█&lt;/password&gt;",
+    );
+    check("the API key for billing is {32}", "the API key for billing is █");
+    check("the token for it, password: hunter2", "the token for it, password: █");
+}
+
+#[test]
 fn a_private_key_goes_even_when_cut_off_or_quoted() {
     let begin = concat!("-----BEGIN PRIVATE", " KEY-----");
     check(&format!("key:\n{begin}\n{{64}}\n{{9}}"), "key:\n█");
@@ -117,6 +163,24 @@ fn ordinary_text_is_left_alone() {
         "<https://x.test:8443/@ada|ada> <mailto:ada@x.test|ada@x.test> git@x.test:a/b.git",
         "postgres://app:${PASSWORD}@db/app <https://x.test/browse?key=PROJ-1234>",
         "-----BEGIN PUBLIC KEY-----",
+        "I get this when I reset my password:\n```Error 500: access denied```",
+        "It asks for a password:\nThanks!",
+        "```Enter password:``` Nothing",
+        "```\nPassword:\n```\nThoughts",
+        "Password:\nSorry, try again.",
+        "*Password:*\n*Username:*\nada",
+        "password:\n  type: string\ntoken:\nDB_PORT=5432",
+        "DB_PASSWORD=\nlocalhost1",
+        "with this token:\nHTTP/1.1 401 Unauthorized",
+        "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db1-credentials",
+        "- name: DB_PASSWORD\n  value: ${DB_PASSWORD}\n- name: MAX_TOKENS\n  value: 4096",
+        "&lt;password&gt;${env.PW}&lt;/password&gt; &lt;token&gt;word&lt;/token&gt;",
+        "usage: login &lt;password&gt; then &lt;b&gt;go&lt;/b&gt;",
+        "mysql -u root -p shop, mysql -P3306 --protocol=tcp",
+        "docker run --name mysql -p3306:3306 mysql:8",
+        "the password for staging is wrong, and the password for prod is in 1Password",
+        "Wrong password for user: ada1815",
+        "the token for build 4711 is expired",
     ] {
         check(text, text);
     }
@@ -124,7 +188,20 @@ fn ordinary_text_is_left_alone() {
 
 #[test]
 fn a_megabyte_of_near_misses_is_read_to_its_end() {
-    for piece in ["token=", "token=$(", "password: \"", "eyJ", "://a:", "sk-a", "curl ", "A"] {
+    for piece in [
+        "token=",
+        "token=$(",
+        "password: \"",
+        "eyJ",
+        "://a:",
+        "sk-a",
+        "curl ",
+        "A",
+        "token for ",
+        "token:\n",
+        "<token>",
+        "mysql ",
+    ] {
         let text = filled(&format!("{}\nghp_{{36}}", piece.repeat(1_000_000 / piece.len())));
         assert!(redact(&text).ends_with(MARK), "{piece}");
     }
@@ -153,7 +230,7 @@ proptest! {
 
     #[test]
     fn a_second_redaction_changes_nothing(
-        text in r#"(password|token|[=:]| |\n|["'`_*<>|@é“\\]|&amp;|://|sk-|xoxb-|Bearer |Zq7Xw3Kp9Zq7|\[redacted\]){0,24}"#
+        text in r#"(password|token|value|```| for a is |</?password>|mysql -p|[=:]| |\n|["'`_*<>|@é“\\]|&amp;|://|sk-|xoxb-|Bearer |Zq7Xw3Kp9Zq7|\[redacted\]){0,24}"#
     ) {
         let clean = redact(&text);
         prop_assert_eq!(redact(&clean), clean);
