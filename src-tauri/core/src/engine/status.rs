@@ -92,7 +92,12 @@ impl Engine {
         shown: &Shown,
         workspace: Option<&str>,
     ) -> Result<Option<String>> {
-        let overview = self.overview(shown, workspace).await?;
+        // It may be named as Slack names it. An archive's has no connection to be named after.
+        let own_name = match workspace {
+            Some(workspace) => self.name_of(&shown.settings, workspace).await.ok(),
+            None => None,
+        };
+        let overview = self.overview(shown, own_name.as_deref().or(workspace)).await?;
         Ok(match (overview.problem, overview.state) {
             // The problem's own words may name local files, and this may go to Slack.
             (Some(_), _) => Some(format!("This may be incomplete. {}.", overview.line)),
