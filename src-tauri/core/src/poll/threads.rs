@@ -117,6 +117,10 @@ async fn fetch(
         read => read?,
     };
     let (read, now) = (ThreadRead { key: key.clone(), messages, started_at }, clock.now());
-    let (tally, unnoted) = ledger.run(move |ledger| ledger.ingest_thread(&read, now)).await?;
+    let (tally, unnoted) = match ledger.run(move |it| it.ingest_thread(&read, now)).await {
+        // It was purged while Slack answered.
+        Err(error) if error.code == Code::NotFound => Default::default(),
+        stored => stored?,
+    };
     Ok((tally, unnoted.then_some(started_at)))
 }
