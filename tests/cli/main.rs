@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod config;
+mod data;
 mod engine;
 mod harness;
 mod ledger;
 mod polling;
 mod privacy;
 mod sending;
+mod workspaces;

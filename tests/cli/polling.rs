@@ -136,7 +136,7 @@ fn channels_lists_what_can_be_watched_and_a_name_picks_one(via: Via) {
     let channels = app.json(&["channels"]);
     let watched = |name| &list(&channels).iter().find(|it| it["name"] == name).unwrap()["watched"];
     assert_eq!([watched("help"), watched("ops")], [false, true]);
-    assert!(app.ok(&["channels"]).contains("watched  ops"));
+    assert!(app.ok(&["channels"]).contains("watched  #ops"));
 }
 
 #[test]

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{ArgGroup, Parser, Subcommand};
 use radar_core::Error;
-use radar_core::api::Filter;
+use radar_core::api::{ExportFormat, Filter};
 use radar_core::item::{Category, Priority, Status};
 use radar_core::key::ItemKey;
 use radar_core::time::Time;
@@ -26,6 +27,10 @@ pub struct Args {
     /// Print results, warnings and errors as JSON
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
+    /// Only this workspace: your name for it, Slack's, or its address
+    #[arg(long, global = true, display_order = 99, value_name = "NAME")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    pub workspace: Option<String>,
     #[command(subcommand)]
     pub command: Command,
 }
@@ -123,6 +128,28 @@ pub enum Command {
     },
     /// List the channels that can be watched
     Channels,
+    /// Give up on the messages that are missing from a channel
+    SkipGaps {
+        /// Its name, id or link
+        channel: String,
+    },
+    /// List the workspaces, or remove one
+    Workspaces {
+        #[command(subcommand)]
+        action: Option<Workspaces>,
+    },
+    /// Write items out as JSON Lines, with their replies, or as CSV
+    Export(Export),
+    /// Copy the ledger, also while the app runs
+    Backup {
+        /// The file to write, or a folder to write one in
+        path: PathBuf,
+        /// Replace a file that is there
+        #[arg(long)]
+        force: bool,
+    },
+    /// Delete items for good, by channel, workspace or age; a preview without --yes
+    Purge(Purge),
     /// Show the connection, coverage and crew
     Status,
     /// Find what is wrong and say how to mend it
@@ -134,6 +161,90 @@ pub enum Command {
     #[cfg(debug_assertions)]
     #[command(hide = true)]
     Bridge,
+}
+
+impl Command {
+    /// The others name an item, whose key says where it is, or concern the whole ledger.
+    pub fn takes_workspace(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Config(_)
+                | Poll
+                | Needs
+                | Items { .. }
+                | Search { .. }
+                | Digest { deliver: false }
+                | Channels
+                | Status
+                | Doctor
+                | Export(_)
+                | Purge(_)
+        )
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Workspaces {
+    /// List them, as with no command
+    List,
+    /// Forget a workspace's source and channels; its items stay
+    Remove {
+        /// Your name for it, Slack's, or its address
+        name: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// The file to write; by default, or with -, standard output
+    pub path: Option<PathBuf>,
+    /// The same as PATH
+    #[arg(long, short, value_name = "PATH", conflicts_with = "path")]
+    pub output: Option<PathBuf>,
+    /// jsonl or csv; by default the file's extension decides, or else jsonl
+    #[arg(long, value_parser = export_format)]
+    pub format: Option<ExportFormat>,
+    /// The same as --format csv
+    #[arg(long, conflicts_with = "format")]
+    pub csv: bool,
+    /// Replace a file that is there
+    #[arg(long)]
+    pub force: bool,
+    /// Only items that have these words
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    pub search: Option<String>,
+    #[command(flatten)]
+    pub filters: Filters,
+    /// Stop after this many
+    #[arg(long, value_name = "N")]
+    pub limit: Option<u32>,
+}
+
+#[derive(clap::Args)]
+pub struct Purge {
+    /// A channel's name, id or link
+    #[arg(long)]
+    channel: Vec<Several<String>>,
+    /// Threads that have been silent for longer than this, such as 90d or "6 months"
+    #[arg(long, value_name = "SPAN", value_parser = crate::when::ago)]
+    pub older_than: Option<Time>,
+    /// Threads whose last message is before this day, such as 2026-01-31
+    #[arg(long, value_name = "DATE", value_parser = crate::when::start_of)]
+    #[arg(conflicts_with = "older_than")]
+    pub before: Option<Time>,
+    /// By age, also take open items and those with a draft
+    #[arg(long)]
+    pub include_open: bool,
+    /// Delete them; it cannot be undone
+    #[arg(long, short)]
+    pub yes: bool,
+}
+
+impl Purge {
+    pub fn channels(&self) -> Vec<String> {
+        all(self.channel.clone())
+    }
 }
 
 #[derive(Subcommand)]
@@ -150,6 +261,11 @@ pub enum Config {
         /// Its value; - reads standard input, and "" clears it
         #[arg(allow_hyphen_values = true)]
         value: String,
+    },
+    /// List the MCP servers that can be set up by name, or set one up
+    Preset {
+        /// It asks for what it needs, or reads one answer a line from standard input
+        id: Option<String>,
     },
 }
 
@@ -181,10 +297,7 @@ pub struct Filters {
 }
 
 impl Filters {
-    pub fn with_search(self, search: String) -> Filter {
-        fn all<Value>(flags: Vec<Several<Value>>) -> Vec<Value> {
-            flags.into_iter().flat_map(|several| several.0).collect()
-        }
+    pub fn filter(self, search: String, workspace: Option<String>) -> Filter {
         Filter {
             search,
             status: all(self.status),
@@ -192,7 +305,7 @@ impl Filters {
             priority: all(self.priority),
             channel: all(self.channel),
             needs_me: self.needs_me,
-            workspace: None,
+            workspace,
         }
     }
 }
@@ -212,6 +325,17 @@ impl<Value: FromStr<Err: ToString>> FromStr for Several<Value> {
             Ok(values) => Ok(Self(values)),
             Err(error) => Err(error.to_string()),
         }
+    }
+}
+
+fn all<Value>(flags: Vec<Several<Value>>) -> Vec<Value> {
+    flags.into_iter().flat_map(|several| several.0).collect()
+}
+
+fn export_format(text: &str) -> Result<ExportFormat, String> {
+    match &*text.trim().to_lowercase() {
+        "json" | "ndjson" | "json-lines" | "jsonlines" => Ok(ExportFormat::Jsonl),
+        other => other.parse().map_err(|error: Error| error.to_string()),
     }
 }
 

@@ -42,7 +42,7 @@ fn main() -> ExitCode {
     let exit = match Args::try_parse() {
         Ok(args) => {
             let out = Output { json: args.json };
-            run(args.command, out).unwrap_or_else(|error| {
+            run(args, out).unwrap_or_else(|error| {
                 out.error(&error);
                 Exit::of(error.code)
             })
@@ -52,7 +52,15 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(command: args::Command, out: Output) -> Result<Exit> {
+fn run(args: Args, out: Output) -> Result<Exit> {
+    if args.workspace.is_some() && !args.command.takes_workspace() {
+        return Err(Error::new(
+            Code::BadRequest,
+            "--workspace means nothing to this command.",
+            "Leave it out. It is for config, poll, needs, items, search, digest without \
+             --deliver, channels, status, doctor, export and purge.",
+        ));
+    }
     // Two workers, so that signals are still heard while one waits on a pipe or a terminal.
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(2)
@@ -61,7 +69,7 @@ fn run(command: args::Command, out: Output) -> Result<Exit> {
         .map_err(|error| cannot_start(&error))?;
     let exit = runtime.block_on(async {
         let stop = stop_on_signal().map_err(|error| cannot_start(&error))?;
-        commands::run(command, out, stop).await
+        commands::run(args, out, stop).await
     });
     // A thread may still be waiting for standard input, or for the keychain's prompt.
     runtime.shutdown_background();

@@ -1,4 +1,4 @@
-//! The end of a snooze, as people type it.
+//! The end of a snooze and the age of a purge, as people type it.
 
 use chrono::{
     DateTime, Datelike, Days, Local, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone,
@@ -27,10 +27,7 @@ fn parse(text: &str, now: &DateTime<impl TimeZone>) -> Result<Time, String> {
     } else if let Ok(moment) = DateTime::parse_from_rfc3339(&text) {
         moment.into()
     } else {
-        let local = on_the_clock(&text, now.naive_local())?;
-        // A time that daylight saving skips comes an hour later.
-        let at = |local| now.timezone().from_local_datetime(&local).earliest();
-        at(local).or_else(|| at(local + TimeDelta::hours(1))).ok_or(UNKNOWN)?.into()
+        in_zone(on_the_clock(&text, now.naive_local())?, &now.timezone()).ok_or(UNKNOWN)?
     };
     if end <= start {
         Err("that is not in the future".into())
@@ -39,6 +36,46 @@ fn parse(text: &str, now: &DateTime<impl TimeZone>) -> Result<Time, String> {
     } else {
         Ok(end)
     }
+}
+
+/// The moment that long ago.
+pub fn ago(text: &str) -> Result<Time, String> {
+    let text = text.trim().to_lowercase();
+    let text = text.trim_end_matches(" ago");
+    if text.split(|c: char| !c.is_alphabetic()).any(|unit| unit == "m") {
+        return Err("m could be minutes or months; write it like 90d or \"3 months\"".into());
+    }
+    let span = span(text).filter(|_| text.contains(char::is_alphabetic));
+    Ok(Time::now() - span.ok_or("write it with a unit, like 90d, 12w, \"6 months\" or 1y")?)
+}
+
+/// The start of a day by the local clock, or a moment on it.
+pub fn start_of(text: &str) -> Result<Time, String> {
+    moment(text, &Local::now())
+}
+
+fn moment(text: &str, now: &DateTime<impl TimeZone>) -> Result<Time, String> {
+    const UNKNOWN: &str = "write it with its year, like 2026-01-31 or \"2026-01-31 09:00\"";
+    let text = text.replace(',', " ").to_lowercase();
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Ok(moment) = DateTime::parse_from_rfc3339(&text) {
+        return Ok(moment.into());
+    }
+    let timed = text.rsplit_once([' ', 't']).filter(|(_, time)| time.contains(':'));
+    let (day, time) = timed.map_or((&*text, Some(NaiveTime::MIN)), |it| (it.0, time_of_day(it.1)));
+    let day = match day {
+        "today" => Some(now.date_naive()),
+        "yesterday" => now.date_naive().pred_opt(),
+        _ => date(day)?,
+    };
+    let local = day.zip(time).map(|(day, time)| day.and_time(time));
+    local.and_then(|local| in_zone(local, &now.timezone())).ok_or(UNKNOWN.into())
+}
+
+/// A time that daylight saving skips comes an hour later.
+fn in_zone(local: NaiveDateTime, zone: &impl TimeZone) -> Option<Time> {
+    let at = |local| zone.from_local_datetime(&local).earliest();
+    at(local).or_else(|| at(local + TimeDelta::hours(1))).map(Time::from)
 }
 
 fn on_the_clock(text: &str, now: NaiveDateTime) -> Result<NaiveDateTime, String> {
@@ -127,6 +164,26 @@ mod tests {
             for text in spellings {
                 assert_eq!(until(text).as_deref(), Ok(end), "{text}");
             }
+        }
+    }
+
+    #[test]
+    fn a_purge_ends_at_the_start_of_the_day_that_is_named() {
+        let now = Berlin.with_ymd_and_hms(2026, 3, 27, 15, 0, 0).unwrap();
+        for (text, expected) in [
+            ("2026-01-31", "2026-01-30T23:00:00Z"),
+            (" Jan 31, 2026", "2026-01-30T23:00:00Z"),
+            ("31.01.2026", "2026-01-30T23:00:00Z"),
+            ("31 August 2025", "2025-08-30T22:00:00Z"),
+            ("2026-01-31 09:30", "2026-01-31T08:30:00Z"),
+            ("2026-01-31T09:30", "2026-01-31T08:30:00Z"),
+            ("2026-01-31T09:30:00Z", "2026-01-31T09:30:00Z"),
+            ("Yesterday", "2026-03-25T23:00:00Z"),
+        ] {
+            assert_eq!(moment(text, &now).map(|at| at.to_string()).as_deref(), Ok(expected));
+        }
+        for text in ["jan 31", "monday", "90d", "01/02/2026", ""] {
+            assert!(moment(text, &now).is_err(), "{text}");
         }
     }
 

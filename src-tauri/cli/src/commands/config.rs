@@ -10,7 +10,7 @@ use crate::view;
 impl Cli {
     pub(super) async fn config_get(&self, key: Option<String>) -> Result<()> {
         let key = key.as_deref().map(proper_key).transpose()?;
-        let settings = self.asking_keychain(self.radar.settings(Default::default())).await?;
+        let settings = self.asking_keychain(self.radar.settings(self.request())).await?;
         match key {
             Some(key) => self.print_one(&settings, &key, view::value),
             None => self.out.result(&settings, |settings| view::settings(settings)),
@@ -20,7 +20,8 @@ impl Cli {
     pub(super) async fn config_set(&self, key: String, value: String) -> Result<()> {
         let key = proper_key(&key)?;
         let values = [(key.clone(), self.or_stdin(value)?)].into();
-        let change = self.radar.change_settings(ChangeSettingsRequest { workspace: None, values });
+        let workspace = self.workspace.clone();
+        let change = self.radar.change_settings(ChangeSettingsRequest { workspace, values });
         let changed = self.asking_keychain(change).await?;
         self.print_one(&changed, &key, |setting| view::settings(std::slice::from_ref(setting)))
     }

@@ -1,10 +1,10 @@
-//! `import`, `poll` and `channels`: reading from Slack and its exports.
+//! `import`, `poll`, `channels` and `skip-gaps`: reading from Slack and its exports.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use radar_core::api::ImportRequest;
+use radar_core::api::{ChannelRequest, Failure, ImportRequest};
 use radar_core::{Error, Result};
 
 use super::Cli;
@@ -40,24 +40,33 @@ impl Cli {
 
     pub(super) async fn poll(&self) -> Result<Exit> {
         self.open_vault().await?;
-        let report = self.radar.poll(Default::default()).await?;
+        let report = self.radar.poll(self.request()).await?;
         self.out.result(&report, view::poll)?;
-        let mut exit = Exit::Done;
-        for failure in report.failures {
-            exit = exit.max(Exit::of_finding(failure.error.code));
-            let message = match failure.channel {
-                Some(name) => format!("{name}: {}", failure.error.message),
-                None => failure.error.message,
-            };
-            self.out.error(&Error { message, ..failure.error });
-        }
-        Ok(exit)
+        let several = self.radar.workspace_names().await?.len() > 1;
+        let placed = |failure: &Failure| {
+            let workspace = several.then_some(&failure.workspace);
+            let place: String =
+                workspace.into_iter().chain(&failure.channel).map(|it| format!("{it}: ")).collect();
+            Error { message: place + &failure.error.message, ..failure.error.clone() }
+        };
+        report.warnings.iter().for_each(|warning| self.out.warning(&placed(warning)));
+        report.failures.iter().for_each(|failure| self.out.error(&placed(failure)));
+        let exits = report.failures.iter().map(|failure| Exit::of_finding(failure.error.code));
+        Ok(exits.max().unwrap_or(Exit::Done))
     }
 
     pub(super) async fn channels(&self) -> Result<()> {
         self.open_vault().await?;
-        self.out.result(&self.radar.list_channels(Default::default()).await?, |list| {
-            view::channels(list)
-        })
+        if let [first, _, ..] = &self.overview().await?.connections[..] {
+            let name = &first.name;
+            self.out.progress(&format!("The channels of {name}. --workspace lists another's."));
+        }
+        let channels = self.radar.list_channels(self.request()).await?;
+        self.out.result(&channels, |channels| view::channels(channels))
+    }
+
+    pub(super) async fn skip_gaps(&self, channel: String) -> Result<()> {
+        let gaps = self.radar.skip_gaps(ChannelRequest { channel }).await?;
+        self.out.result(&gaps, |gaps| view::skipped(gaps))
     }
 }

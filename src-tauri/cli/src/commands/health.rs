@@ -1,6 +1,6 @@
 //! `status` and `doctor`.
 
-use radar_core::api::{Check, Overview, State};
+use radar_core::api::{Check, Overview, State, WorkspaceRequest};
 use radar_core::home::Home;
 use radar_core::vault::KeySource;
 use radar_core::{Radar, Result};
@@ -26,7 +26,7 @@ struct Findings {
 
 impl Cli {
     pub(super) async fn status(&self) -> Result<Exit> {
-        let overview = self.radar.overview().await?;
+        let overview = self.overview().await?;
         let status = Status { overview, engine_running: self.radar.engine_is_running()? };
         self.out.result(&status, |status| view::status(&status.overview, status.engine_running))?;
         Ok(if status.overview.state == State::SignedOut { Exit::SignIn } else { Exit::Done })
@@ -36,6 +36,7 @@ impl Cli {
 pub(super) async fn doctor(
     home: Home,
     key: KeySource,
+    request: WorkspaceRequest,
     out: Output,
     stop: &CancellationToken,
 ) -> Result<Exit> {
@@ -45,9 +46,8 @@ pub(super) async fn doctor(
         }
         KeySource::Passphrase(_) => "Waiting for Slack.",
     };
-    let checking = async move {
-        Ok(noting_delay(out, note, Radar::doctor(home, key, Default::default())).await)
-    };
+    let checking =
+        async move { Ok(noting_delay(out, note, Radar::doctor(home, key, request)).await) };
     let checks = until(stop, "Run it again.", checking).await?;
     let failed = checks.iter().filter(|check| !check.ok);
     let exit = failed.map(|check| check.code.map_or(Exit::Failed, Exit::of_finding)).max();

@@ -4,16 +4,19 @@ mod act;
 #[cfg(debug_assertions)]
 mod bridge;
 mod config;
+mod data;
 mod engine;
 mod fetch;
 mod health;
+mod preset;
 mod read;
 mod send;
+mod workspaces;
 
 use std::io::{IsTerminal, Read};
 use std::time::Duration;
 
-use radar_core::api::{LabelRequest, Overview};
+use radar_core::api::{Filter, LabelRequest, Overview, State, WorkspaceRequest};
 use radar_core::home::Home;
 use radar_core::item::Action;
 use radar_core::vault::KeySource;
@@ -21,7 +24,7 @@ use radar_core::{Code, Error, Radar, Result};
 use tokio_util::sync::CancellationToken;
 
 use crate::Exit;
-use crate::args::{Command, Config};
+use crate::args::{Args, Command, Config, Workspaces};
 use crate::output::Output;
 
 /// Far above any setting or reply.
@@ -32,19 +35,21 @@ struct Cli {
     radar: Radar,
     out: Output,
     uses_keychain: bool,
+    workspace: Option<String>,
 }
 
-pub async fn run(command: Command, out: Output, stop: CancellationToken) -> Result<Exit> {
+pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exit> {
+    let Args { command, workspace, .. } = args;
     let home = Home::locate()?;
     radar_core::api::start_logging(&home);
     let key = KeySource::from_env();
     let uses_keychain = matches!(key, KeySource::Keychain);
     if let Command::Doctor = command {
         // It must also work where the ledger does not open.
-        return health::doctor(home, key, out, &stop).await;
+        return health::doctor(home, key, WorkspaceRequest { workspace }, out, &stop).await;
     }
     let radar = Radar::open(home, key)?;
-    let cli = Cli { radar: radar.clone(), out, uses_keychain };
+    let cli = Cli { radar: radar.clone(), out, uses_keychain, workspace };
     let exit = match command {
         Command::Run => cli.run_engine(stop).await,
         #[cfg(debug_assertions)]
@@ -72,6 +77,10 @@ async fn until<Done: Send + 'static>(
         None => "Stopped before the end.",
     };
     task.abort();
+    if !task.is_finished() {
+        // Its end removes a file that it had half written.
+        let _ = tokio::time::timeout(Duration::from_secs(1), task).await;
+    }
     Err(Error::new(Code::Busy, message, hint))
 }
 
@@ -81,12 +90,13 @@ impl Cli {
             Command::Import { path } => return self.import(path).await,
             Command::Poll => return self.poll().await,
             Command::Status => return self.status().await,
+            Command::Purge(purge) => return self.purge(purge).await,
             Command::Needs => self.needs().await,
             Command::Items { filters, limit, csv } => {
-                self.items(filters.with_search(String::new()), limit, csv).await
+                self.items(filters.filter(String::new(), self.workspace.clone()), limit, csv).await
             }
             Command::Search { text, filters, limit } => {
-                self.search(filters.with_search(text.join(" ")), limit).await
+                self.search(filters.filter(text.join(" "), self.workspace.clone()), limit).await
             }
             Command::Show { key } => self.show(key).await,
             Command::Done(named) => self.act(named.keys, Action::Done).await,
@@ -102,6 +112,16 @@ impl Cli {
             Command::Digest { deliver: false } => self.digest().await,
             Command::Digest { deliver: true } => self.deliver_digest().await,
             Command::Channels => self.channels().await,
+            Command::SkipGaps { channel } => self.skip_gaps(channel).await,
+            Command::Workspaces { action: None | Some(Workspaces::List) } => {
+                self.workspaces().await
+            }
+            Command::Workspaces { action: Some(Workspaces::Remove { name }) } => {
+                self.remove_workspace(name).await
+            }
+            Command::Export(export) => self.export(export).await,
+            Command::Backup { path, force } => self.backup(path, force).await,
+            Command::Config(Config::Preset { id }) => self.config_preset(id).await,
             Command::Config(Config::Get { key }) => self.config_get(key).await,
             Command::Config(Config::Set { key, value }) => self.config_set(key, value).await,
             _ => unreachable!("`run` keeps the commands that last, and `doctor`, to itself"),
@@ -109,10 +129,43 @@ impl Cli {
         Ok(Exit::Done)
     }
 
+    fn request(&self) -> WorkspaceRequest {
+        WorkspaceRequest { workspace: self.workspace.clone() }
+    }
+
+    /// Of the workspace that was named, or of all.
+    async fn overview(&self) -> Result<Overview> {
+        match self.radar.overview_of(self.request()).await {
+            // An archive's workspace, or one that was removed: the others do not vouch for it.
+            Err(error) if error.code == Code::NotSetUp => {
+                let all = self.radar.overview().await?;
+                let problem = all.problem.clone().filter(is_vaults);
+                let (state, line) = match problem {
+                    Some(_) => (all.state, all.line.clone()),
+                    None => (State::NotConnected, "Not connected to this workspace".into()),
+                };
+                let filter = Filter { workspace: self.workspace.clone(), ..Filter::default() };
+                Ok(Overview {
+                    item_count: self.radar.counts(filter).await?.total,
+                    complete: false,
+                    connections: Vec::new(),
+                    coverage: Vec::new(),
+                    last_poll_at: None,
+                    next_poll_at: None,
+                    state,
+                    line,
+                    problem,
+                    ..all
+                })
+            }
+            overview => overview,
+        }
+    }
+
     /// For commands that can do without the settings: they go on by the defaults, and say so.
     /// `overview` gives an unanswered keychain a few seconds, then reports it as the problem.
     async fn open_vault_or_warn(&self) -> Result<Overview> {
-        let overview = self.radar.overview().await?;
+        let overview = self.overview().await?;
         if let Some(problem) = overview.problem.as_ref().filter(|problem| is_vaults(problem)) {
             let message = format!("{} Going on with the default settings.", problem.message);
             self.out.warning(&Error { message, ..problem.clone() });

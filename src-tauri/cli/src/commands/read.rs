@@ -2,13 +2,23 @@
 
 use radar_core::api::{ExportFormat, Filter, ItemsRequest, KeyRequest};
 use radar_core::key::ItemKey;
+use radar_core::needs::Needs;
 use radar_core::{Code, Error, Result};
+use serde::Serialize;
 
 use super::Cli;
 use crate::output::{json_line, to_stdout};
 use crate::view;
 
 const PAGE: u32 = 500;
+
+#[derive(Serialize)]
+struct Board {
+    #[serde(flatten)]
+    needs: Needs,
+    /// Without it, a count of 0 does not mean that nothing needs the owner.
+    complete: bool,
+}
 
 impl Cli {
     pub(super) async fn needs(&self) -> Result<()> {
@@ -17,8 +27,9 @@ impl Cli {
         if let Some(problem) = overview.problem.as_ref().filter(|it| !super::is_vaults(it)) {
             self.out.warning(problem);
         }
-        let needs = self.radar.needs(Default::default()).await?;
-        self.out.json_unless_terminal().result(&needs, |needs| view::needs(needs, &overview))
+        let needs = self.radar.needs(self.request()).await?;
+        let board = Board { needs, complete: overview.complete };
+        self.out.json_unless_terminal().result(&board, |it| view::needs(&it.needs, &overview))
     }
 
     pub(super) async fn items(&self, filter: Filter, limit: Option<u32>, csv: bool) -> Result<()> {
@@ -50,13 +61,14 @@ impl Cli {
     }
 
     pub(super) async fn show(&self, key: ItemKey) -> Result<()> {
-        self.open_vault_or_warn().await?;
+        let overview = self.open_vault_or_warn().await?;
         let detail = self.radar.show(KeyRequest { key }).await?;
-        self.out.json_unless_terminal().result(&detail, view::detail)
+        self.out.json_unless_terminal().result(&detail, |detail| view::detail(detail, &overview))
     }
 
     pub(super) async fn digest(&self) -> Result<()> {
-        self.open_vault_or_warn().await?;
-        self.out.result(&self.radar.digest(Default::default()).await?, view::digest)
+        let overview = self.open_vault_or_warn().await?;
+        let digest = self.radar.digest(self.request()).await?;
+        self.out.result(&digest, |digest| view::digest(digest, &overview))
     }
 }

@@ -72,6 +72,12 @@ impl Radar {
         self.engine.close_sources(|_| false).await;
     }
 
+    /// The owner's names for the workspaces in the settings, with or without a source.
+    pub async fn workspace_names(&self) -> Result<Vec<String>> {
+        let settings = self.engine.keeper.settings().await?;
+        Ok(settings.connections().map(|connection| connection.name.clone()).collect())
+    }
+
     pub fn import_progress(&self) -> Option<ImportProgress> {
         self.session().importing
     }

@@ -1,45 +1,77 @@
 //! Results as readable text.
 
-use chrono::Local;
+mod data;
+mod status;
+
+use chrono::{Local, TimeDelta};
 use radar_core::api::{
-    ChannelChoice, Check, Coverage, Detail, Digest, ImportReport, Overview, PollReport, Post,
+    ChannelChoice, Check, Detail, Digest, ImportReport, Overview, PollReport, Post,
 };
 use radar_core::needs::{Needs, Row};
 use radar_core::settings::Setting;
+use radar_core::slack::Preset;
 use radar_core::time::Time;
 use serde_json::Value;
+
+pub use data::{purge, saved};
+pub use status::{skipped, source, state, status, title};
 
 /// An empty Board means little unless `overview` says that the channels were read.
 pub fn needs(needs: &Needs, overview: &Overview) -> String {
     let mut lines = Vec::new();
     for group in needs.groups.iter().filter(|group| !group.rows.is_empty()) {
         lines.push(format!("{} ({})", group.title, group.total));
-        lines.extend(group.rows.iter().map(row));
+        lines.extend(group.rows.iter().map(|it| row(it, has_several(overview))));
         lines.push(String::new());
     }
-    lines.push(match (needs.count, overview.last_poll_at) {
-        (0, Some(at)) if overview.complete => format!("Nothing needs you · checked {}", local(at)),
-        (0, _) => format!("Nothing that is stored needs you · {}", overview.line),
-        (1, _) => format!("1 needs you · {}", overview.line),
-        (count, _) => format!("{count} need you · {}", overview.line),
+    let verdict = match (needs.count, overview.complete) {
+        (0, false) => "Cannot tell what needs you: Slack is not read up to now".into(),
+        (0, true) if lines.is_empty() => "Nothing needs you".into(),
+        (0, true) => "Nothing is overdue".into(),
+        (1, true) => "1 needs you".into(),
+        (1, false) => "At least 1 needs you".into(),
+        (count, true) => format!("{count} need you"),
+        (count, false) => format!("At least {count} need you"),
+    };
+    lines.push(match overview.last_poll_at.filter(|_| overview.complete) {
+        Some(at) => format!("{verdict} · checked {}", local(at)),
+        None => format!("{verdict} · {}", overview.line),
     });
     lines.join("\n")
 }
 
-fn row(row: &Row) -> String {
-    let waited = row.as_of.unwrap_or_else(Time::now) - row.since;
-    let age = match waited.num_minutes().max(0) {
-        minutes @ ..60 => format!("{minutes}m"),
-        ..2880 => format!("{}h", waited.num_hours()),
-        _ => format!("{}d", waited.num_days()),
-    };
+fn row(row: &Row, several: bool) -> String {
+    let age = age(row.as_of.unwrap_or_else(Time::now) - row.since);
     let (summary, reason) = (one_line(&row.summary), one_line(&row.reason));
-    let channel = one_line(&row.channel_name);
-    format!("  {}  {summary}\n      {reason} · #{channel} · {age} · {}", row.priority, row.key)
+    let place = place(&row.channel_label, &row.workspace, several);
+    format!("  {}  {summary}\n      {reason} · {place} · {age} · {}", row.priority, row.key)
 }
 
-pub fn detail(detail: &Detail) -> String {
+fn age(span: TimeDelta) -> String {
+    match span.num_minutes().max(0) {
+        minutes @ ..60 => format!("{minutes}m"),
+        ..2880 => format!("{}h", span.num_hours()),
+        _ => format!("{}d", span.num_days()),
+    }
+}
+
+/// Whether a channel's name alone would leave open which workspace is meant.
+pub fn has_several(overview: &Overview) -> bool {
+    let mut workspaces = overview.coverage.iter().map(|channel| &channel.workspace);
+    let first = workspaces.next();
+    overview.connections.len() > 1 || workspaces.any(|other| Some(other) != first)
+}
+
+fn place(label: &str, workspace: &Option<String>, several: bool) -> String {
+    match workspace {
+        Some(workspace) if several => one_line(&format!("{label} in {workspace}")),
+        _ => one_line(label),
+    }
+}
+
+pub fn detail(detail: &Detail, overview: &Overview) -> String {
     let item = &detail.item;
+    let place = place(&item.channel_label, &item.workspace, has_several(overview));
     let mut state = format!("{} · {} · {}", item.priority, item.category, item.status);
     if let Some(until) = item.snoozed_until {
         state += &format!(" · snoozed until {}", local(until));
@@ -48,7 +80,7 @@ pub fn detail(detail: &Detail) -> String {
     }
     let mut lines = vec![
         one_line(&item.summary),
-        format!("{state} · #{} · {}", one_line(&item.channel_name), item.key),
+        format!("{state} · {place} · {}", item.key),
         format!("Judged by {}: {}", item.judged_by, one_line(&item.reason)),
     ];
     let labelled = [
@@ -130,6 +162,9 @@ pub fn poll(report: &PollReport) -> String {
     if !report.failures.is_empty() {
         found.push(count(report.failures.len(), "failure"));
     }
+    if !report.warnings.is_empty() {
+        found.push(count(report.warnings.len(), "warning"));
+    }
     format!(
         "Read {} and {}: {}.",
         count(report.channels_read, "channel"),
@@ -138,14 +173,18 @@ pub fn poll(report: &PollReport) -> String {
     )
 }
 
-pub fn digest(digest: &Digest) -> String {
+pub fn digest(digest: &Digest, overview: &Overview) -> String {
     let mut lines = vec![digest.title.clone(), digest.headline.clone(), String::new()];
     lines.extend(digest.figures.iter().cloned());
     lines.push(String::new());
     for entry in &digest.entries {
-        let place = entry.permalink.clone().unwrap_or_else(|| entry.key.to_string());
+        let link = entry.permalink.clone().unwrap_or_else(|| entry.key.to_string());
+        let channel =
+            overview.coverage.iter().find(|it| it.channel.as_ref() == Some(&entry.key.channel));
+        let workspace = channel.and_then(|channel| channel.workspace.clone());
+        let place = place(&entry.channel_label, &workspace, has_several(overview));
         lines.push(format!("  {}  {}", entry.priority, one_line(&entry.summary)));
-        lines.push(format!("      #{} · {place}", one_line(&entry.channel_name)));
+        lines.push(format!("      {place} · {link}"));
     }
     lines.join("\n")
 }
@@ -156,64 +195,10 @@ pub fn channels(channels: &[ChannelChoice]) -> String {
     }
     let line = |channel: &ChannelChoice| {
         let watched = if channel.watched { "watched" } else { "" };
-        let (id, name) = (channel.id.as_str(), one_line(&channel.name));
+        let (id, name) = (channel.id.as_str(), one_line(&channel.label));
         format!("{id:<12} {:<8} {watched:<7}  {name}", channel.kind)
     };
     channels.iter().map(line).collect::<Vec<_>>().join("\n")
-}
-
-pub fn status(overview: &Overview, engine_running: bool) -> String {
-    let mut lines = vec![overview.line.clone()];
-    lines.extend(overview.problem.as_ref().map(ToString::to_string));
-    lines.push(String::new());
-    let mut fact = |label: &str, text: &str| lines.push(format!("{label:<12} {}", one_line(text)));
-    for connection in &overview.connections {
-        let workspace = connection.workspace_name.as_ref().or(connection.workspace_url.as_ref());
-        let user = connection.user_name.as_ref().or(connection.user_id.as_ref());
-        let known = [Some(connection.source.to_string()), workspace.cloned(), user.cloned()];
-        fact("Connection", &known.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-        if !connection.missing_scopes.is_empty() {
-            fact("Lacks scopes", &connection.missing_scopes.join(", "));
-        }
-    }
-    let idle = "not running; open the app, or use `slack-radar run`";
-    fact("Engine", if engine_running { "running" } else { idle });
-    fact("Last poll", &overview.last_poll_at.map_or("never".into(), local));
-    for (label, at) in
-        [("Next poll", overview.next_poll_at), ("Next digest", overview.next_digest_at)]
-    {
-        if let Some(at) = at.filter(|_| engine_running) {
-            fact(label, &local(at));
-        }
-    }
-    fact("Ledger", &count(overview.item_count, "item"));
-    if !overview.coverage.is_empty() {
-        lines.push("\nChannels".into());
-        lines.extend(overview.coverage.iter().map(coverage));
-    }
-    lines.push("\nCrew".into());
-    for member in &overview.crew {
-        let last = member.last_run.as_ref().map(|run| format!(" · last run: {run}"));
-        let doing = format!("{}{}", member.doing, last.unwrap_or_default());
-        lines.push(format!("  {}: {}", member.name, one_line(&doing)));
-    }
-    lines.join("\n")
-}
-
-fn coverage(coverage: &Coverage) -> String {
-    let mut facts = vec![count(coverage.items, "item")];
-    facts.push(match (coverage.watched, coverage.complete_until) {
-        (true, Some(until)) => format!("complete up to {}", local(until)),
-        (true, None) => "not read yet".into(),
-        (false, _) => "not watched".into(),
-    });
-    let gaps = coverage.gaps.iter();
-    facts.extend(gaps.map(|gap| format!("gap from {} to {}", local(gap.from), local(gap.until))));
-    if coverage.threads_behind > 0 {
-        facts.push(format!("{} behind", count(coverage.threads_behind, "thread")));
-    }
-    facts.extend(coverage.problem.as_ref().map(ToString::to_string));
-    format!("  {}", one_line(&format!("#{}: {}", coverage.name, facts.join(" · "))))
 }
 
 pub fn checks(checks: &[Check]) -> String {
@@ -228,6 +213,15 @@ pub fn checks(checks: &[Check]) -> String {
 pub fn settings(settings: &[Setting]) -> String {
     let line = |setting: &Setting| format!("{} = {}", setting.key, value(setting));
     settings.iter().map(|setting| line(setting).trim_end().to_owned() + "\n").collect()
+}
+
+pub fn presets(presets: &[Preset]) -> String {
+    let preset = |preset: &Preset| {
+        let asks = preset.asks.iter().map(|it| format!("    {}: {}\n", it.variable, it.label));
+        let Preset { id, title, help, .. } = preset;
+        format!("{id}: {title}\n    {help}\n{}\n", asks.collect::<String>())
+    };
+    presets.iter().map(preset).collect::<String>() + "Apply one: slack-radar config preset ID"
 }
 
 /// In a form that `config set` takes back.
