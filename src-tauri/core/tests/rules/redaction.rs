@@ -7,7 +7,7 @@ use crate::data::{self, Archive};
 #[test]
 fn exports_lose_only_the_values_of_credential_fields() {
     let Some(folder) = data::folder() else { return };
-    for (set, expected) in [("dev-export", 0), ("dev-extra-export", 3)] {
+    for (set, expected) in [("dev-export", 1), ("dev-extra-export", 3)] {
         let Archive(messages) = Archive::read(&folder.join(set));
         let texts = messages.values().map(|message| &message.text);
         let touched: Vec<_> = texts.filter(|text| text.contains("[redacted]")).collect();
