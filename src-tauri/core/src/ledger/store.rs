@@ -78,14 +78,15 @@ impl<'a> Batch<'a> {
             }
         }
         let stored = self.db.first(
-            "SELECT state, text = ?3, edited, reactions = ?4 AND files = ?5
+            "SELECT state, text = ?3, edited, reactions = ?4 AND files = ?5 AND user = ?6
              FROM messages WHERE item_id = ?1 AND ts = ?2",
             params![
                 item,
                 message.ts,
                 &*message.text,
                 Json(&message.reactions),
-                Json(&message.files)
+                Json(&message.files),
+                message.user,
             ],
             |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?)),
         )?;
