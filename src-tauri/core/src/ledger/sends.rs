@@ -149,10 +149,12 @@ fn says_the_same(ours: &str, theirs: &str) -> bool {
 
 /// A full read that began at `read_at` did not show the reply.
 pub(super) fn settle_absent(db: &Connection, item: i64, read_at: Time, now: Time) -> Result<()> {
+    const UNSETTLED: &str = "item_id = ?1 AND state IN ('sending', 'unknown')";
+    // Where the clock was set back, nothing tells how long the post has had, so it waits anew.
+    db.change(&format!("UPDATE sends SET at = ?2 WHERE {UNSETTLED} AND at > ?2"), (item, now))?;
     let overdue = db.column(
-        "SELECT id FROM sends
-         WHERE item_id = ?1 AND state IN ('sending', 'unknown') AND at NOT BETWEEN ?2 AND ?3",
-        (item, read_at - GIVE_UP_AFTER, now + GIVE_UP_AFTER),
+        &format!("SELECT id FROM sends WHERE {UNSETTLED} AND at < ?2"),
+        (item, read_at.min(now) - GIVE_UP_AFTER),
     )?;
     let error = Error::new(
         Code::SendRefused,
