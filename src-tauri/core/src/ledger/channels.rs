@@ -152,14 +152,18 @@ impl Ledger {
     ) -> Result<()> {
         self.write(|db| {
             // A start that lies ahead was set by a wrong clock, and would hide all that is before it.
+            // It is no earlier than Slack's newest message, however far back our clock has gone.
+            let newest: Option<Time> = db.value("SELECT max(latest) FROM coverage", [])?;
             db.change(
                 "UPDATE channels SET watched_at = ?2
                  WHERE id IN (SELECT value FROM json_each(?1)) AND watched_at > ?2",
-                (Json(channels), now),
+                (Json(channels), newest.max(Some(now))),
             )?;
+            // With nothing covered, no gap would show that the added range is unread.
             db.change(
                 "UPDATE channels SET watched_at = coalesce(watched_at, ?2),
-                     watched_from = coalesce(watched_at, ?2) - ?3, whole_at = NULL
+                     watched_from = coalesce(watched_at, ?2) - ?3, whole_at = NULL,
+                     read_at = iif(id IN (SELECT channel FROM coverage), read_at, NULL)
                  WHERE id IN (SELECT value FROM json_each(?1))
                      AND coalesce(watched_at - ?3 < watched_from, 1) AND NOT skipped",
                 (Json(channels), now, backfill.num_microseconds()),
