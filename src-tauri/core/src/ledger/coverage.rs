@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
 
 use super::channels::label;
 use super::names::CHANNEL_NAME;
 use super::rechecks::CHECKED_AT;
 use super::sql::{Json, Queries, json};
 use super::workspaces::WORKSPACE_NAME;
-use super::{Ledger, activity};
+use super::{Ledger, activity, facts};
 use crate::error::{Error, Result};
 use crate::key::ChannelId;
 use crate::needs::SILENCE;
@@ -17,7 +18,7 @@ use crate::redact::redact;
 use crate::time::{SlackTs, Time};
 use crate::view::{ActivityKind, Coverage, Gap};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub oldest: SlackTs,
     pub latest: SlackTs,
@@ -32,7 +33,27 @@ pub struct Unread {
     pub after: SlackTs,
 }
 
+/// How far a walk through a gap has come. A source that ignores `latest` starts every walk at the
+/// newest message, so with a call or two a cycle it would never reach the gap without this.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub gap: Span,
+    /// What its pages so far have covered.
+    pub read: Option<Span>,
+    pub cursor: String,
+    /// The title of the source whose cursor it is.
+    pub source: String,
+}
+
 impl Ledger {
+    pub fn bookmark(&self, channel: &ChannelId) -> Result<Option<Bookmark>> {
+        self.read(|db| Ok(facts::get(db, &format!("bookmark {channel}"))?.flatten()))
+    }
+
+    pub fn set_bookmark(&self, channel: &ChannelId, bookmark: Option<&Bookmark>) -> Result<()> {
+        self.write(|db| facts::set(db, &format!("bookmark {channel}"), bookmark))
+    }
+
     pub fn unread(&self, channel: &ChannelId) -> Result<Unread> {
         self.read(|db| unread(db, channel))
     }

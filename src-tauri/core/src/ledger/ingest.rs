@@ -70,8 +70,9 @@ impl Ledger {
                 }
             }
             // What was stored while the read was under way cannot be expected in it.
-            let sql = "SELECT ts FROM messages WHERE item_id = ? AND stored_at <= ?";
-            for ts in db.column::<SlackTs>(sql, (item, read.started_at))? {
+            let sql =
+                "SELECT ts FROM messages WHERE item_id = ? AND stored_at NOT BETWEEN ? + 1 AND ?";
+            for ts in db.column::<SlackTs>(sql, (item, read.started_at, now))? {
                 // A thread may also vanish by Slack's retention, so then its replies stay.
                 if !present.contains(&ts) && (ts == key.ts) == read.messages.is_empty() {
                     batch.delete(key, item, ts)?;

@@ -24,6 +24,8 @@ mod search;
 mod sends;
 mod sql;
 mod store;
+#[cfg(test)]
+pub(crate) mod tap;
 mod thread;
 pub mod verdicts;
 mod workspaces;
@@ -36,7 +38,7 @@ use rusqlite_migration::{M, Migrations};
 
 pub use channels::{ChannelOutcome, ChannelState, Watch};
 pub use connections::ConnectionState;
-pub use coverage::Span;
+pub use coverage::{Bookmark, Span};
 pub use facts::LastPoll;
 pub use ingest::{Page, ThreadRead};
 pub use mentions::Search;
@@ -85,6 +87,10 @@ impl Ledger {
         &self,
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        #[cfg(test)]
+        if tap::is_set() {
+            return work(self);
+        }
         let ledger = self.clone();
         tokio::task::spawn_blocking(move || work(&ledger)).await.map_err(|error| {
             Error::new(Code::LedgerUnreadable, format!("Ledger work stopped: {error}."), RETRY)
@@ -117,7 +123,14 @@ impl Ledger {
         let commit = || {
             let tx = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let value = work(&tx)?;
+            #[cfg(test)]
+            tap::reach(tap::Moment::Committing { changed: tx.total_changes() != before }, &tx)?;
             tx.commit()?;
+            #[cfg(test)]
+            tap::reach(
+                tap::Moment::Committed { changed: writer.total_changes() != before },
+                &writer,
+            )?;
             Ok(value)
         };
         let value = commit().map_err(|error| name_the_file(&self.0.home, error))?;
@@ -141,6 +154,8 @@ fn connect(home: &Home) -> Result<Connection> {
     db.execute_batch(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8388608",
     )?;
+    #[cfg(test)]
+    tap::reach(tap::Moment::Opened, &db)?;
     Ok(db)
 }
 

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use chrono::TimeDelta;
 use rusqlite::Connection;
 
-use super::Ledger;
 use super::coverage::Span;
 use super::ingest::ThreadRead;
 use super::sql::{Json, Queries};
 use super::thread::find;
+use super::{Ledger, facts};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::Message;
@@ -35,6 +35,8 @@ pub struct Recheck {
     /// Slack says that they moved. Newest first.
     pub behind: Vec<ItemKey>,
     pub rotation: Vec<ItemKey>,
+    /// The pinned go last, since they went first in a cycle that a rate limit cut short.
+    pub pinned_wait: bool,
 }
 
 impl Ledger {
@@ -71,8 +73,9 @@ impl Ledger {
                 ),
                 -1,
             )?;
+            // However many drafts there are, the rotation keeps half of its reads.
+            let spare = i64::from(budget - (pinned.len() as u32).min(budget / 2));
             // An archive's rows have never been checked, so they go first.
-            let spare = (i64::from(budget) - pinned.len() as i64).max(0);
             let mut rotation = keys(
                 format!(
                     "SELECT i.channel, i.ts FROM items i INDEXED BY items_listed
@@ -91,14 +94,28 @@ impl Ledger {
                      JOIN channels c ON c.id = i.channel
                      WHERE t.due IS NOT NULL AND NOT t.behind AND {WATCHED}
                          AND (i.reply_count > 0 OR NOT coalesce(i.ts > c.swept_from
-                             AND c.read_at - c.swept_at < {vouches}
+                             AND abs(c.read_at - c.swept_at) < {vouches}
                              AND c.id IN (SELECT value FROM json_each(?1)), 0))
                      ORDER BY t.due LIMIT ?2"
                 ),
                 spare - rotation.len() as i64,
             )?);
-            Ok(Recheck { pinned, behind, rotation })
+            let pinned_wait = facts::get(db, &format!("pinned_wait {connection}"))? == Some(true);
+            Ok(Recheck { pinned, behind, rotation, pinned_wait })
         })
+    }
+
+    /// Brings forward the threads whose turn was set by a clock that ran ahead.
+    pub fn rewind_rechecks(&self, now: Time) -> Result<()> {
+        // No thread can be put off for longer than the oldest one.
+        let sql = "UPDATE threads SET due = ?1, checked_at = iif(checked_at > ?1, NULL, checked_at)
+                   WHERE checked_at > ?1
+                       OR due > ?1 + max(0, ?1 - (SELECT min(ts) FROM items)) / ?2";
+        self.write(|db| db.change(sql, (now, SILENCE_SHARE)).map(drop))
+    }
+
+    pub fn set_pinned_wait(&self, connection: &str, wait: bool) -> Result<()> {
+        self.write(|db| facts::set(db, &format!("pinned_wait {connection}"), wait))
     }
 
     /// Has the items re-read that a complete read of `span` did not show. Only that read can
@@ -109,13 +126,14 @@ impl Ledger {
         span: Span,
         seen: &HashSet<SlackTs>,
         started_at: Time,
+        now: Time,
     ) -> Result<()> {
         self.write(|db| {
             let stored: Vec<(i64, SlackTs)> = db.rows(
                 "SELECT i.id, i.ts FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = i.ts
                  WHERE i.channel = ? AND i.ts > ? AND i.ts < ? AND m.state = 'present'
-                     AND m.stored_at < ?",
-                (channel, span.oldest, span.latest, started_at),
+                     AND m.stored_at NOT BETWEEN ? AND ?",
+                (channel, span.oldest, span.latest, started_at, now),
                 |row| row.try_into(),
             )?;
             for (item, _) in stored.into_iter().filter(|(_, ts)| !seen.contains(ts)) {

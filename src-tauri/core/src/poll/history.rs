@@ -4,10 +4,10 @@ use std::collections::{HashSet, VecDeque};
 
 use chrono::TimeDelta;
 
-use super::{Cycle, Identified, Progress};
+use super::{Cycle, Identified, Progress, stops_the_cycle};
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
-use crate::ledger::{ChannelState, Page, Span};
+use crate::ledger::{Bookmark, ChannelState, Ledger, Page, Span};
 use crate::slack::{Ability, HistoryQuery, Next};
 use crate::time::{SlackTs, Time};
 
@@ -44,6 +44,7 @@ impl Cycle<'_> {
         progress: &mut Progress,
     ) -> Result<()> {
         let (started_at, can_page) = (self.clock.now(), source.can.has(Ability::Paging));
+        progress.walked_at = Some(started_at);
         let mut walks = self.first_walks(channels, source, started_at).await?;
         let (mut pages, mut unanswered) = (0, None);
         while let Some(mut walk) = walks.pop_front() {
@@ -56,6 +57,12 @@ impl Cycle<'_> {
                     self.ledger.run(move |ledger| ledger.set_throttled(&name, started_at)).await?;
                 }
                 return step.map(drop);
+            }
+            // A cursor that the source refuses is given up, like that of a walk that is over.
+            if !walk.is_open && !step.as_ref().is_err_and(stops_the_cycle) {
+                let bookmark = walk.bookmark(source).filter(|_| step == Ok(true));
+                let id = channel.id.clone();
+                self.ledger.run(move |ledger| ledger.set_bookmark(&id, bookmark.as_ref())).await?;
             }
             let outcome = progress.of(&channel.id);
             *(if walk.is_open { &mut outcome.opened } else { &mut outcome.filled }) = true;
@@ -72,7 +79,7 @@ impl Cycle<'_> {
                         outcome.swept = Some((walk.query.oldest, walk.cursors.len() as u32 + 1));
                     }
                     let is_filling = walks.iter().any(|it| it.at == walk.at && !it.is_open);
-                    match self.finish(walk, started_at).await? {
+                    match self.finish(walk, source, started_at).await? {
                         Some(_) if !can_page => out_of_reach(),
                         next => {
                             walks.extend(next.filter(|_| !is_filling));
@@ -113,7 +120,7 @@ impl Cycle<'_> {
         for at in order {
             let channel = &channels[at];
             let id = channel.id.clone();
-            let mut unread = self.ledger.run(move |ledger| ledger.unread(&id)).await?;
+            let unread = self.ledger.run(move |ledger| ledger.unread(&id)).await?;
             let extra = channel.sweep_pages.saturating_sub(1);
             let sweeps = !throttled
                 && channel.read_at.is_some()
@@ -129,9 +136,11 @@ impl Cycle<'_> {
             let past = |at: Option<Time>| at.filter(|at| *at <= now);
             if !source.can.has(Ability::Paging) {
                 oldest = unread.gaps.iter().map(|gap| gap.oldest).fold(oldest, SlackTs::min);
-            } else if throttled && let Some(gap) = unread.gaps.pop() {
+            } else if throttled {
                 // With a call or two a cycle, a gap that waited for the open walk would get none.
-                walks.push((past(channel.filled_at), Walk::new(at, channel.id.clone(), gap)));
+                let (id, title) = (channel.id.clone(), source.can.title.clone());
+                let filling = self.ledger.run(move |it| Walk::of_gap(it, at, id, &title)).await?;
+                walks.extend(filling.map(|walk| (past(channel.filled_at), walk)));
             }
             let span = Span { oldest, latest: (now.max(unread.after.time()) + AHEAD).ts() };
             let walk = Walk { is_open: true, sweeps, ..Walk::new(at, channel.id.clone(), span) };
@@ -149,7 +158,7 @@ impl Cycle<'_> {
             let span = walk.span.unwrap_or(Span { oldest: ts, latest: ts });
             walk.span = Some(Span { oldest: span.oldest.min(ts), latest: span.latest.max(ts) });
         }
-        let covers = if page.next == Next::End { Some(walk.drained()) } else { walk.span };
+        let covers = if page.next == Next::End { walk.drained() } else { walk.span };
         let stored = Page { channel: walk.query.channel.clone(), messages: page.messages, covers };
         let now = self.clock.now();
         progress.tally += self.ledger.run(move |ledger| ledger.ingest(&stored, now)).await?;
@@ -168,17 +177,22 @@ impl Cycle<'_> {
         }
     }
 
-    /// Gives the channel's next walk: that of its newest gap, if it has one.
-    async fn finish(&self, walk: Walk, started_at: Time) -> Result<Option<Walk>> {
+    /// Gives the channel's next walk: that of a gap, if it has one.
+    async fn finish(
+        &self,
+        walk: Walk,
+        source: &Identified,
+        started_at: Time,
+    ) -> Result<Option<Walk>> {
+        let (now, title) = (self.clock.now(), source.can.title.clone());
         self.ledger
             .run(move |ledger| {
                 let HistoryQuery { channel, oldest, latest, .. } = walk.query;
                 if walk.sweeps {
                     let span = Span { oldest, latest };
-                    ledger.doubt_absent(&channel, span, &walk.seen, started_at)?;
+                    ledger.doubt_absent(&channel, span, &walk.seen, started_at, now)?;
                 }
-                let gap = ledger.unread(&channel)?.gaps.pop();
-                Ok(gap.map(|gap| Walk::new(walk.at, channel, gap)))
+                Walk::of_gap(ledger, walk.at, channel, &title)
             })
             .await
     }
@@ -197,12 +211,41 @@ impl Walk {
         }
     }
 
-    /// What a finished walk covers. An open one ends at its newest message and never at "now":
-    /// were our clock fast, messages yet to be written would be passed over.
-    fn drained(&self) -> Span {
+    /// The walk that an earlier cycle left in a gap, or else one of the newest gap.
+    fn of_gap(ledger: &Ledger, at: usize, id: ChannelId, source: &str) -> Result<Option<Self>> {
+        let gaps = ledger.unread(&id)?.gaps;
+        let Some(&newest) = gaps.last() else { return Ok(None) };
+        let is_of_use = |mark: &Bookmark| {
+            let is_within =
+                |gap: &Span| mark.gap.oldest <= gap.oldest && gap.latest <= mark.gap.latest;
+            mark.source == source && gaps.iter().any(is_within)
+        };
+        let Some(mark) = ledger.bookmark(&id)?.filter(is_of_use) else {
+            return Ok(Some(Self::new(at, id, newest)));
+        };
+        let mut walk = Self::new(at, id, mark.gap);
+        (walk.query.cursor, walk.span) = (Some(mark.cursor), mark.read);
+        Ok(Some(walk))
+    }
+
+    fn bookmark(&self, source: &Identified) -> Option<Bookmark> {
         let HistoryQuery { oldest, latest, .. } = self.query;
-        let newest = self.span.map_or(oldest, |span| span.latest.max(oldest));
-        Span { oldest, latest: if self.is_open { newest } else { latest } }
+        Some(Bookmark {
+            gap: Span { oldest, latest },
+            // What a source gave from before the gap may not have been stored.
+            read: self.span.filter(|span| span.oldest >= oldest),
+            cursor: self.query.cursor.clone()?,
+            source: source.can.title.clone(),
+        })
+    }
+
+    /// What a finished walk covers. An open one ends at its newest message and never at "now":
+    /// were our clock fast, messages yet to be written would be passed over. With no message it
+    /// covers nothing, since its start may come from that clock too.
+    fn drained(&self) -> Option<Span> {
+        let HistoryQuery { oldest, latest, .. } = self.query;
+        let newest = self.span.map(|span| span.latest).filter(|newest| *newest >= oldest);
+        Some(Span { oldest, latest: if self.is_open { newest? } else { latest } })
     }
 }
 

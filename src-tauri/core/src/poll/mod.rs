@@ -44,6 +44,8 @@ struct Progress {
     limit: Option<Error>,
     /// Calls in a row that found Slack out of reach.
     unanswered: u32,
+    /// The clock's reading by which the walks were bounded. It may have been set back since the start.
+    walked_at: Option<Time>,
 }
 
 /// What the source said of itself at the start of the cycle.
@@ -114,8 +116,8 @@ impl Cycle<'_> {
         let channels_read = channels.iter().filter(read).count() as u32;
         failures.splice(..0, problem.clone().map(|error| self.failure(None, error)));
         let tells = source.as_ref().is_ok_and(|source| source.can.has(Ability::LatestReply));
-        let as_of =
-            source.ok().and_then(|source| source.as_of).unwrap_or(started_at).min(started_at);
+        let moments = [source.ok().and_then(|source| source.as_of), progress.walked_at];
+        let as_of = moments.into_iter().flatten().fold(started_at, Time::min);
         let (name, now) = (self.name(), self.clock.now());
         self.ledger
             .run(move |ledger| {

@@ -32,11 +32,18 @@ impl Cycle<'_> {
         let ids = channels.iter().map(|channel| channel.id.clone());
         let ids: Vec<_> = ids.filter(|id| !has_failed(id.clone())).collect();
         let (name, budget) = (self.name(), self.settings.recheck_max_per_cycle);
-        let due = self.ledger.run(move |ledger| ledger.rechecks(&name, &ids, budget)).await?;
+        let now = self.clock.now();
+        let due = self.ledger.run(move |ledger| {
+            ledger.rewind_rechecks(now)?;
+            ledger.rechecks(&name, &ids, budget)
+        });
+        let due = due.await?;
         let mut behind: HashSet<&ItemKey> = due.behind.iter().collect();
         let mut taken = HashSet::new();
-        let keys = due.pinned.iter().chain(&due.behind).chain(&due.rotation);
-        let keys: Vec<&ItemKey> = keys.filter(|key| taken.insert(*key)).collect();
+        let mut queues = [&due.pinned, &due.behind, &due.rotation];
+        queues.rotate_left(due.pinned_wait.into());
+        let keys: Vec<&ItemKey> =
+            queues.into_iter().flatten().filter(|key| taken.insert(*key)).collect();
 
         let deadline = self.clock.now() + TIME_FOR_THREADS;
         let (mut unnoted, mut failed, mut stop) = (Vec::new(), Vec::new(), Ok(()));
@@ -79,6 +86,12 @@ impl Cycle<'_> {
         progress.threads_behind = behind.len() as u32;
         let now = self.clock.now();
         self.ledger.run(move |ledger| ledger.note_checked(&unnoted, now)).await?;
+        // With one call a minute, a single draft would otherwise take them all.
+        let is_limited = stop.as_ref().is_err_and(|error| error.code == Code::RateLimited);
+        let (name, wait) = (self.name(), is_limited && !due.pinned_wait && !due.pinned.is_empty());
+        if wait != due.pinned_wait && progress.threads_read > 0 {
+            self.ledger.run(move |ledger| ledger.set_pinned_wait(&name, wait)).await?;
+        }
         stop
     }
 }
