@@ -24,6 +24,15 @@ impl Engine {
         Ok(source)
     }
 
+    /// Forgets the pollers' state, as a new process would, and takes this source.
+    #[cfg(test)]
+    pub(crate) async fn restart_with(&self, source: Source) -> Result<()> {
+        self.pollers().clear();
+        let connection = self.keeper.settings().await?.connection;
+        *self.sources.lock().await = [(connection.name.clone(), (connection, source))].into();
+        Ok(())
+    }
+
     /// Ends the sources of all connections but those that are kept.
     pub async fn close_sources(&self, is_kept: impl Fn(&str) -> bool) {
         let mut sources = self.sources.lock().await;
