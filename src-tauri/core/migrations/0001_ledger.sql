@@ -163,6 +163,8 @@ CREATE INDEX items_by_time ON items (ts, channel);
 CREATE INDEX items_listed ON items (stirred_at) WHERE is_listed;
 CREATE INDEX items_pinned ON items (id) WHERE draft <> '' OR send_state IN ('sending', 'unknown');
 CREATE INDEX items_left ON items (left_at) WHERE left_at IS NOT NULL;
+CREATE INDEX items_waiting ON items (channel, last_activity)
+    WHERE coalesce(call_ts, waiting_since) IS NOT NULL;
 CREATE INDEX items_by_cluster ON items (cluster) WHERE cluster IS NOT NULL;
 
 -- An item's top message has the item's own ts.
