@@ -1,5 +1,6 @@
 //! The real `slack-radar` binary, in a scratch home, against a loopback Slack.
 
+mod archives;
 mod bad_input;
 mod config;
 mod data;

@@ -37,9 +37,9 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Read a Slack export into the ledger and triage it
+    /// Read an archive into the ledger and triage it
     Import {
-        /// The export's zip or folder
+        /// A Slack export, a slacrawl database or the original's ledger.json; or its folder
         path: PathBuf,
     },
     /// Read what is new in the watched channels, once

@@ -208,6 +208,16 @@ CREATE TABLE purged (
     PRIMARY KEY (channel, ts)
 ) STRICT, WITHOUT ROWID;
 
+-- Items taken over from the original's ledger.json, which shortens texts and keeps few replies.
+CREATE TABLE inherited (
+    item_id INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
+    -- What a source later tells of the thread up to here is no news.
+    known_until INTEGER NOT NULL,
+    -- Of the entry there. An import that has no newer one takes nothing.
+    updated_at INTEGER NOT NULL,
+    summary TEXT
+) STRICT;
+
 -- Ids in an item that have no name yet.
 CREATE TABLE unnamed (
     id TEXT NOT NULL,

@@ -1,28 +1,42 @@
 //! Reads an archive into the ledger. Running it again, whole or after a crash, adds only the rest.
 
+mod parts;
+mod recognise;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::mpsc;
 
-use crate::error::Result;
+use self::parts::Packer;
+use self::recognise::Archive;
+use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
 use crate::ledger::{Ledger, Tally};
-use crate::message::Message;
 use crate::phrase::counted;
 use crate::redact::redact;
-use crate::slack::export::Export;
-use crate::time::{SlackTs, Time};
-use crate::view::{ActivityKind, ImportProgress, ImportReport, Skipped};
+use crate::slack::export::original::Original;
+use crate::slack::export::{CHOOSE, Export, Found, Workspace};
+use crate::slack::slacrawl::Database;
+use crate::time::Time;
+use crate::view::{ActivityKind, ArchiveKind, ImportProgress, ImportReport, Skipped};
 
 /// Small enough that other writers get their turn, large enough that commits cost little.
-const MESSAGES_PER_WRITE: usize = 1000;
+const PEOPLE_PER_WRITE: usize = 10_000;
+const INHERITED_PER_WRITE: usize = 250;
 
-/// Some days of an archive, to be stored in one write.
-#[derive(Default)]
-struct Part {
-    days: Vec<(ChannelId, Vec<Message>)>,
-    files: u32,
-    not_messages: u32,
-    unreadable: Vec<crate::Error>,
+struct Import<'a> {
+    ledger: &'a Ledger,
+    now: Time,
+    progress: &'a dyn Fn(ImportProgress),
+    done: ImportProgress,
+    report: ImportReport,
+    channels: BTreeSet<ChannelId>,
+    tally: Tally,
+    unsent_drafts: u32,
+    /// The archive's own present.
+    last: Option<Time>,
 }
 
 pub fn import(
@@ -31,83 +45,136 @@ pub fn import(
     now: Time,
     progress: impl Fn(ImportProgress),
 ) -> Result<ImportReport> {
-    let mut export = Export::open(path)?;
-    ledger.import_channels(export.team_id.as_deref(), &export.channels, now)?;
-    ledger.learn_archived_people(&export.people, now)?;
-    let channels: Vec<ChannelId> =
-        export.channels.iter().map(|channel| channel.id.clone()).collect();
-    let mut done = ImportProgress { files: export.day_count() as u32, ..ImportProgress::default() };
-    progress(done);
-
-    let (mut tally, mut not_messages, mut unreadable) = (Tally::default(), 0, Vec::new());
-    let mut last: Option<SlackTs> = None;
-    // One thread parses and redacts while this one triages and stores.
-    std::thread::scope(|scope| -> Result<()> {
-        let (parts, parsed) = mpsc::sync_channel(1);
-        scope.spawn(move || {
-            std::iter::from_fn(|| next_part(&mut export)).try_for_each(|part| parts.send(part).ok())
-        });
-        for part in parsed {
-            tally += ledger.import(&part.days, now)?;
-            let messages = part.days.iter().flat_map(|(_, messages)| messages);
-            last = last.max(messages.clone().map(|message| message.ts).max());
-            not_messages += part.not_messages;
-            unreadable.extend(part.unreadable);
-            done.files_done += part.files;
-            done.messages += messages.count() as u32;
-            progress(done);
-        }
-        Ok(())
-    })?;
-    if let Some(last) = last {
-        ledger.finish_import(&channels, last.time())?;
+    let (done, report, channels, tally, unsent_drafts, last) = Default::default();
+    let progress = &progress;
+    let mut import =
+        Import { ledger, now, progress, done, report, channels, tally, unsent_drafts, last };
+    match recognise::archive(path)? {
+        (Archive::Export, refusal) => import.export(path, refusal)?,
+        (Archive::Slacrawl(database), _) => import.slacrawl(&database)?,
+        (Archive::Original(original), _) => import.original(&original)?,
     }
-
-    let skipped = [("joins, topic changes and the like", tally.events)];
-    let skipped = skipped.into_iter().filter(|(_, count)| *count > 0);
-    let report = ImportReport {
-        channels: channels.len() as u32,
-        messages: done.messages,
-        not_messages,
-        stored: tally.stored,
-        known: tally.known,
-        skipped: skipped.map(|(why, count)| Skipped { why: why.into(), count }).collect(),
-        new_items: tally.new_items,
-        new_replies: tally.new_replies,
-        unreadable,
-    };
-    ledger.log(
-        ActivityKind::Import,
-        &redact(&summary(path, &report)),
-        !report.unreadable.is_empty(),
-        now,
-    )?;
+    let report = import.finish()?;
+    let has_failed = !report.unreadable.is_empty();
+    ledger.log(ActivityKind::Import, &redact(&summary(path, &report)), has_failed, now)?;
     Ok(report)
 }
 
-fn next_part(export: &mut Export) -> Option<Part> {
-    let (mut part, mut messages) = (Part::default(), 0);
-    while messages < MESSAGES_PER_WRITE
-        && let Some(day) = export.next_day()
-    {
-        part.files += 1;
-        match day {
-            Ok(day) => {
-                messages += day.messages.len();
-                part.not_messages += day.not_messages;
-                part.days.push((day.channel, day.messages));
+impl Import<'_> {
+    fn export(&mut self, path: &Path, refusal: Option<Error>) -> Result<()> {
+        let mut people = Vec::new();
+        let export = Export::open(path, |person| {
+            people.push(person);
+            if people.len() == PEOPLE_PER_WRITE {
+                self.ledger.learn_archived_people(&std::mem::take(&mut people), self.now)?;
             }
-            Err(error) => part.unreadable.push(error),
-        }
+            Ok(())
+        });
+        let is_no_export = |error: &Error| error.hint == CHOOSE;
+        let export =
+            export.map_err(|error| refusal.filter(|_| is_no_export(&error)).unwrap_or(error))?;
+        self.ledger.learn_archived_people(&people, self.now)?;
+        self.begin(export.kind, &export.workspaces, export.day_count())?;
+        self.store(|take| export.read(take))
     }
-    (part.files > 0).then_some(part)
+
+    fn slacrawl(&mut self, database: &Database) -> Result<()> {
+        let as_archive = |error| Error { code: Code::BadArchive, ..error };
+        let (workspaces, people) = database.directory().map_err(as_archive)?;
+        for people in people.chunks(PEOPLE_PER_WRITE) {
+            self.ledger.learn_archived_people(people, self.now)?;
+        }
+        let count = workspaces.iter().map(|workspace| workspace.channels.len()).sum();
+        self.begin(ArchiveKind::Slacrawl, &workspaces, count)?;
+        let channels = Vec::from_iter(self.channels.clone());
+        self.store(|take| database.read_all(&channels, take).map_err(as_archive))
+    }
+
+    fn original(&mut self, original: &Original) -> Result<()> {
+        self.begin(ArchiveKind::OriginalLedger, std::slice::from_ref(&original.workspace), 1)?;
+        self.report.not_messages = original.not_messages;
+        self.last = original.polled_at.filter(|at| *at <= self.now);
+        for items in original.items.chunks(INHERITED_PER_WRITE) {
+            let (tally, taken_over) = self.ledger.inherit(items, self.now)?;
+            self.tally += tally;
+            self.report.taken_over += taken_over;
+            for message in items.iter().flat_map(|item| &item.messages) {
+                self.last = self.last.max(Some(message.ts.time()));
+                self.done.messages += 1;
+            }
+            (self.progress)(self.done);
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self, kind: ArchiveKind, workspaces: &[Workspace], files: usize) -> Result<()> {
+        for Workspace { identity, channels } in workspaces {
+            let Some(first) = channels.first() else { continue };
+            self.ledger.import_channels(identity.team_id.as_deref(), channels, self.now)?;
+            self.ledger.inherit_identity(&first.id, identity)?;
+            self.channels.extend(channels.iter().map(|channel| channel.id.clone()));
+        }
+        (self.report.kind, self.done.files) = (kind, files as u32);
+        (self.progress)(self.done);
+        Ok(())
+    }
+
+    /// One thread parses and redacts while this one triages and stores.
+    fn store(
+        &mut self,
+        read: impl FnOnce(&mut dyn FnMut(Found) -> Result<()>) -> Result<()> + Send,
+    ) -> Result<()> {
+        std::thread::scope(|scope| {
+            let (parts, parsed) = mpsc::sync_channel(1);
+            scope.spawn(move || {
+                let mut packer = Packer::new(parts);
+                let read = read(&mut |found| packer.take(found));
+                packer.finish(read);
+            });
+            for part in parsed {
+                let tally = self.ledger.import(&part.days, self.now)?;
+                self.tally += Tally { known: tally.known - part.repeated, ..tally };
+                self.last = self.last.max(part.last);
+                self.unsent_drafts += part.unsent_drafts;
+                self.report.not_messages += part.not_messages;
+                self.report.unreadable.extend(part.unreadable);
+                self.done.files_done += part.files;
+                self.done.messages += part.messages + part.unsent_drafts;
+                (self.progress)(self.done);
+            }
+            Ok(())
+        })
+    }
+
+    fn finish(self) -> Result<ImportReport> {
+        let channels = Vec::from_iter(self.channels);
+        if let Some(last) = self.last {
+            self.ledger.finish_import(&channels, last)?;
+        }
+        let skipped = [
+            ("joins, topic changes and the like", self.tally.events),
+            ("drafts that were never sent", self.unsent_drafts),
+        ];
+        let skipped = skipped.into_iter().filter(|(_, count)| *count > 0);
+        Ok(ImportReport {
+            channels: channels.len() as u32,
+            messages: self.done.messages,
+            stored: self.tally.stored,
+            known: self.tally.known,
+            skipped: skipped.map(|(why, count)| Skipped { why: why.into(), count }).collect(),
+            new_items: self.tally.new_items,
+            new_replies: self.tally.new_replies,
+            ..self.report
+        })
+    }
 }
 
 fn summary(path: &Path, report: &ImportReport) -> String {
     let name = path.file_name().unwrap_or(path.as_os_str()).display();
     let (items, replies) =
         (counted(report.new_items, "new item"), counted(report.new_replies, "reply"));
-    let summary = format!("Imported {name}: {items}, {replies}, {} known already.", report.known);
+    let (kind, known) = (report.kind.title(), report.known);
+    let summary = format!("Imported {name}, {kind}: {items}, {replies}, {known} known already.");
     match report.unreadable.len() as u32 {
         0 => summary,
         files => format!("{summary} {} could not be read.", counted(files, "file")),

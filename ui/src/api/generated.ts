@@ -71,6 +71,8 @@ export type ActivityRequest = {
  */
 before: number | null, limit: number, };
 
+export type ArchiveKind = "export" | "grid_export" | "slackdump_export" | "slacrawl" | "original_ledger";
+
 export type Attachment = { mimetype: string, base64: string, };
 
 export type AttachmentRequest = { key: ItemKey,
@@ -361,7 +363,7 @@ export type ImportProgress = { files_done: number, files: number, messages: numb
 /**
  * `stored`, `known` and the `skipped` counts add up to `messages`.
  */
-export type ImportReport = { channels: number, messages: number, stored: number,
+export type ImportReport = { kind: ArchiveKind, channels: number, messages: number, stored: number,
 /**
  * In the ledger already.
  */
@@ -373,7 +375,7 @@ not_messages: number, new_items: number, new_replies: number,
 /**
  * Files that could not be read. The rest is imported.
  */
-unreadable: Array<RadarError>, };
+unreadable: Array<RadarError>, taken_over: TakenOver, };
 
 export type ImportRequest = { path: string, };
 
@@ -707,6 +709,11 @@ export type SourceKind = "token" | "mcp" | "slacrawl";
 export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable";
 
 export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
+
+/**
+ * What came along from the original's ledger. Other archives hold none of it.
+ */
+export type TakenOver = { verdicts: number, drafts: number, handled: number, };
 
 export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "digest" } | { "type": "settings" };
 

@@ -125,7 +125,8 @@ pub fn posts<'a>(posts: impl IntoIterator<Item = &'a Post>) -> String {
 pub fn import(report: &ImportReport) -> String {
     let mut lines = vec![
         format!(
-            "Read {} in {}.",
+            "Read {}: {} in {}.",
+            report.kind.title(),
             count(report.messages, "message"),
             count(report.channels, "channel")
         ),
@@ -139,6 +140,12 @@ pub fn import(report: &ImportReport) -> String {
     ];
     let skipped = report.skipped.iter();
     lines.extend(skipped.map(|skipped| format!("{:>8} skipped: {}", skipped.count, skipped.why)));
+    let taken = report.taken_over;
+    if taken != Default::default() {
+        let (verdicts, drafts) = (count(taken.verdicts, "verdict"), count(taken.drafts, "draft"));
+        let handled = count(taken.handled, "handled mark");
+        lines.push(format!("Taken over: {verdicts}, {drafts}, {handled}."));
+    }
     if report.not_messages > 0 {
         let others = report.not_messages;
         lines.push(format!("Other entries, left out for want of a timestamp: {others}"));

@@ -18,6 +18,8 @@ use crate::triage::{self, Post, Standing};
 pub(super) struct Change {
     /// Its top message, or a name in it, is new or different.
     pub rejudge: bool,
+    /// That only completes what was known, and is no reason to bring the item back.
+    pub is_old: bool,
     pub new_replies: Vec<SlackTs>,
 }
 
@@ -71,12 +73,12 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         (standing.turn, standing.call, standing.waiting_since) = (Turn::Nobody, None, None);
     }
 
-    let escalated = marks.priority < was && marks.priority <= Priority::P1;
+    let escalated = !change.is_old && marks.priority < was && marks.priority <= Priority::P1;
     let called_by = standing.call.and_then(|(_, ts)| thread.all().find(|post| post.ts == ts));
     let mentioned_by = called_by.filter(|message| {
         matches!(standing.call, Some((Call::Mentioned, _)))
             && before.call_ts != Some(message.ts)
-            && (change.rejudge || change.new_replies.contains(&message.ts))
+            && ((change.rejudge && !change.is_old) || change.new_replies.contains(&message.ts))
     });
     let fresh = replies.iter().filter(|reply| change.new_replies.contains(&reply.ts));
     let news_from = fresh
@@ -178,7 +180,9 @@ fn judge(
 ) -> Result<bool> {
     let verdict = triage::judge(&message.text, message.is_bot, &thread.names);
     db.change(
-        "UPDATE items SET summary = ?2, surely_noise = ?3 WHERE id = ?1",
+        "UPDATE items SET surely_noise = ?3,
+             summary = coalesce((SELECT summary FROM inherited WHERE item_id = ?1), ?2)
+         WHERE id = ?1",
         (item, &verdict.summary, verdict.surely_noise),
     )?;
     if marks.judged_by == Judge::Builtin {

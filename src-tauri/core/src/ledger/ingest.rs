@@ -9,7 +9,7 @@ use super::thread::{find, id_of};
 use super::{Ledger, rechecks, sends};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
-use crate::message::Message;
+use crate::message::{Kind, Message};
 use crate::time::{SlackTs, Time};
 
 pub struct Page {
@@ -69,12 +69,21 @@ impl Ledger {
                     present.insert(message.ts);
                 }
             }
+            // A copy of Slack may lack a parent, or replies that it counts. That is no deletion.
+            let lacks_some = read.messages.iter().any(|it| {
+                let is_stand_in =
+                    it.kind == Kind::Event && it.reply_count == 0 && present.len() > 1;
+                it.ts == key.ts && (is_stand_in || it.reply_count as usize >= present.len())
+            });
             // What was stored while the read was under way cannot be expected in it.
             let sql =
                 "SELECT ts FROM messages WHERE item_id = ? AND stored_at NOT BETWEEN ? + 1 AND ?";
             for ts in db.column::<SlackTs>(sql, (item, read.started_at, now))? {
                 // A thread may also vanish by Slack's retention, so then its replies stay.
-                if !present.contains(&ts) && (ts == key.ts) == read.messages.is_empty() {
+                if !lacks_some
+                    && !present.contains(&ts)
+                    && (ts == key.ts) == read.messages.is_empty()
+                {
                     batch.delete(key, item, ts)?;
                 }
             }

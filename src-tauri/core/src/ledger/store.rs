@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::derive::{Change, derive};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, find};
-use super::{names, sends};
+use super::{names, sends, verdicts};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
@@ -96,8 +96,8 @@ impl<'a> Batch<'a> {
                 self.tally.known += 1;
                 if message.kind == Kind::Tombstone {
                     self.delete(&key, item, message.ts)?;
-                } else if self.is_news(item, message, presence, edited)?
-                    && !(presence == Presence::Present && same_text && same_rest)
+                } else if !(presence == Presence::Present && same_text && same_rest)
+                    && self.is_news(item, message, presence, edited)?
                 {
                     self.revise(&key, item, message, same_text)?;
                 }
@@ -154,10 +154,15 @@ impl<'a> Batch<'a> {
         self.put(item, message)?;
         self.tally.stored += 1;
         if message.ts == key.ts {
-            self.change(key, item).rejudge = true;
+            let is_archived = self.origin == Origin::Archive;
+            let change = self.change(key, item);
+            // An item that began in this batch is to be judged already.
+            change.is_old = is_archived && !change.rejudge;
+            change.rejudge = true;
         } else {
-            self.tally.new_replies += 1;
-            self.change(key, item).new_replies.push(message.ts);
+            let is_old = self.is_old(item, message.ts)?;
+            self.tally.new_replies += u32::from(!is_old || self.origin == Origin::Archive);
+            self.change(key, item).new_replies.extend((!is_old).then_some(message.ts));
             sends::recognise(self.db, item, message, self.now)?;
         }
         Ok(())
@@ -171,9 +176,20 @@ impl<'a> Batch<'a> {
         same_text: bool,
     ) -> Result<()> {
         self.put(item, message)?;
-        self.tally.edited += u32::from(!same_text);
-        self.change(key, item).rejudge |= !same_text && message.ts == key.ts;
+        let is_old = !same_text && self.is_old(item, message.edited.unwrap_or(message.ts))?;
+        self.tally.edited += u32::from(!same_text && !is_old);
+        let change = self.change(key, item);
+        if !same_text && message.ts == key.ts {
+            (change.rejudge, change.is_old) = (true, is_old);
+        }
         Ok(())
+    }
+
+    /// Whether what was written at this moment only completes a thread that was known past it.
+    fn is_old(&self, item: i64, at: SlackTs) -> Result<bool> {
+        let sql = "SELECT last_activity >= ?2 FROM items WHERE id = ?1";
+        Ok((self.origin == Origin::Archive && self.db.value(sql, (item, at))?)
+            || verdicts::was_known(self.db, item, at)?)
     }
 
     /// Whether this copy of a stored message can be newer than ours.
@@ -187,10 +203,14 @@ impl<'a> Batch<'a> {
         Ok(match self.origin {
             Origin::Live => message.edited.is_none() || message.edited >= edited,
             Origin::Archive if presence == Presence::Deleted || message.edited < edited => false,
-            Origin::Archive => {
-                message.edited > edited
-                    || self.db.value("SELECT as_of IS NOT NULL FROM items WHERE id = ?", [item])?
-            }
+            Origin::Archive if message.edited > edited => true,
+            // Nothing tells which of two archives is the newer, so the fuller copy stands.
+            Origin::Archive => self.db.value(
+                "SELECT i.as_of IS NOT NULL
+                     AND length(?3 || ?4 || ?5) > length(m.text || m.reactions || m.files)
+                 FROM items i JOIN messages m ON m.item_id = i.id WHERE i.id = ?1 AND m.ts = ?2",
+                (item, message.ts, &*message.text, Json(&message.reactions), Json(&message.files)),
+            )?,
         })
     }
 

@@ -65,6 +65,7 @@ pub struct ImportProgress {
 /// `stored`, `known` and the `skipped` counts add up to `messages`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 pub struct ImportReport {
+    pub kind: ArchiveKind,
     pub channels: u32,
     pub messages: u32,
     pub stored: u32,
@@ -77,6 +78,47 @@ pub struct ImportReport {
     pub new_replies: u32,
     /// Files that could not be read. The rest is imported.
     pub unreadable: Vec<Error>,
+    pub taken_over: TakenOver,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ArchiveKind {
+    #[default]
+    Export,
+    GridExport,
+    SlackdumpExport,
+    Slacrawl,
+    OriginalLedger,
+}
+
+impl ArchiveKind {
+    /// As part of a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Export => "a Slack export",
+            Self::GridExport => "an Enterprise Grid export",
+            Self::SlackdumpExport => "a slackdump export",
+            Self::Slacrawl => "a slacrawl database",
+            Self::OriginalLedger => "the original Slack Radar's ledger",
+        }
+    }
+}
+
+/// What came along from the original's ledger. Other archives hold none of it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
+pub struct TakenOver {
+    pub verdicts: u32,
+    pub drafts: u32,
+    pub handled: u32,
+}
+
+impl std::ops::AddAssign for TakenOver {
+    fn add_assign(&mut self, more: Self) {
+        self.verdicts += more.verdicts;
+        self.drafts += more.drafts;
+        self.handled += more.handled;
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use radar_core::message::{Kind, Message};
-use radar_core::slack::export::Export;
+use radar_core::slack::export::{Export, Found};
 use radar_core::time::SlackTs;
 use radar_core::triage::Post;
 use serde_json::Value;
@@ -33,14 +33,16 @@ pub struct Archive(pub BTreeMap<(String, SlackTs), Message>);
 
 impl Archive {
     pub fn read(path: &Path) -> Self {
-        let mut export = Export::open(path).unwrap();
         let mut messages = BTreeMap::new();
-        while let Some(day) = export.next_day() {
-            let day = day.unwrap();
-            for message in day.messages {
-                messages.insert((day.channel.to_string(), message.ts), message);
+        let read = Export::open(path, |_| Ok(())).unwrap().read(|found| match found {
+            Found::Message(channel, message) => {
+                messages.insert((channel.to_string(), message.ts), message);
+                Ok(())
             }
-        }
+            Found::End(read) => read,
+            _ => Ok(()),
+        });
+        read.unwrap();
         Self(messages)
     }
 

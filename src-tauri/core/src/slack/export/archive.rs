@@ -1,22 +1,20 @@
 //! The JSON files of a zip or a folder, by path. Nothing is unpacked to disk.
 
-use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use walkdir::WalkDir;
 use zip::ZipArchive;
+use zip::unstable::read::ZipIterable;
 
-use super::{CHOOSE, bad};
+use super::{bad, list, unreadable};
 use crate::error::{Error, Result};
+use crate::slack::parse::Object;
 
-/// Room for the `users.json` of some 200,000 people.
-const MAX_FILE_MB: u64 = 512;
+const MAX_FILE_GB: u64 = 4;
 const MAX_FILES: usize = 2_000_000;
-/// How deep in a folder files are looked for.
-const MAX_DEPTH: usize = 8;
 
 pub enum Archive {
     Zip(ZipArchive<BufReader<File>>),
@@ -33,49 +31,38 @@ pub struct Entry {
 
 impl Archive {
     pub fn open(path: &Path) -> Result<(Self, Vec<Entry>)> {
-        let found = path.metadata().map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => bad(format!("{} does not exist.", path.display()), CHOOSE),
-            _ => unreadable(path.display(), error),
-        })?;
-        if found.is_dir() {
-            Self::folder(path)
-        } else if found.is_file() {
-            Self::zip(path)
-        } else {
-            Err(bad(format!("{} is neither a file nor a folder.", path.display()), CHOOSE))
-        }
+        if path.is_dir() { Self::folder(path) } else { Self::zip(path) }
     }
 
-    pub fn read(&mut self, entry: &Entry) -> Result<String> {
-        if entry.size > MAX_FILE_MB << 20 {
+    /// Every file of an export is one JSON list.
+    pub fn each_entry(
+        &mut self,
+        entry: &Entry,
+        take: &mut dyn FnMut(Object) -> Result<()>,
+    ) -> Result<()> {
+        if entry.size > MAX_FILE_GB << 30 {
             return Err(bad(
                 format!(
-                    "{} is larger than the {MAX_FILE_MB} MB that one file may have.",
+                    "{} is larger than the {MAX_FILE_GB} GB that one file may have.",
                     entry.path
                 ),
                 "Split it into smaller files, or take it out of the export.",
             ));
         }
-        let mut bytes = Vec::new();
-        // A zip may hold more than it declares, and the limits rest on what it declares.
-        let mut read = |file: &mut dyn Read| file.take(entry.size + 1).read_to_end(&mut bytes);
-        match self {
-            Self::Zip(zip) => {
-                zip.by_index(entry.index).map_err(io::Error::from).and_then(|mut f| read(&mut f))
+        let failed = |error: io::Error| unreadable(&entry.path, error);
+        let zip = match self {
+            Self::Zip(zip) => zip,
+            Self::Folder(paths) => {
+                let mut file = File::open(&paths[entry.index]).map_err(failed)?;
+                return list::each_entry(&entry.path, &mut file, take);
             }
-            Self::Folder(paths) => File::open(&paths[entry.index]).and_then(|mut f| read(&mut f)),
-        }
-        .map_err(|error| unreadable(&entry.path, error))?;
-        if bytes.len() as u64 > entry.size {
-            return Err(unreadable(&entry.path, "it is longer than its listed size"));
-        }
-        match encoding_rs::UTF_8.decode(&bytes) {
-            (text, _, false) => Ok(text.into_owned()),
-            _ => Err(bad(
-                format!("{} is not UTF-8 text.", entry.path),
-                "Save it as UTF-8, or download the export again.",
-            )),
-        }
+        };
+        // The zip library checks a file's checksum and its declared size as it reaches them, so
+        // the file is unpacked once for that before any of it is believed.
+        let file = zip.by_index(entry.index).map_err(io::Error::from);
+        file.and_then(|mut file| io::copy(&mut file, &mut io::sink())).map_err(failed)?;
+        let mut file = zip.by_index(entry.index).map_err(|error| failed(error.into()))?;
+        list::each_entry(&entry.path, &mut file, take)
     }
 
     fn zip(path: &Path) -> Result<(Self, Vec<Entry>)> {
@@ -89,27 +76,35 @@ impl Archive {
                 "Download the export again, and choose its zip or the folder that it unpacks to.",
             )
         };
-        let zip = ZipArchive::new(BufReader::new(file)).map_err(broken)?;
-        if zip.len() > MAX_FILES {
+        // This reads the count alone, before memory is set aside for each file.
+        let listing = ZipIterable::try_new(BufReader::new(&file), Default::default());
+        if listing.map_err(broken)?.len() > MAX_FILES {
             return Err(too_many(path));
         }
-        let mut entries = Vec::new();
+        let zip = ZipArchive::new(BufReader::new(file)).map_err(broken)?;
+        let (mut entries, mut holds_a_zip) = (Vec::new(), false);
         for index in 0..zip.len() {
             let file = zip.by_index_data(index).map_err(broken)?;
             // Slack writes UTF-8 names without the flag that says so; `name` tries UTF-8 anyway.
-            let Some(name) = wanted(&file.name().map_err(broken)?) else { continue };
+            let name = file.name().map_err(broken)?;
+            holds_a_zip |= name.to_ascii_lowercase().ends_with(".zip");
+            let Some(name) = wanted(&name) else { continue };
             if file.encrypted() {
                 let message = format!("{} is protected by a password.", path.display());
                 return Err(bad(message, "Unpack it, and choose the folder."));
             }
             entries.push(Entry { path: name, size: file.size(), index });
         }
+        if entries.is_empty() && holds_a_zip {
+            let message = format!("{} holds another zip, which is not opened.", path.display());
+            return Err(bad(message, "Unpack it, and choose the zip that comes out."));
+        }
         Ok((Self::Zip(zip), entries))
     }
 
     fn folder(root: &Path) -> Result<(Self, Vec<Entry>)> {
         let (mut paths, mut entries) = (Vec::new(), Vec::new());
-        let walk = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(MAX_DEPTH);
+        let walk = WalkDir::new(root).follow_links(true).min_depth(1);
         let walk = walk.into_iter().filter_entry(|e| !is_junk(&e.file_name().to_string_lossy()));
         let failed = |error| unreadable(root.display(), error);
         for (seen, file) in walk.enumerate() {
@@ -143,13 +138,6 @@ fn wanted(path: &str) -> Option<String> {
 /// Hidden files, what macOS adds to a zip, and the files that slackdump downloads.
 fn is_junk(name: &str) -> bool {
     name.starts_with('.') || matches!(name, "__MACOSX" | "__uploads")
-}
-
-fn unreadable(what: impl Display, why: impl Display) -> Error {
-    bad(
-        format!("{what} cannot be read: {why}."),
-        "Check that you may read it; if it is damaged, download the export again.",
-    )
 }
 
 fn too_many(path: &Path) -> Error {

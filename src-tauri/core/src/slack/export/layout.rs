@@ -10,9 +10,15 @@ use super::{CHOOSE, bad};
 use crate::error::Result;
 use crate::message::ChannelKind;
 
+/// How many folders may be around an export.
+const MAX_DEPTH: usize = 8;
+
+const ORG_USERS: &str = "org_users.json";
+
 /// One for an export, and one more for each workspace in an Enterprise Grid export.
 #[derive(Default)]
 pub struct Root {
+    pub is_organisation: bool,
     pub channel_lists: Vec<(ChannelKind, Entry)>,
     pub user_lists: Vec<Entry>,
     pub folders: BTreeMap<String, Vec<Entry>>,
@@ -28,7 +34,8 @@ pub fn roots(path: &Path, mut entries: Vec<Entry>) -> Result<Vec<Root>> {
         if let Some(root) = roots.get_mut(folder) {
             if let Some(kind) = listed_kind(name) {
                 root.channel_lists.push((kind, entry));
-            } else if matches!(&*name.to_ascii_lowercase(), "users.json" | "org_users.json") {
+            } else if matches!(&*name.to_ascii_lowercase(), "users.json" | ORG_USERS) {
+                root.is_organisation |= name.eq_ignore_ascii_case(ORG_USERS);
                 root.user_lists.push(entry);
             }
         } else if let Some(root) = roots.get_mut(above) {
@@ -36,6 +43,10 @@ pub fn roots(path: &Path, mut entries: Vec<Entry>) -> Result<Vec<Root>> {
         }
     }
     Ok(roots.into_values().collect())
+}
+
+pub fn marks_a_root(file: &str) -> bool {
+    listed_kind(file).is_some() || file.eq_ignore_ascii_case(ORG_USERS)
 }
 
 pub fn is_day(entry: &Entry) -> bool {
@@ -46,7 +57,7 @@ pub fn is_day(entry: &Entry) -> bool {
 fn root_paths<'a>(path: &Path, entries: &'a [Entry]) -> Result<BTreeSet<&'a str>> {
     let path = path.display();
     let lists = entries.iter().map(|entry| split(&entry.path));
-    let lists = lists.filter(|(_, name)| listed_kind(name).is_some());
+    let lists = lists.filter(|(_, name)| marks_a_root(name));
     let mut found: BTreeSet<&str> = lists.map(|(folder, _)| folder).collect();
     let days = || entries.iter().filter(|entry| is_day(entry)).map(|day| split(&day.path).0);
     if found.is_empty() {
@@ -66,6 +77,12 @@ fn root_paths<'a>(path: &Path, entries: &'a [Entry]) -> Result<BTreeSet<&'a str>
             ),
         });
     };
+    if top.split('/').count() > MAX_DEPTH {
+        return Err(bad(
+            format!("{path} has its export more than {MAX_DEPTH} folders deep."),
+            "Unpack it if it is a zip, and choose the folder that holds channels.json.",
+        ));
+    }
     let is_workspace = |at: &str| split(split(at).0) == (top, "teams");
     match found.iter().find(|at| **at != top && !is_workspace(at)) {
         Some(other) => Err(bad(

@@ -1,48 +1,64 @@
-//! Reads a Slack export, zip or folder, one file at a time.
+//! Reads a Slack export, zip or folder, one message at a time.
 
 mod archive;
 mod layout;
+mod list;
+pub(crate) mod original;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::path::Path;
 
 use self::archive::{Archive, Entry};
 use self::layout::Root;
-use super::parse::{self, Json, Object};
+use super::parse::{self, Json};
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
-use crate::message::{Channel, ChannelKind, Message, Person};
+use crate::message::{Channel, ChannelKind, Identity, Message, Person};
 use crate::redact::redact;
+use crate::view::ArchiveKind;
 
 /// Of all the JSON, unpacked.
 const MAX_TOTAL_GB: u64 = 32;
 
-const CHOOSE: &str =
-    "Choose the zip that Slack's export gave you, or the folder that it unpacks to.";
+pub(crate) const CHOOSE: &str = "Choose a Slack export (its zip, or the folder that it unpacks \
+    to), a slacrawl database, or the original Slack Radar's ledger.json.";
 
 pub struct Export {
-    pub team_id: Option<String>,
-    /// Those that are listed, and the folders that are not.
-    pub channels: Vec<Channel>,
-    pub people: Vec<Person>,
+    pub kind: ArchiveKind,
+    pub workspaces: Vec<Workspace>,
     archive: Archive,
     days: Vec<(ChannelId, Entry)>,
-    next: usize,
 }
 
-/// The messages of one file.
-pub struct Day {
-    pub channel: ChannelId,
-    pub messages: Vec<Message>,
-    /// Entries that are no message, having no usable `ts`.
-    pub not_messages: u32,
+/// What an archive of any kind says of one workspace.
+#[derive(Debug, Default)]
+pub struct Workspace {
+    pub identity: Identity,
+    pub channels: Vec<Channel>,
 }
+
+/// What the reader of an archive comes upon.
+#[derive(Debug)]
+pub enum Found {
+    Message(ChannelId, Message),
+    /// Deleted in Slack, though the archive still has its text.
+    Deleted(ChannelId, Message),
+    /// An entry with no usable `ts`.
+    NotMessage,
+    UnsentDraft,
+    /// The end of a file or a channel, and what cut it short, if anything did.
+    End(Result<()>),
+}
+
+/// The members of each DM, which goes by their names: an export does not say whose it is.
+type Members = HashMap<ChannelId, Vec<String>>;
 
 impl Export {
-    /// Finds the root and reads the lists of channels and people.
-    pub fn open(path: &Path) -> Result<Self> {
+    /// Finds the root and reads the lists. People are handed over, since there may be very many.
+    pub fn open(path: &Path, mut meet: impl FnMut(Person) -> Result<()>) -> Result<Self> {
         let (archive, entries) = Archive::open(path)?;
         let total = entries.iter().fold(0, |total, entry| entry.size.saturating_add(total));
         if total > MAX_TOTAL_GB << 30 {
@@ -51,74 +67,76 @@ impl Export {
                 "Export shorter ranges of dates, and import them one after another.",
             ));
         }
-        let roots = layout::roots(path, entries)?;
-        let (channels, people, days) = Default::default();
-        let mut export = Self { team_id: None, channels, people, archive, days, next: 0 };
-        export.read_people(&roots)?;
-        for root in roots {
-            export.read_channels(root)?;
+        let mut roots = layout::roots(path, entries)?;
+        let is_grid = roots.len() > 1 || roots.iter().any(|root| root.is_organisation);
+        let kind = if is_grid { ArchiveKind::GridExport } else { ArchiveKind::Export };
+        let mut export = Self { kind, workspaces: Vec::new(), archive, days: Vec::new() };
+        let mut members = Members::new();
+        for root in &mut roots {
+            let channels = export.read_channels(root, &mut members)?;
+            export.workspaces.push(Workspace { channels, ..Workspace::default() });
         }
-        if export.channels.is_empty() {
+        if export.workspaces.iter().all(|workspace| workspace.channels.is_empty()) {
             return Err(bad(format!("{} holds no Slack channel.", path.display()), CHOOSE));
         }
+        export.read_people(&roots, &members, &mut meet)?;
         Ok(export)
     }
 
-    /// How many times [`Self::next_day`] will give something.
+    /// Whether a folder has a list of channels or of an organisation's people at its top.
+    pub fn starts_at(folder: &Path) -> bool {
+        let mut files = folder.read_dir().into_iter().flatten().flatten();
+        files.any(|file| layout::marks_a_root(&file.file_name().to_string_lossy()))
+    }
+
     pub fn day_count(&self) -> usize {
-        self.days.len() - self.next
+        self.days.len()
     }
 
-    /// Channel by channel, oldest day first. A file that cannot be read is an error that names
-    /// it, and the files after it still follow.
-    pub fn next_day(&mut self) -> Option<Result<Day>> {
-        let (channel, file) = self.days.get(self.next)?;
-        self.next += 1;
-        let mut day = Day { channel: channel.clone(), messages: Vec::new(), not_messages: 0 };
-        let read = each_entry(&mut self.archive, file, |raw| match parse::message(&raw) {
-            Some(message) => day.messages.push(message),
-            None => day.not_messages += 1,
-        });
-        Some(read.map(|()| day))
-    }
-
-    fn read_people(&mut self, roots: &[Root]) -> Result<()> {
-        let mut people = BTreeMap::new();
-        let mut teams = BTreeMap::<String, usize>::new();
-        for file in roots.iter().flat_map(|root| &root.user_lists) {
-            each_entry(&mut self.archive, file, |raw| {
-                people.extend(parse::person(&raw).map(|person| (person.id.clone(), person)));
-                if let Some(team) = raw.first(&["team_id"]) {
-                    *teams.entry(team.into()).or_default() += 1;
-                }
-            })?;
+    /// Channel by channel, oldest day first. The files after one that cannot be read still follow.
+    pub fn read(mut self, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
+        for (channel, file) in self.days {
+            let read = self.archive.each_entry(&file, &mut |raw| {
+                take(match parse::message(&raw) {
+                    Some(message) => Found::Message(channel.clone(), message),
+                    None => Found::NotMessage,
+                })
+            });
+            match read {
+                Err(error) if error.code != Code::BadArchive => return Err(error),
+                read => take(Found::End(read))?,
+            }
         }
-        self.people = people.into_values().collect();
-        // Guests from other workspaces are listed too.
-        self.team_id = teams.into_iter().max_by_key(|(_, count)| *count).map(|(team, _)| team);
         Ok(())
     }
 
-    fn read_channels(&mut self, root: Root) -> Result<()> {
+    /// Those that are listed, and the folders that are not.
+    fn read_channels(&mut self, root: &mut Root, members: &mut Members) -> Result<Vec<Channel>> {
         // A folder goes by its channel's name, or by its id for a DM.
-        let mut ids = HashMap::new();
+        let (mut channels, mut ids) = (Vec::new(), HashMap::new());
         for (kind, file) in &root.channel_lists {
-            each_entry(&mut self.archive, file, |raw| {
-                let Some(mut channel) = parse::channel(&raw, *kind) else { return };
+            self.archive.each_entry(file, &mut |raw| {
+                let Some(channel) = parse::channel(&raw, *kind) else { return Ok(()) };
+                // slackdump writes channels as the Web API gives them.
+                if self.kind == ArchiveKind::Export && raw.first(&["name_normalized"]).is_some() {
+                    self.kind = ArchiveKind::SlackdumpExport;
+                }
                 if channel.name.is_empty() && channel.partner.is_none() {
-                    channel.name = redact(&member_names(&raw, &self.people));
+                    let people = raw.get("members").list().into_iter().map(Json::text);
+                    members.insert(channel.id.clone(), people.map(Into::into).collect());
                 }
                 ids.insert(raw.text("name").trim().to_lowercase(), channel.id.clone());
                 ids.insert(channel.id.as_str().to_lowercase(), channel.id.clone());
-                self.channels.push(channel);
+                channels.push(channel);
+                Ok(())
             })?;
         }
-        for (folder, files) in root.folders {
+        for (folder, files) in std::mem::take(&mut root.folders) {
             let id = match ids.get(&folder.to_lowercase()) {
                 Some(id) => id.clone(),
                 None if files.iter().any(layout::is_day) => {
                     let id = ChannelId::from_name(&folder);
-                    self.channels.push(Channel {
+                    channels.push(Channel {
                         id: id.clone(),
                         name: redact(&folder),
                         kind: ChannelKind::Public,
@@ -131,41 +149,53 @@ impl Export {
             };
             self.days.extend(files.into_iter().map(|file| (id.clone(), file)));
         }
+        Ok(channels)
+    }
+
+    /// Also tells each workspace's team, and names the DMs.
+    fn read_people(
+        &mut self,
+        roots: &[Root],
+        members: &Members,
+        meet: &mut dyn FnMut(Person) -> Result<()>,
+    ) -> Result<()> {
+        let mut names: HashMap<&str, String> =
+            members.values().flatten().map(|id| (id.as_str(), id.clone())).collect();
+        for (root, workspace) in roots.iter().zip(&mut self.workspaces) {
+            let mut teams = BTreeMap::<String, usize>::new();
+            for file in &root.user_lists {
+                self.archive.each_entry(file, &mut |raw| {
+                    if let Some(team) = raw.first(&["team_id"]) {
+                        *teams.entry(team.into()).or_default() += 1;
+                    }
+                    let Some(person) = parse::person(&raw) else { return Ok(()) };
+                    if let Some(name) = names.get_mut(person.id.as_str()) {
+                        *name = person.name.to_string();
+                    }
+                    meet(person)
+                })?;
+            }
+            // Guests from other workspaces are listed too.
+            let team = teams.into_iter().max_by_key(|(_, count)| *count);
+            workspace.identity.team_id = team.map(|(team, _)| redact(&team).into());
+        }
+        for channel in self.workspaces.iter_mut().flat_map(|workspace| &mut workspace.channels) {
+            if let Some(ids) = members.get(&channel.id) {
+                let names: Vec<&str> = ids.iter().map(|id| names[id.as_str()].as_str()).collect();
+                channel.name = redact(&names.join(", "));
+            }
+        }
         Ok(())
     }
 }
 
-/// An export does not say whose it is, so a DM goes by both its people. `people` is sorted by id.
-fn member_names(dm: &Object, people: &[Person]) -> String {
-    let names = dm.get("members").list().into_iter().map(Json::text).map(|id| {
-        match people.binary_search_by(|person| person.id.as_str().cmp(&id)) {
-            Ok(at) => people[at].name.to_string(),
-            Err(_) => id.into(),
-        }
-    });
-    names.collect::<Vec<_>>().join(", ")
-}
-
-/// Every file of an export is one JSON list.
-fn each_entry(archive: &mut Archive, file: &Entry, take: impl FnMut(Object)) -> Result<()> {
-    let text = archive.read(file)?;
-    // slackdump writes a list with nothing in it as `null`.
-    let list: Option<Vec<Json>> = serde_json::from_str(&text).map_err(|error| {
-        // The error's own words would quote the file.
-        let cause = match error.classify() {
-            serde_json::error::Category::Eof => "is empty or cut short",
-            serde_json::error::Category::Data => "is not a JSON list",
-            _ => "is not valid JSON",
-        };
-        bad(
-            format!("{} {cause} (line {}, column {}).", file.path, error.line(), error.column()),
-            "Mend the file or download the export again; a second import adds only what is new.",
-        )
-    })?;
-    list.into_iter().flatten().map(Json::object).for_each(take);
-    Ok(())
-}
-
-fn bad(message: String, hint: &str) -> Error {
+pub(crate) fn bad(message: String, hint: &str) -> Error {
     Error::new(Code::BadArchive, message, hint)
+}
+
+pub(crate) fn unreadable(what: impl Display, why: impl Display) -> Error {
+    bad(
+        format!("{what} cannot be read: {why}."),
+        "Check that you may read it; if it is damaged, get it again.",
+    )
 }

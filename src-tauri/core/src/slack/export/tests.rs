@@ -2,6 +2,9 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
@@ -41,20 +44,38 @@ fn folder(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> TempDir {
     root
 }
 
+fn open(path: &Path) -> Result<Export> {
+    Export::open(path, |_| Ok(()))
+}
+
 fn open_zip(bytes: Vec<u8>) -> Result<Export> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(&bytes).unwrap();
-    Export::open(file.path())
+    open(file.path())
+}
+
+fn found(export: Export) -> Vec<Found> {
+    let mut all = Vec::new();
+    let read = export.read(|found| {
+        all.push(found);
+        Ok(())
+    });
+    read.unwrap();
+    all
 }
 
 /// Each message as `channel text`, and each failure as its sentence.
-fn lines(mut export: Export) -> Vec<String> {
-    let days = std::iter::from_fn(|| export.next_day());
-    days.flat_map(|day| match day {
-        Ok(day) => day.messages.iter().map(|m| format!("{} {}", day.channel, &*m.text)).collect(),
-        Err(error) => vec![error.message],
-    })
-    .collect()
+fn lines(export: Export) -> Vec<String> {
+    let line = |found| match found {
+        Found::Message(channel, message) => Some(format!("{channel} {}", &*message.text)),
+        Found::End(Err(error)) => Some(error.message),
+        _ => None,
+    };
+    found(export).into_iter().filter_map(line).collect()
+}
+
+fn channels(export: &Export) -> Vec<&Channel> {
+    export.workspaces.iter().flat_map(|workspace| &workspace.channels).collect()
 }
 
 fn refusal(opened: Result<Export>) -> String {
@@ -74,9 +95,10 @@ fn replace(bytes: &mut [u8], old: &[u8], new: &[u8]) {
 #[test]
 fn a_zip_and_a_folder_read_the_same_on_any_thread() {
     let root = folder(&FILES);
-    for export in [Export::open(root.path()).unwrap(), open_zip(zipped(&FILES)).unwrap()] {
-        assert_eq!(export.team_id.as_deref(), Some("T1"));
-        assert_eq!((export.channels.len(), export.people.len(), export.day_count()), (1, 3, 2));
+    for export in [open(root.path()).unwrap(), open_zip(zipped(&FILES)).unwrap()] {
+        assert_eq!(export.workspaces[0].identity.team_id.as_deref(), Some("T1"));
+        assert_eq!((channels(&export).len(), export.day_count()), (1, 2));
+        assert_eq!(export.kind, ArchiveKind::Export);
         assert_eq!(std::thread::spawn(|| lines(export)).join().unwrap(), CLEAN);
     }
 }
@@ -124,7 +146,7 @@ fn an_unlisted_folder_gets_an_id_from_its_name_even_with_no_list() {
     let expected = format!("{} café", ChannelId::from_name("old"));
     for other in [("x/channels.json", CHANNELS), ("x/notes/todo.json", "{}")] {
         let export = open_zip(zipped(&[("x/old/2024-01-01.json", MONDAY), other])).unwrap();
-        assert_eq!(&*export.channels.last().unwrap().name, "old");
+        assert_eq!(&*channels(&export).last().unwrap().name, "old");
         assert_eq!(lines(export), [expected.as_str()]);
     }
 }
@@ -143,10 +165,43 @@ fn private_conversations_and_grid_workspaces_are_read() {
         ("teams/acme/help/2024-01-02.json", TUESDAY),
     ]))
     .unwrap();
-    let channels: Vec<_> = export.channels.iter().map(|c| (&*c.name, c.kind.as_str())).collect();
+    assert_eq!(export.kind, ArchiveKind::GridExport);
+    let channels: Vec<_> =
+        channels(&export).into_iter().map(|c| (&*c.name, c.kind.as_str())).collect();
     let group_dm = ("mpdm-ana--bo-1", "group_dm");
     assert_eq!(channels, [("ana, bo", "dm"), ("secret", "private"), group_dm, ("help", "public")]);
     assert_eq!(lines(export), ["D1 café", "G1 café", "C1 two"]);
+}
+
+#[test]
+fn each_workspace_of_a_grid_has_its_own_team_even_with_no_list_at_the_top() {
+    let export = open_zip(zipped(&[
+        ("org/org_users.json", "[]"),
+        ("org/teams/a/channels.json", CHANNELS),
+        ("org/teams/a/users.json", USERS),
+        ("org/teams/a/help/2024-01-01.json", MONDAY),
+        ("org/teams/b/channels.json", r#"[{"id": "C2", "name": "help"}]"#),
+        ("org/teams/b/users.json", r#"[{"id": "U7", "team_id": "T2"}]"#),
+        ("org/teams/b/help/2024-01-02.json", TUESDAY),
+    ]))
+    .unwrap();
+    let teams: Vec<_> = export.workspaces.iter().map(|it| it.identity.team_id.as_deref()).collect();
+    assert_eq!(teams, [None, Some("T1"), Some("T2")]);
+    assert_eq!(lines(export), ["C1 café", "C2 two"]);
+}
+
+#[test]
+fn a_slackdump_export_is_told_by_its_channels_and_its_downloads_are_passed_over() {
+    let export = open_zip(zipped(&[
+        ("channels.json", r#"[{"id": "C1", "name": "help", "name_normalized": "help"}]"#),
+        ("dms.json", "null"),
+        ("help/2024-01-01.json", MONDAY),
+        ("help/attachments/F1-2024-01-02.json", TUESDAY),
+        ("__uploads/F2/2024-01-02.json", TUESDAY),
+    ]))
+    .unwrap();
+    assert_eq!(export.kind, ArchiveKind::SlackdumpExport);
+    assert_eq!(lines(export), ["C1 café"]);
 }
 
 #[test]
@@ -179,9 +234,10 @@ fn what_is_no_export_is_refused_with_its_cause() {
     let whole = zipped(&FILES);
     let zip = |files: &[(&str, &str)]| open_zip(zipped(files));
     for (opened, cause) in [
-        (Export::open(&root.path().join("nothing.zip")), "does not exist"),
-        (Export::open(&root.path().join("users.json")), "is not a zip file"),
-        (Export::open(&root.path().join("help")), "one channel's days"),
+        (zip(&[("export.zip", "PK")]), "holds another zip"),
+        (zip(&[("1/2/3/4/5/6/7/8/9/channels.json", CHANNELS)]), "more than 8 folders deep"),
+        (open(&root.path().join("users.json")), "is not a zip file"),
+        (open(&root.path().join("help")), "one channel's days"),
         (open_zip(whole[..whole.len() / 2].into()), "cut short"),
         (zip(&[("photos/list.json", "[]")]), "is no Slack export"),
         (zip(&[("channels.json", "[]")]), "holds no Slack channel"),
@@ -199,34 +255,52 @@ fn what_is_no_export_is_refused_with_its_cause() {
 fn sizes_past_the_limits_are_refused_unread() {
     let root = folder(&FILES);
     let day = fs::File::create(root.path().join("help/2024-01-01.json")).unwrap();
-    day.set_len(513 << 20).unwrap();
-    let lines = lines(Export::open(root.path()).unwrap());
-    assert!(lines[0].contains("512 MB") && lines[1] == "C1 two", "{lines:?}");
+    day.set_len(5 << 30).unwrap();
+    let lines = lines(open(root.path()).unwrap());
+    assert!(lines[0].contains("4 GB") && lines[1] == "C1 two", "{lines:?}");
     day.set_len(33 << 30).unwrap();
-    assert!(refusal(Export::open(root.path())).contains("32 GB"));
+    assert!(refusal(open(root.path())).contains("32 GB"));
 }
 
-fn shared(path: &str) -> Option<Export> {
+#[test]
+fn an_export_as_deep_as_it_may_be_loses_no_day() {
+    let files = FILES.map(|(name, text)| (format!("1/2/3/4/5/6/7/8/{name}"), text));
+    assert_eq!(lines(open(folder(&files).path()).unwrap()), CLEAN);
+}
+
+fn shared(path: &str) -> Option<(Export, usize)> {
     let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(path);
     if !path.exists() {
-        eprintln!("skipped: {} is absent", path.display());
+        // Past the test runner's capture, so that the skip is seen.
+        writeln!(std::io::stderr(), "skipped: {} is absent", path.display()).unwrap();
         return None;
     }
-    Some(Export::open(&path).unwrap())
+    let mut people = 0;
+    let export = Export::open(&path, |_| {
+        people += 1;
+        Ok(())
+    });
+    Some((export.unwrap(), people))
 }
 
-fn messages(export: &mut Export) -> (Vec<Message>, u32) {
-    let days: Vec<Day> = std::iter::from_fn(|| export.next_day()).map(Result::unwrap).collect();
-    let not_messages = days.iter().map(|day| day.not_messages).sum();
-    (days.into_iter().flat_map(|day| day.messages).collect(), not_messages)
+fn messages(export: Export) -> (Vec<Message>, u32) {
+    let (mut messages, mut not_messages) = (Vec::new(), 0);
+    for found in found(export) {
+        match found {
+            Found::Message(_, message) => messages.push(message),
+            Found::End(read) => read.unwrap(),
+            _ => not_messages += 1,
+        }
+    }
+    (messages, not_messages)
 }
 
 #[test]
 fn a_real_export_gives_its_known_counts() {
-    let Some(mut export) = shared("dev-export") else { return };
-    let made_up = export.channels.iter().filter(|channel| channel.id.is_made_up()).count();
-    assert_eq!((export.channels.len(), made_up, export.people.len()), (31, 13, 578));
-    let (messages, not_messages) = messages(&mut export);
+    let Some((export, people)) = shared("dev-export") else { return };
+    let made_up = channels(&export).iter().filter(|channel| channel.id.is_made_up()).count();
+    assert_eq!((channels(&export).len(), made_up, people), (31, 13, 578));
+    let (messages, not_messages) = messages(export);
     let count = |fits: fn(&Message) -> bool| messages.iter().filter(|m| fits(m)).count();
     assert_eq!((messages.len(), not_messages), (7_806, 8));
     assert_eq!(count(|m| m.reply_to.is_some()), 3_328);
@@ -237,15 +311,89 @@ fn a_real_export_gives_its_known_counts() {
     assert_eq!(count(|m| m.kind == Kind::Post && m.text.is_empty() && m.files.is_empty()), 0);
 }
 
+/// The counts were taken from the files' JSON by other means.
 #[test]
 fn exports_of_other_tools_and_years_are_read_whole() {
-    for (path, count) in [
-        ("dev-extra-export", 346),
-        ("format-samples/hyperledger-2017/export", 211),
-        ("format-samples/slackdump/export", 16),
-        ("format-samples/slack-export-viewer/testarchive.zip", 158),
+    use ArchiveKind::{Export as Slack, SlackdumpExport as Dump};
+    // Messages, replies, events, tombstones, edits.
+    for (path, kind, counts) in [
+        ("dev-extra-export", Dump, [346, 257, 2, 0, 56]),
+        ("format-samples/hyperledger-2017/export", Slack, [211, 0, 34, 0, 12]),
+        ("format-samples/slackdump/export", Dump, [16, 4, 1, 1, 1]),
+        ("format-samples/slack-export-viewer/testarchive.zip", Slack, [158, 0, 11, 0, 1]),
     ] {
-        let Some(mut export) = shared(path) else { continue };
-        assert_eq!(messages(&mut export).0.len(), count, "{path}");
+        let Some((export, _)) = shared(path) else { continue };
+        assert_eq!(export.kind, kind, "{path}");
+        let (messages, not_messages) = messages(export);
+        let count = |fits: fn(&Message) -> bool| messages.iter().filter(|m| fits(m)).count();
+        let read = [
+            messages.len(),
+            count(|m| m.reply_to.is_some()),
+            count(|m| m.kind == Kind::Event),
+            count(|m| m.kind == Kind::Tombstone),
+            count(|m| m.edited.is_some()),
+        ];
+        assert_eq!((read, not_messages), (counts, 0), "{path}");
+        let is_blank =
+            |m: &Message| m.kind == Kind::Post && (m.text.is_empty() || m.user.is_empty());
+        assert_eq!(count(is_blank), 0, "{path}");
+    }
+}
+
+/// As an editor on any system may have saved it.
+fn saved(json: &Value, style: usize) -> Vec<u8> {
+    let pretty = format!("{json:#}");
+    match style {
+        0 => json.to_string().into(),
+        1 => format!("\u{feff}{}\r\n", pretty.replace('\n', "\r\n")).into(),
+        _ => format!("\u{feff}{pretty}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_message_comes_out_once_and_in_order_however_it_is_packed(
+        days in prop::collection::vec(prop::collection::vec(r#"a[é字😀"\\\[\]{},\n ]{0,12}"#, 0..5), 1..5),
+        name in "[aé質_-]{1,6}",
+        outer in "([A-Zé ]{1,4}x/){0,3}",
+        style in 0..3_usize,
+    ) {
+        let list = json!([{"id": "C1", "name": name}]);
+        let mut files = vec![(format!("{outer}channels.json"), saved(&list, style))];
+        for (day, texts) in days.iter().enumerate().rev() {
+            let messages = texts.iter().map(|text| json!({"ts": "1704100000.000100", "text": text}));
+            let path = format!("{outer}{name}/2024-01-0{}.json", day + 1);
+            files.push((path, saved(&messages.collect(), style)));
+        }
+        let expected: Vec<_> = days.concat().iter().map(|text| format!("C1 {text}")).collect();
+        prop_assert_eq!(lines(open_zip(zipped(&files)).unwrap()), expected);
+    }
+
+    #[test]
+    fn a_damaged_zip_never_gives_a_text_that_was_not_in_it(
+        damage in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 1..4),
+    ) {
+        let mut zip = zipped(&FILES);
+        for (at, byte) in damage {
+            *at.get_mut(&mut zip) = byte;
+        }
+        match open_zip(zip) {
+            Err(error) => prop_assert_eq!(error.code, Code::BadArchive),
+            Ok(export) => for found in found(export) {
+                if let Found::Message(_, message) = found {
+                    prop_assert!(["café", "two"].contains(&&*message.text));
+                }
+            },
+        }
+    }
+
+    #[test]
+    fn a_day_cut_anywhere_is_named_and_gives_only_whole_messages(cut in 0..TUESDAY.len()) {
+        let files = [("channels.json", CHANNELS), ("help/2024-01-02.json", &TUESDAY[..cut])];
+        let mut lines = lines(open_zip(zipped(&files)).unwrap());
+        prop_assert!(lines.pop().unwrap().starts_with("help/2024-01-02.json is empty or cut short"));
+        prop_assert_eq!(lines, Vec::from_iter(TUESDAY[..cut].contains('}').then_some("C1 two")));
     }
 }

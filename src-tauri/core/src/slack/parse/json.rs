@@ -65,6 +65,16 @@ impl<'a> Object<'a> {
         serde_json::from_str(text).unwrap_or_default()
     }
 
+    /// These fields, and those of `base` that they do not hide.
+    pub fn over(mut self, base: Self) -> Self {
+        self.0.extend(base.0);
+        self
+    }
+
+    pub fn entries(self) -> impl Iterator<Item = (Cow<'a, str>, Json<'a>)> {
+        self.0.into_iter()
+    }
+
     pub fn get(&self, key: &str) -> Json<'a> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| *value).unwrap_or_default()
     }

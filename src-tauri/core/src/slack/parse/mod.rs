@@ -113,6 +113,13 @@ pub fn group(raw: &Object) -> Option<Person> {
     Some(Person { id: clean(&raw.first(&["id"])?).into(), name, is_bot: false })
 }
 
+/// The address of the workspace that a link leads into, if the link is to Slack.
+pub fn workspace_url(link: &str) -> Option<String> {
+    let url = url::Url::parse(link).ok().filter(|url| url.scheme() == "https")?;
+    let name = url.domain()?.strip_suffix(".slack.com").filter(|it| !["", "app"].contains(it))?;
+    Some(clean(&format!("https://{name}.slack.com")).into())
+}
+
 pub fn is_bot_id(id: &str) -> bool {
     id.starts_with('B')
 }
