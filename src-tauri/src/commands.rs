@@ -6,18 +6,18 @@ use radar_core::Result;
 use radar_core::api::Target;
 use serde_json::Value;
 use tauri::ipc::Invoke;
-use tauri::{AppHandle, Manager, WebviewWindow};
-use tauri_plugin_dialog::DialogExt;
+use tauri::{AppHandle, WebviewWindow};
 
 use crate::engine::with_radar;
-use crate::{links, window};
+use crate::{file_dialogs, links, window};
 
 pub fn handler() -> impl Fn(Invoke) -> bool {
     tauri::generate_handler![
         call,
         take_target,
         open_link,
-        pick_export,
+        pick_archive,
+        pick_destination,
         start_at_login,
         set_start_at_login,
         close_window,
@@ -41,20 +41,13 @@ fn open_link(url: String) -> Result<()> {
 }
 
 #[tauri::command]
-async fn pick_export(window: WebviewWindow, folder: bool) -> Option<PathBuf> {
-    let (answer, picked) = tokio::sync::oneshot::channel();
-    let answer = move |path| drop(answer.send(path));
-    let mut dialog = window.dialog().file().set_parent(&window).set_title("Open a Slack export");
-    // GTK would start on Recent, where it refuses a folder's typed path.
-    if let Ok(start) = window.path().download_dir().or_else(|_| window.path().home_dir()) {
-        dialog = dialog.set_directory(start);
-    }
-    if folder {
-        dialog.pick_folder(answer);
-    } else {
-        dialog.add_filter("Slack export", &["zip", "ZIP"]).pick_file(answer);
-    }
-    picked.await.ok()??.into_path().ok()
+async fn pick_archive(window: WebviewWindow, folder: bool) -> Option<PathBuf> {
+    file_dialogs::archive(&window, folder).await
+}
+
+#[tauri::command]
+async fn pick_destination(window: WebviewWindow, name: String) -> Option<PathBuf> {
+    file_dialogs::destination(&window, &name).await
 }
 
 #[tauri::command(async)]

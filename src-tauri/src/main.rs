@@ -3,6 +3,7 @@
 
 mod commands;
 mod engine;
+mod file_dialogs;
 mod launch;
 mod links;
 mod notices;

@@ -74,11 +74,11 @@ fn an_export_opens_with_no_account_and_no_keychain() {
     fs::write(&broken, "not a zip").unwrap();
     let page = stage.desktop.drive(APP);
 
-    page.click(&button("Open an export"));
-    page.fill(&field("Path of the export"), broken.to_str().unwrap());
+    page.click(&button("Open an archive"));
+    page.fill(&field("Path of the archive"), broken.to_str().unwrap());
     page.click(&button("Import"));
     page.wait_for("//*[@role = 'alert'][contains(., 'broken.zip')]");
-    page.fill(&field("Path of the export"), export.to_str().unwrap());
+    page.fill(&field("Path of the archive"), export.to_str().unwrap());
     page.click(&button("Import"));
     page.wait_for_text("Imported 1 message");
     page.click(&button("Show the Board"));

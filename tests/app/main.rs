@@ -1,6 +1,7 @@
 //! The real app on a private Linux desktop, against the loopback Slack.
 #![cfg(target_os = "linux")]
 
+mod attachments;
 mod journey;
 mod keychain;
 mod launching;
@@ -9,3 +10,4 @@ mod stage;
 mod tray;
 mod untrusted;
 mod window;
+mod workspaces;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::stage::{PASSPHRASE, Stage, button, detail_with};
 
 /// Notes each breach of the content security policy, and each error that nothing caught.
-fn record_faults(page: &Page) {
+pub fn record_faults(page: &Page) {
     page.run(
         "window.faults = [];
          addEventListener('securitypolicyviolation', event => faults.push(event.effectiveDirective));
@@ -16,7 +16,7 @@ fn record_faults(page: &Page) {
     );
 }
 
-fn faults(page: &Page) -> Value {
+pub fn faults(page: &Page) -> Value {
     page.run("return window.faults")
 }
 

@@ -1,17 +1,8 @@
 import { screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
-import type { ConnectionStatus, Setting } from "./api/generated";
-import { overview, problem } from "./testing/examples";
+import { connection, overview, problem, setting, troubled } from "./testing/examples";
 import { button, openWindow } from "./testing/window";
 
-const setting = (key: string, value: Setting["value"]): Setting => ({
-  key,
-  value,
-  default: "",
-  secret: false,
-  help: "",
-});
-const connected = () => overview().connections[0] as ConnectionStatus;
 const firstRun = () => overview({ first_run: true, state: "not_connected", connections: [] });
 
 test("an unreadable ledger fills the window until it can be read", async () => {
@@ -38,7 +29,7 @@ test("a locked keychain offers Retry and starts no onboarding", async () => {
 
 test("a lost login is checked again by a poll", async () => {
   const { user, requests } = openWindow({
-    overview: () => overview({ state: "signed_out", problem: problem("signed_out") }),
+    overview: () => troubled("signed_out", "signed_out"),
   });
   await user.click(await button("I signed in, check again"));
   expect(requests("poll")).toHaveLength(1);
@@ -47,7 +38,7 @@ test("a lost login is checked again by a poll", async () => {
 test("the first run goes on to the channels after it has ceased to be one", async () => {
   const { user, requests, change } = openWindow({
     overview: firstRun,
-    connect: connected,
+    connect: () => connection({ state: "no_channels" }),
     list_channels: () => [
       { id: "C1", name: "general", label: "#general", kind: "public", watched: false },
       { id: "C2", name: "support", label: "#support", kind: "public", watched: false },
@@ -55,13 +46,13 @@ test("the first run goes on to the channels after it has ceased to be one", asyn
     change_settings: () => [],
   });
   await user.click(await button("Connect Slack"));
-  await user.keyboard("made-up{Enter}");
+  await user.type(await screen.findByLabelText("Token"), "made-up{Enter}");
   await change({ overview: () => overview({ state: "no_channels" }) });
   await user.type(await screen.findByRole("textbox", { name: "Find a channel" }), "#Sup{Enter}");
   await user.click(await button("Watch these channels"));
   await screen.findByRole("navigation");
-  expect(requests("connect")).toEqual([{ values: { slack_token: "made-up" } }]);
-  expect(requests("change_settings")).toEqual([{ values: { channels: "<#C2>" } }]);
+  expect(requests("connect")).toEqual([{ values: { slack_token: "made-up", slack_cookie: "" } }]);
+  expect(requests("change_settings")).toEqual([{ workspace: "default", values: { channels: "<#C2>" } }]);
 });
 
 test("choosing channels keeps a watched one that Slack does not list", async () => {
@@ -72,9 +63,11 @@ test("choosing channels keeps a watched one that Slack does not list", async () 
   });
   await user.click(await button("Settings"));
   await user.click(await button("Choose channels"));
-  await screen.findByRole("checkbox", { name: "general" });
+  await screen.findByRole("checkbox", { name: "#general" });
   await user.click(await button("Watch these channels"));
-  expect(requests("change_settings")).toEqual([{ values: { channels: "<#C1>, #hidden" } }]);
+  expect(requests("change_settings")).toEqual([
+    { workspace: "default", values: { channels: "<#C1>, #hidden" } },
+  ]);
 });
 
 test("a refused setting stays in its field, with cause and remedy", async () => {
@@ -104,7 +97,7 @@ test("Esc drops what was typed into a setting, and a second one frees the keys",
 });
 
 test("a channel that cannot be read is named in the banner, beside the way to drop it", async () => {
-  openWindow({ overview: () => overview({ state: "failing", problem: problem("unknown_channel") }) });
+  openWindow({ overview: () => troubled("failing", "unknown_channel") });
   const banner = await screen.findByRole("alert");
   expect(banner.textContent).toContain("Cause of unknown_channel.");
   expect(banner.contains(await button("Choose channels"))).toBe(true);

@@ -46,7 +46,7 @@ function Content() {
   if (!setup && (!overview.first_run || overview.sample)) return <Tabs overview={overview} />;
   return (
     <>
-      {overview.state !== "signed_out" && <Banners overview={overview} />}
+      <Banners overview={overview} />
       <Setup step={setup} />
     </>
   );

@@ -12,7 +12,9 @@ function ask<T>(command: string, args?: Record<string, unknown>): Promise<T> {
   return invoke<T>(command, args).catch((thrown) => Promise.reject(asProblem(thrown)));
 }
 
-export const pickExport = (folder: boolean) => ask<string | null>("pick_export", { folder });
+export const pickArchive = (folder: boolean) => ask<string | null>("pick_archive", { folder });
+/** The system’s save dialog, which asks before it names a file that exists. */
+export const pickDestination = (name: string) => ask<string | null>("pick_destination", { name });
 export const startsAtLogin = () => ask<boolean>("start_at_login");
 export const setStartAtLogin = (enabled: boolean) => ask<boolean>("set_start_at_login", { enabled });
 export const closeWindow = () => ask<null>("close_window");

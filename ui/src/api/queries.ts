@@ -40,7 +40,8 @@ export async function followChange() {
 
 export const overviewQuery = queryOptions({ queryKey: ["overview"], queryFn: () => call("overview") });
 export const boardQuery = queryOptions({ queryKey: ["board"], queryFn: () => call("board") });
-export const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => call("settings") });
+export const settingsQuery = (workspace?: string) =>
+  queryOptions({ queryKey: ["settings", workspace], queryFn: () => call("settings", { workspace }) });
 export const aboutQuery = queryOptions({ queryKey: ["about"], queryFn: () => call("about") });
 export const detailQuery = (key: ItemKey) =>
   queryOptions({ queryKey: ["show", key], queryFn: () => call("show", { key }) });
@@ -54,6 +55,6 @@ export function useChange<Result, Input = void>(change: (input: Input) => Promis
   return useMutation({ mutationFn: (input: Input) => change(input).finally(refetchAll) });
 }
 
-export function useChangeSettings() {
-  return useChange((values: Record<string, string>) => call("change_settings", { values }));
+export function useChangeSettings(workspace?: string) {
+  return useChange((values: Record<string, string>) => call("change_settings", { workspace, values }));
 }

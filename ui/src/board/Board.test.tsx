@@ -65,6 +65,18 @@ test("a cluster's row acts on its members", async () => {
   expect(requests("act")).toEqual([{ keys: ["a", "m", "n"], action: { kind: "done" } }]);
 });
 
+test("a run of DMs is labelled as one, and its detail shows every message", async () => {
+  const { user, requests } = await openBoard({
+    board: () => board([row("a", { members: ["a", "m"] })]),
+    label: ({ keys }) => ({ keys, undo: 1 }),
+  });
+  await user.keyboard("x");
+  await user.selectOptions(screen.getByLabelText("Set category"), "noise");
+  expect(requests("label")).toMatchObject([{ keys: ["a", "m"] }]);
+  await user.click(screen.getByText("Summary of a"));
+  await screen.findByText("Message of m");
+});
+
 test("a selection is acted on as one", async () => {
   const { user, requests } = await openBoard();
   await user.keyboard("xjjx{Shift>}E{/Shift}");
@@ -116,6 +128,7 @@ test.each([
   [{}, /^Nothing needs you · checked/],
   [{ complete: false }, /^Still reading/],
   [{ state: "paused" }, /^Polling is paused/],
+  [{ state: "stale", complete: false }, /^Messages may be waiting/],
   [{ state: "offline" }, /^Messages may be waiting/],
   [{ state: "signed_out", complete: false }, /^Messages may be waiting/],
 ] as const)("an empty Board in the state %o says %s", async (state, words) => {

@@ -86,7 +86,7 @@ function ArchiveNote({ asOf }: { asOf: Time }) {
   const now = useNow();
   return (
     <p className={styles.archive}>
-      An export’s rows are aged to its last message ({day(asOf, now)}). Its older items are{" "}
+      An archive’s rows are aged to its last message ({day(asOf, now)}). Its older items are{" "}
       <button type="button" onClick={() => goTo("ledger")}>
         in the Ledger
       </button>

@@ -29,17 +29,14 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
   const detail = useDetail(unfolded || hovered || isCursor ? row.key : undefined);
   const link = row.permalink ?? detail.data?.permalink;
   const tabIndex = isCursor ? 0 : -1;
+  const size = row.cluster_size || row.members.length;
   const asOf = row.as_of ? `, counted to the archive’s end (${day(row.as_of, now)})` : "";
 
   return (
     <Row
       list={list}
       item={row}
-      tags={[
-        row.reopened && "Reopened",
-        row.has_draft && "Draft",
-        row.cluster_size > 1 && `×${row.cluster_size}`,
-      ]}
+      tags={[row.reopened && "Reopened", row.has_draft && "Draft", size > 1 && `×${size}`]}
       note={row.snoozed_until ? `Until ${moment(row.snoozed_until, now)}` : row.reason}
       when={
         <time

@@ -80,14 +80,14 @@ function Entries({ entries }: { entries: DigestEntry[] }) {
   if (entries.length === 0) return null;
   return (
     <ol className={styles.entries} aria-label="Top items">
-      {entries.map(({ key, priority, summary, channel_name }) => (
+      {entries.map(({ key, priority, summary, channel_label }) => (
         <li key={key}>
           <button type="button" onClick={() => openItem(key)}>
             <PriorityMark priority={priority} />
             <span dir="auto" title={summary}>
               {summary}
             </span>
-            <small>#{channel_name}</small>
+            <small>{channel_label}</small>
           </button>
         </li>
       ))}

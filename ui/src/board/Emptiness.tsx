@@ -3,7 +3,7 @@ import type { Overview } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Empty } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
-import { goTo, setUp } from "../shell/place";
+import { setUp, showCoverage } from "../shell/place";
 import { setPaused, toneOf } from "../shell/polling";
 
 /** An empty Board says "Nothing needs you" only where that is known. */
@@ -43,19 +43,32 @@ export function Emptiness({ overview }: { overview: Overview }) {
   }
   const troubled = toneOf(overview) === "problem";
   if (overview.complete && last_poll_at && !troubled) {
-    return <Empty icon={CircleCheck} title={`Nothing needs you · checked ${moment(last_poll_at, now)}`} />;
+    const unsearched = overview.connections.some(({ mentions_problem }) => mentions_problem);
+    return (
+      <Empty
+        icon={CircleCheck}
+        title={`Nothing needs you · checked ${moment(last_poll_at, now)}`}
+        text={
+          unsearched
+            ? "That is in your watched channels. The search for mentions elsewhere failed."
+            : undefined
+        }
+      >
+        {unsearched && <Button onClick={showCoverage}>See coverage</Button>}
+      </Empty>
+    );
   }
   return (
     <Empty
       icon={CircleDashed}
       title={troubled ? "Messages may be waiting in Slack" : "Still reading your channels"}
       text={
-        troubled
+        troubled && state !== "rate_limited"
           ? "The Board is not up to date until the problem above is mended."
           : "Rows appear here as messages are read and sorted."
       }
     >
-      <Button onClick={() => goTo("team")}>See coverage</Button>
+      <Button onClick={showCoverage}>See coverage</Button>
     </Empty>
   );
 }

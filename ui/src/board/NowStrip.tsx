@@ -1,18 +1,19 @@
-import { RefreshCw } from "lucide-react";
+import { Hourglass, RefreshCw } from "lucide-react";
 import type { Overview } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Dot } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
-import { setUp } from "../shell/place";
+import { count } from "../parts/words";
+import { setUp, showCoverage } from "../shell/place";
 import { asking, canPoll, pollNow } from "../shell/polling";
 import styles from "./Board.module.css";
 
 export function NowStrip({ overview }: { overview: Overview }) {
   const now = useNow();
-  const polling = asking.useValue() || overview.polling;
-  const { crew, connections, last_poll_at, next_poll_at, state } = overview;
+  const polling = asking.useValue().length > 0 || overview.polling;
+  const { crew, connections, last_poll_at, next_poll_at, state, complete } = overview;
   const facts = [
-    connections.map(({ workspace_name }) => workspace_name).join(", "),
+    connections.length > 1 ? count(connections.length, "workspace") : connections[0]?.workspace_name,
     last_poll_at && `Last poll ${moment(last_poll_at, now)}`,
     next_poll_at && `Next ${moment(next_poll_at, now)}`,
   ];
@@ -29,6 +30,11 @@ export function NowStrip({ overview }: { overview: Overview }) {
         ))}
       </ul>
       <p>{facts.filter(Boolean).join(" · ")}</p>
+      {state === "running" && !complete && (
+        <Button small look="quiet" icon={Hourglass} title="See coverage" onClick={showCoverage}>
+          Catching up
+        </Button>
+      )}
       {canPoll(overview) && (
         <Button small icon={RefreshCw} command="poll" busy={polling} onClick={pollNow}>
           Poll now

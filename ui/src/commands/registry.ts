@@ -52,7 +52,7 @@ const table = {
   resume: { title: "Resume polling", group: "Radar", keys: [] },
   connect: { title: "Connect Slack", group: "Radar", keys: [] },
   channels: { title: "Choose channels", group: "Radar", keys: [] },
-  import: { title: "Open an export", group: "Radar", keys: [] },
+  import: { title: "Open an archive", group: "Radar", keys: [] },
   palette: { title: "Commands", group: "Radar", keys: ["mod+k"], motion: true },
   dismiss: { title: "Dismiss the notice", group: "Radar", keys: ["shift+x"] },
   help: { title: "Keyboard shortcuts", group: "Radar", keys: ["?"] },

@@ -8,19 +8,24 @@ import { Failed, PriorityMark, Problem } from "../parts/notes";
 import { day, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import { closeItem, openItem } from "../shell/place";
+import { useWorkspaceName } from "../shell/workspaces";
 import { useFailure } from "./acts";
 import styles from "./DetailPane.module.css";
 import { Message } from "./Message";
 import { ReplyBox } from "./ReplyBox";
+import { RestOfRow } from "./RestOfRow";
 import { isPutAway } from "./state";
 import { Thread } from "./Thread";
 import { Verdict } from "./Verdict";
 
+type Props = { itemKey: ItemKey; members: ItemKey[]; live: boolean };
+
 /** Mount it anew for each item. `live` says whether Slack can be asked. */
-export function DetailPane({ itemKey, live }: { itemKey: ItemKey; live: boolean }) {
+export function DetailPane({ itemKey, members, live }: Props) {
   const { data: detail, error, refetch } = useDetail(itemKey);
   const [unseen, setUnseen] = useState<Post[]>([]);
   const failure = useFailure(itemKey);
+  const workspace = useWorkspaceName(detail?.workspace);
   const body = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!body.current?.parentElement?.contains(document.activeElement)) body.current?.focus();
@@ -53,15 +58,17 @@ export function DetailPane({ itemKey, live }: { itemKey: ItemKey; live: boolean 
             <Problem problem={failure?.problem ?? error} retry={failure?.retry ?? refetch} />
             <h2 className={styles.where}>
               <strong>
-                #<bdi>{detail.channel_name}</bdi>
+                <bdi>{detail.channel_label}</bdi>
               </strong>
+              {workspace && <span dir="auto"> · {workspace}</span>}
               {detail.board_reason && <span dir="auto"> · {detail.board_reason}</span>}
             </h2>
             <Verdict detail={detail} />
             <section className={styles.section} aria-label="Message">
-              <Message post={detail.message} />
+              <Message post={detail.message} item={detail} />
             </section>
             <Thread detail={detail} replies={replies} unseen={unseen} live={live} />
+            <RestOfRow detail={detail} members={members} />
             {detail.repeats.length > 0 && <Repeats detail={detail} />}
           </>
         )}
@@ -110,7 +117,7 @@ function Repeats({ detail: { repeats } }: { detail: Detail }) {
               <PriorityMark priority={item.priority} />
               <span dir="auto">{item.summary}</span>
               <small>
-                #{item.channel_name} · {day(item.posted_at, now)}
+                {item.channel_label} · {day(item.posted_at, now)}
               </small>
             </button>
           </li>

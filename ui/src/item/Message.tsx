@@ -1,12 +1,24 @@
 import { Paperclip } from "lucide-react";
-import type { Post } from "../api/generated";
-import { Tag } from "../parts/notes";
+import type { Detail, Post } from "../api/generated";
+import { Link } from "../parts/Link";
+import { Hint, Tag } from "../parts/notes";
 import { inFull, moment, useNow } from "../parts/time";
+import { Attachment, isMedia } from "./Attachment";
 import styles from "./Message.module.css";
 import { SlackText } from "./SlackText";
 
-/** `mark` singles the message out, with a word on why. */
-export function Message({ post, mark }: { post: Post; mark?: string }) {
+type Props = {
+  post: Post;
+  /** The item that it belongs to. With it, images and recordings are shown; without, only named. */
+  item?: Detail;
+  /** Singles the message out, with a word on why. */
+  mark?: string;
+};
+
+export function Message({ post, item, mark }: Props) {
+  const media = item && !post.deleted ? post.files.filter(isMedia) : [];
+  const shown = item?.cannot_show_files ? [] : media;
+  const named = post.files.filter((file) => !shown.includes(file));
   const now = useNow();
   const name = post.by_owner ? "You" : post.user_name || post.user;
   return (
@@ -24,9 +36,10 @@ export function Message({ post, mark }: { post: Post; mark?: string }) {
         {mark && <em>{mark}</em>}
       </header>
       <SlackText markup={post.markup} />
-      {post.files.length + post.reactions.length > 0 && (
+      {item && shown.map((file) => <Attachment key={file.id} item={item} file={file} />)}
+      {named.length + post.reactions.length > 0 && (
         <ul className={styles.extras}>
-          {post.files.map((file) => (
+          {named.map((file) => (
             <li key={file.id + file.name} title={file.name}>
               <Paperclip aria-hidden />
               <bdi>{file.name || "File"}</bdi>
@@ -38,6 +51,12 @@ export function Message({ post, mark }: { post: Post; mark?: string }) {
             </li>
           ))}
         </ul>
+      )}
+      {item?.cannot_show_files && media.length > 0 && (
+        <p className={styles.withheld}>
+          Files cannot be shown here. <Hint text={item.cannot_show_files} />{" "}
+          {item.permalink && <Link url={item.permalink}>Open in Slack</Link>}
+        </p>
       )}
     </article>
   );

@@ -12,6 +12,7 @@ import { useMounted } from "../parts/useMounted";
 import { count } from "../parts/words";
 import { move, place, setUp } from "../shell/place";
 import { toast } from "../shell/toast";
+import { useSetUpWorkspace, useWorkspaceName } from "../shell/workspaces";
 import { drafts, flushDrafts, markSent, releaseDraft, typeDraft } from "./drafts";
 import styles from "./ReplyBox.module.css";
 
@@ -20,7 +21,9 @@ const MAX_CHARACTERS = 4000;
 type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) => void; onSent: () => void };
 
 export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
-  const { key, cannot_send, last_send, permalink } = detail;
+  const { key, cannot_send, send_note, last_send, permalink } = detail;
+  const where = [detail.channel_label, useWorkspaceName(detail.workspace)].filter(Boolean).join(" · ");
+  const { connection } = useSetUpWorkspace();
   const box = useRef<HTMLTextAreaElement>(null);
   const mounted = useMounted();
   const typed = drafts.useValue()[key];
@@ -64,7 +67,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
       .then((trouble) => {
         underWay.current = false;
         if (mounted.current) return;
-        const text = `Your reply in #${detail.channel_name}: ${trouble ?? "sent."}`;
+        const text = `Your reply in ${detail.channel_label}: ${trouble ?? "sent."}`;
         toast.set({ text, failed: trouble !== undefined });
       });
   }
@@ -107,10 +110,10 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           ) : cannot_send ? (
             <p>{text && (typed?.saved ?? true) && "Draft saved"}</p>
           ) : (
-            <p title={`As you, in ${detail.user_name}’s thread in #${detail.channel_name}`}>
+            <p title={`${send_note ? "In" : "As you, in"} ${detail.user_name}’s thread in ${where}`}>
               <CornerDownRight aria-hidden />
               <span>
-                <bdi>#{detail.channel_name}</bdi> · <bdi>{detail.user_name}</bdi>’s thread
+                <bdi>{where}</bdi> · <bdi>{detail.user_name}</bdi>’s thread
               </span>
             </p>
           )}
@@ -141,10 +144,15 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           )}
         </footer>
       </div>
+      {send_note && !cannot_send && (
+        <p className={styles.aside}>
+          <Hint text={send_note} />
+        </p>
+      )}
       {cannot_send && (
         <p className={styles.aside}>
           {cannot_send.message}{" "}
-          {cannot_send.code === "not_set_up" ? (
+          {cannot_send.code === "not_set_up" && !connection ? (
             <button type="button" onClick={() => setUp("connect")}>
               Connect Slack
             </button>

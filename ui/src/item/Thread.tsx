@@ -44,7 +44,7 @@ export function Thread({ detail, replies, unseen, live }: Props) {
       </header>
       <Problem problem={refresh.error} />
       {replies.map((reply) => (
-        <Message key={reply.ts} post={reply} mark={markOf(reply)} />
+        <Message key={reply.ts} post={reply} item={detail} mark={markOf(reply)} />
       ))}
     </section>
   );

@@ -4,12 +4,11 @@ import { useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
 import type { Category, Filter, Overview, Priority, Status } from "../api/generated";
 import { Button } from "../parts/Button";
-import { Dialog } from "../parts/Dialog";
 import { Input, Select } from "../parts/inputs";
 import { createStore } from "../parts/store";
 import { categories, count, priorities } from "../parts/words";
-import { move, place } from "../shell/place";
-import { CoverageTable } from "../team/CoverageTable";
+import { move, place, showCoverage } from "../shell/place";
+import { channelOptions, workspacesOf } from "../shell/workspaces";
 import styles from "./Ledger.module.css";
 
 export const everything: Filter = {
@@ -37,13 +36,12 @@ const SEARCH_AFTER_MS = 120;
 
 export function Filters({ overview, onEnter }: { overview: Overview; onEnter: () => void }) {
   const filter = ledgerFilter.useValue();
-  const [showsCoverage, setShowsCoverage] = useState(false);
   const { data: counts, isError } = useQuery({
     queryKey: ["counts", filter],
     queryFn: () => call("counts", filter),
     placeholderData: keepPreviousData,
   });
-  const channels = overview.coverage.flatMap(({ channel, name }) => (channel ? [[channel, `#${name}`]] : []));
+  const workspaces = workspacesOf(overview);
 
   return (
     <div className={styles.filters}>
@@ -61,7 +59,7 @@ export function Filters({ overview, onEnter }: { overview: Overview; onEnter: ()
             </>
           )}
         </p>
-        <Button small look="quiet" onClick={() => setShowsCoverage(true)}>
+        <Button small look="quiet" onClick={showCoverage}>
           Coverage
         </Button>
       </div>
@@ -84,10 +82,18 @@ export function Filters({ overview, onEnter }: { overview: Overview; onEnter: ()
           options={{ "": "Any category", ...categories }}
           onChange={(value) => narrow({ category: listOf(value) })}
         />
+        {workspaces.length > 1 && (
+          <Select<string>
+            aria-label="Filter by workspace"
+            value={filter.workspace ?? ""}
+            options={{ "": "Any workspace", ...Object.fromEntries(workspaces.map((name) => [name, name])) }}
+            onChange={(name) => narrow({ workspace: name || undefined, channel: [] })}
+          />
+        )}
         <Select<string>
           aria-label="Filter by channel"
           value={filter.channel[0] ?? ""}
-          options={{ "": "Any channel", ...Object.fromEntries(channels) }}
+          options={{ "": "Any channel", ...channelOptions(overview, filter.workspace) }}
           onChange={(value) => narrow({ channel: listOf(value) })}
         />
         <Button small aria-pressed={filter.needs_me} onClick={() => narrow({ needs_me: !filter.needs_me })}>
@@ -99,11 +105,6 @@ export function Filters({ overview, onEnter }: { overview: Overview; onEnter: ()
           </Button>
         )}
       </div>
-      {showsCoverage && (
-        <Dialog title="Coverage" width={760} onClose={() => setShowsCoverage(false)}>
-          <CoverageTable coverage={overview.coverage} />
-        </Dialog>
-      )}
     </div>
   );
 }

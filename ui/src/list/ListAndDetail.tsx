@@ -27,9 +27,10 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
   // Reading it ahead also makes the detail open at once.
   const detail = useDetail(key).data;
   const inBulk = !open && selection.length > 0;
-  const keys = subjects.map(({ id }) => id);
+  // A row stands for all its members. The detail shows one verdict, and corrects that one.
+  const keys = open ? [open] : subjects.flatMap((line) => line.keys);
 
-  const subject = inBulk ? `${keys.length.toLocaleString()} selected` : (detail?.summary ?? "");
+  const subject = inBulk ? `${selection.length.toLocaleString()} selected` : (detail?.summary ?? "");
   useEffect(() => {
     commandSubject.set(subject);
     return commandSubject.reset;
@@ -71,9 +72,11 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
             {`${arrivals.toLocaleString()} new`}
           </Button>
         )}
-        {inBulk && <SelectionBar keys={keys} reopens={reopens} clear={list.clear} />}
+        {inBulk && <SelectionBar rows={selection.length} keys={keys} reopens={reopens} clear={list.clear} />}
       </div>
-      {open && <DetailPane key={open} itemKey={open} live={canPoll(overview)} />}
+      {open && (
+        <DetailPane key={open} itemKey={open} members={subjects[0]?.keys ?? []} live={canPoll(overview)} />
+      )}
       {snoozing && (
         <SnoozeDialog
           subject={subject}
@@ -95,10 +98,12 @@ function openInSlack(key: ItemKey) {
   }, toastProblem);
 }
 
-function SelectionBar({ keys, reopens, clear }: { keys: ItemKey[]; reopens: boolean; clear: () => void }) {
+type BarProps = { rows: number; keys: ItemKey[]; reopens: boolean; clear: () => void };
+
+function SelectionBar({ rows, keys, reopens, clear }: BarProps) {
   return (
     <section className={styles.selection} aria-label="Selection" data-selection>
-      <strong>{keys.length.toLocaleString()} selected</strong>
+      <strong>{rows.toLocaleString()} selected</strong>
       {(["done", "snooze", "ignore", "resolve", "reopen"] as const)
         .filter((id) => id !== "reopen" || reopens)
         .map((id) => (

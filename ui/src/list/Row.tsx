@@ -3,12 +3,19 @@ import type { ItemKey, Priority } from "../api/generated";
 import { useFailure } from "../item/acts";
 import { Found } from "../parts/Found";
 import { PriorityMark, Problem, Tag } from "../parts/notes";
+import { useWorkspaceName } from "../shell/workspaces";
 import styles from "./list.module.css";
 import type { List } from "./useList";
 
 type Props = ComponentProps<"li"> & {
   list: List;
-  item: { key: ItemKey; priority: Priority; summary: string; channel_name: string };
+  item: {
+    key: ItemKey;
+    priority: Priority;
+    summary: string;
+    channel_label: string;
+    workspace: string | null;
+  };
   tags: (string | false | undefined)[];
   note: string;
   when: ReactNode;
@@ -21,6 +28,7 @@ type Props = ComponentProps<"li"> & {
 
 export function Row({ list, item, tags, note, when, lead, trail, dimmed, children, ...rest }: Props) {
   const failure = useFailure(item.key);
+  const workspace = useWorkspaceName(item.workspace);
   const isCursor = list.cursor === item.key;
   return (
     <li
@@ -55,8 +63,13 @@ export function Row({ list, item, tags, note, when, lead, trail, dimmed, childre
           <span className={styles.note} title={note}>
             <bdi>{note}</bdi>
           </span>
-          <span className={styles.channel} title={`#${item.channel_name}`}>
-            #<bdi>{item.channel_name}</bdi>
+          {workspace && (
+            <span className={styles.workspace} title={workspace}>
+              <bdi>{workspace}</bdi>
+            </span>
+          )}
+          <span className={styles.channel} title={item.channel_label}>
+            <bdi>{item.channel_label}</bdi>
           </span>
           <span className={styles.when}>{when}</span>
         </button>

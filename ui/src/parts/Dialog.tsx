@@ -22,7 +22,8 @@ export function Dialog({ title, width, bare, onClose, children }: Props) {
       className={styles.dialog}
       style={{ width }}
       aria-label={title}
-      onCancel={onClose}
+      // React lets it bubble from a dialog inside this one.
+      onCancel={(event) => event.target === ref.current && onClose()}
       onMouseDown={(event) => event.target === ref.current && onClose()}
     >
       {bare ? (

@@ -2,17 +2,14 @@ import { ChevronDown } from "lucide-react";
 import type { ComponentProps } from "react";
 import styles from "./inputs.module.css";
 
+const verbatim = { autoComplete: "off", autoCapitalize: "off", autoCorrect: "off", spellCheck: false };
+
 export function Input({ className = "", ...rest }: ComponentProps<"input">) {
-  return (
-    <input
-      autoComplete="off"
-      autoCapitalize="off"
-      autoCorrect="off"
-      spellCheck={false}
-      {...rest}
-      className={`${styles.input} ${className}`}
-    />
-  );
+  return <input {...verbatim} {...rest} className={`${styles.input} ${className}`} />;
+}
+
+export function Lines(props: ComponentProps<"textarea">) {
+  return <textarea {...verbatim} rows={2} {...props} className={styles.input} />;
 }
 
 type SelectProps<Value extends string> = Omit<ComponentProps<"select">, "value" | "onChange"> & {

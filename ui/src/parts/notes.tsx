@@ -1,14 +1,19 @@
-import { CircleAlert, type LucideIcon } from "lucide-react";
+import { CircleAlert, Info, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Priority, RadarError } from "../api/generated";
 import { Button } from "./Button";
 import styles from "./notes.module.css";
 import { priorities } from "./words";
 
-type ProblemProps = { problem: RadarError | null | undefined; retry?: () => void; id?: string };
+type ProblemProps = {
+  problem: RadarError | null | undefined;
+  retry?: () => void;
+  id?: string;
+  children?: ReactNode;
+};
 
 /** A failure's cause and remedy, at the place where it happened. */
-export function Problem({ problem, retry, id }: ProblemProps) {
+export function Problem({ problem, retry, id, children }: ProblemProps) {
   if (!problem) return null;
   return (
     <div className={styles.problem} role="alert" id={id}>
@@ -24,6 +29,17 @@ export function Problem({ problem, retry, id }: ProblemProps) {
           Try again
         </Button>
       )}
+      {children}
+    </div>
+  );
+}
+
+/** What to know beforehand. It is no failure. */
+export function Caution({ children }: { children: ReactNode }) {
+  return (
+    <div className={styles.caution}>
+      <Info aria-hidden />
+      <p>{children}</p>
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import { useSyncExternalStore } from "react";
 import type { Time } from "../api/generated";
+import { count } from "./words";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
-const DAY = 24 * HOUR;
+export const DAY = 24 * HOUR;
 
 /** Such as "5m", "3h" or "12d". */
 export function age(since: Time, now: number): string {
@@ -14,6 +15,13 @@ export function age(since: Time, now: number): string {
   if (span < 60 * DAY) return `${Math.floor(span / DAY)}d`;
   if (span < 365 * DAY) return `${Math.floor(span / (30 * DAY))}mo`;
   return `${Math.floor(span / (365 * DAY))}y`;
+}
+
+/** Such as "40 minutes" or "3 days". */
+export function lag(since: Time, now: number): string {
+  const span = Math.max(MINUTE, now - Date.parse(since));
+  if (span < 2 * HOUR) return count(Math.floor(span / MINUTE), "minute");
+  return span < 2 * DAY ? count(Math.floor(span / HOUR), "hour") : count(Math.floor(span / DAY), "day");
 }
 
 const format = (options: Intl.DateTimeFormatOptions) => {

@@ -1,46 +1,19 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { onDesktop, setStartAtLogin, startsAtLogin } from "../api/desktop";
-import type { Overview, Setting } from "../api/generated";
+import type { Ability, Overview, Setting } from "../api/generated";
 import { aboutQuery, settingsQuery } from "../api/queries";
-import { Fold } from "../parts/Fold";
 import { Checkbox } from "../parts/inputs";
-import { Problem } from "../parts/notes";
+import { Hint, Problem } from "../parts/notes";
 import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
-import { capitalised } from "../parts/words";
+import { lacks, ownConnections, titleOf } from "../shell/workspaces";
+import { Advanced } from "./Advanced";
 import { DigestField } from "./DigestField";
 import { ChoiceField, Field, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
 import { Sources } from "./Sources";
 import { named } from "./values";
-
-/** What has a control of its own. Every other setting gets a text field under Advanced. */
-const BASIC = [
-  "paused",
-  "poll_interval_secs",
-  "answer_within_hours",
-  "notify",
-  "quiet_hours",
-  "digest_destination",
-];
-
-const labels: Record<string, string> = {
-  slack_token: "Token",
-  slack_cookie: "Cookie",
-  slack_api_url: "Slack API address",
-  slack_mcp_command: "MCP server",
-  slack_mcp_args: "MCP arguments",
-  slack_mcp_env: "MCP environment",
-  channels: "Channel list",
-  workspace_url: "Workspace address",
-  slack_user_id: "Your member id",
-  slack_login: "Your login",
-  backfill_hours: "First poll, in hours",
-  recheck_days: "Re-check threads, in days",
-  recheck_max_per_cycle: "Threads a poll",
-  answer_within_hours_by_channel: "Overdue after, by channel",
-  digest_schedule: "Digest schedule, as cron",
-};
+import { YourData } from "./YourData";
 
 const intervals = {
   60: "Every minute",
@@ -51,7 +24,6 @@ const intervals = {
   3600: "Every hour",
 };
 const patience = { 1: "1 hour", 2: "2 hours", 4: "4 hours", 8: "8 hours", 24: "1 day", 48: "2 days" };
-const destinations = { dashboard: "A notification", self_dm: "A Slack DM to yourself" };
 const notices = {
   urgent: "A new P0 or P1",
   mention: "You are mentioned",
@@ -61,7 +33,7 @@ const notices = {
 };
 
 export function Settings({ overview }: { overview: Overview }) {
-  const { data: settings, error, refetch } = useQuery(settingsQuery);
+  const { data: settings, error, refetch } = useQuery(settingsQuery());
   const about = useQuery(aboutQuery).data;
   return (
     <Page title="Settings">
@@ -71,19 +43,10 @@ export function Settings({ overview }: { overview: Overview }) {
         <Problem problem={error} retry={refetch} />
       </div>
       {settings && <Basics settings={settings} overview={overview} />}
+      {settings && !overview.sample && <YourData settings={settings} overview={overview} />}
       {settings && (
         <div className={styles.rest}>
-          <Fold title="Advanced">
-            {settings
-              .filter(({ key }) => !BASIC.includes(key))
-              .map((setting) => (
-                <TextField
-                  key={setting.key}
-                  setting={setting}
-                  label={labels[setting.key] ?? capitalised(setting.key.replaceAll("_", " "))}
-                />
-              ))}
-          </Fold>
+          <Advanced settings={settings} overview={overview} />
         </div>
       )}
       {about && (
@@ -98,6 +61,7 @@ export function Settings({ overview }: { overview: Overview }) {
 function Basics({ settings, overview }: { settings: Setting[]; overview: Overview }) {
   const interval = named(settings, "poll_interval_secs");
   const within = named(settings, "answer_within_hours");
+  const anywhere = named(settings, "mentions_anywhere");
   const notify = named(settings, "notify");
   const quiet = named(settings, "quiet_hours");
   const schedule = named(settings, "digest_schedule");
@@ -123,14 +87,56 @@ function Basics({ settings, overview }: { settings: Setting[]; overview: Overvie
           spell={(hours) => `${hours} hours`}
         />
       )}
+      {anywhere && <MentionsAnywhere setting={anywhere} overview={overview} />}
       {onDesktop() && <StartAtLogin />}
       <h2 className={styles.section}>Notifications</h2>
       {notify && <Notices setting={notify} />}
       {quiet && <TextField setting={quiet} label="Quiet hours" help="Such as 22:00-07:00." example="None" />}
       <h2 className={styles.section}>Digest</h2>
       {schedule && <DigestField setting={schedule} next={overview.next_digest_at} />}
-      {destination && <ChoiceField setting={destination} label="Deliver as" options={destinations} />}
+      {destination && <Destination setting={destination} overview={overview} />}
     </>
+  );
+}
+
+/** Whether no workspace can do this, and why each cannot that cannot. */
+function whoCannot(overview: Overview, ability: Ability) {
+  const all = ownConnections(overview);
+  const unable = all.filter((connection) => lacks(connection, ability));
+  const reasons = unable.map(
+    (it) => `${all.length > 1 ? `Not in ${titleOf(it)}` : "Not with this source"}: ${lacks(it, ability)}`,
+  );
+  return { noneCan: all.length > 0 && unable.length === all.length, why: reasons.join(" ") };
+}
+
+function MentionsAnywhere({ setting, overview }: { setting: Setting; overview: Overview }) {
+  const { value, save, outcome } = useSetting(setting);
+  const { noneCan, why } = whoCannot(overview, "search");
+  const help = `Finds mentions of you and your groups outside the watched channels. ${why}`;
+  return (
+    <Field label="Mentions anywhere" help={<Hint text={help} />} {...outcome}>
+      <input
+        type="checkbox"
+        aria-label="Mentions anywhere"
+        checked={value === "true" && !noneCan}
+        disabled={noneCan}
+        onChange={(event) => save(String(event.target.checked))}
+      />
+    </Field>
+  );
+}
+
+function Destination({ setting, overview }: { setting: Setting; overview: Overview }) {
+  const { noneCan, why } = whoCannot(overview, "self_dm");
+  const dm = "A Slack DM to yourself";
+  return (
+    <ChoiceField
+      setting={setting}
+      label="Deliver as"
+      help={why && <Hint text={`A Slack DM is possible only with some sources. ${why}`} />}
+      options={{ dashboard: "A notification", ...(noneCan ? {} : { self_dm: dm }) }}
+      spell={() => dm}
+    />
   );
 }
 

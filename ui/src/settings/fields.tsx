@@ -45,8 +45,8 @@ export function Field({ label, help, problem, saved, children }: FieldProps) {
 }
 
 /** One setting, which shows a new value from the moment that it is chosen. */
-export function useSetting(setting: Setting) {
-  const change = useChangeSettings();
+export function useSetting(setting: Setting, workspace?: string) {
+  const change = useChangeSettings(workspace);
   const mounted = useMounted();
   return {
     value: (change.isPending ? change.variables[setting.key] : undefined) ?? asTyped(setting),
@@ -59,11 +59,17 @@ export function useSetting(setting: Setting) {
   };
 }
 
-type Props = { setting: Setting; label: string; help?: string };
+type Props = { setting: Setting; label: string; help?: ReactNode; workspace?: string };
 
 /** Saves on Enter and on leaving. A refused value stays in the field, to be mended. */
-export function TextField({ setting, label, help = setting.help, example }: Props & { example?: string }) {
-  const { value, save, outcome, reset } = useSetting(setting);
+export function TextField({
+  setting,
+  label,
+  help = setting.help,
+  example,
+  workspace,
+}: Props & { example?: string }) {
+  const { value, save, outcome, reset } = useSetting(setting, workspace);
   const [typed, setTyped] = useState<string>();
   const helpId = useId();
   function commit() {
@@ -77,8 +83,8 @@ export function TextField({ setting, label, help = setting.help, example }: Prop
         aria-label={label}
         aria-describedby={helpId}
         aria-invalid={outcome.problem !== null}
-        type={setting.secret && typed !== undefined && setting.key !== "slack_mcp_env" ? "password" : "text"}
-        placeholder={example ?? (asTyped({ key: setting.key, value: setting.default }) || "Not set")}
+        type={setting.secret && typed !== undefined ? "password" : "text"}
+        placeholder={example ?? (asTyped({ value: setting.default }) || "Not set")}
         value={typed ?? value}
         onFocus={(event) => setting.secret && event.target.select()}
         onChange={(event) => {

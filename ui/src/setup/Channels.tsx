@@ -6,11 +6,11 @@ import type { ChannelChoice } from "../api/generated";
 import { settingsQuery, useChangeSettings } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Checkbox, Input } from "../parts/inputs";
-import { Problem } from "../parts/notes";
+import { Caution, Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { count } from "../parts/words";
 import { asList, named } from "../settings/values";
 import { setUp } from "../shell/place";
+import { lacks, titleOf, useSetUpWorkspace } from "../shell/workspaces";
 import { Labelled } from "./Labelled";
 import styles from "./Setup.module.css";
 
@@ -18,18 +18,25 @@ import styles from "./Setup.module.css";
 const LISTED = 250;
 const icons = { public: Hash, private: Lock, dm: AtSign, group_dm: Users };
 
+const isChat = ({ kind }: ChannelChoice) => kind === "dm" || kind === "group_dm";
+/** Its label, less the sign that its icon shows. */
+const nameOf = ({ label }: ChannelChoice) => label.replace(/^[#@]/, "");
+
 export function Channels() {
-  const settings = useQuery(settingsQuery);
+  const { workspace, connection, connections } = useSetUpWorkspace();
+  const settings = useQuery(settingsQuery(workspace));
+  const cannotList = lacks(connection, "list_channels");
   const listing = useQuery({
-    queryKey: ["list_channels"],
-    queryFn: () => call("list_channels"),
+    queryKey: ["list_channels", workspace, cannotList],
+    queryFn: () => (cannotList ? [] : call("list_channels", { workspace })),
     meta: { onDemand: true },
     gcTime: 0,
   });
-  const change = useChangeSettings();
+  const change = useChangeSettings(workspace);
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const [typed, setTyped] = useState<string>();
 
+  const unlisted = cannotList ?? (listing.error?.code === "unsupported" && listing.error.message);
   const choices = listing.data ?? [];
   const isChosen = ({ id, watched }: ChannelChoice) => toggled[id] ?? watched;
   const chosen = choices.filter(isChosen);
@@ -54,7 +61,7 @@ export function Channels() {
       }}
     >
       <header>
-        <h1>Choose channels</h1>
+        <h1>Choose channels{connection && connections.length > 1 && ` in ${titleOf(connection)}`}</h1>
         <p>Only these are read. You can change them in Settings.</p>
       </header>
       {listing.isPending && (
@@ -62,7 +69,13 @@ export function Channels() {
           Asking Slack for your channels…
         </p>
       )}
-      {listing.error?.code !== "unsupported" && <Problem problem={listing.error} retry={listing.refetch} />}
+      {unlisted ? (
+        <Caution>
+          There is no list to pick from. <Hint text={unlisted} />
+        </Caution>
+      ) : (
+        <Problem problem={listing.error} retry={listing.refetch} />
+      )}
       {choices.length > 0 && (
         <Picker
           choices={choices}
@@ -92,7 +105,7 @@ export function Channels() {
         </Button>
         <span className={styles.chosen} role="status">
           {chosen.length > 0 &&
-            `${chosen.length.toLocaleString()} ticked: ${chosen.map(({ name }) => name).join(", ")}`}
+            `${chosen.length.toLocaleString()} ticked: ${chosen.map(({ label }) => label).join(", ")}`}
         </span>
       </footer>
     </form>
@@ -107,46 +120,70 @@ type PickerProps = {
 
 function Picker({ choices, isChosen, toggle }: PickerProps) {
   const [search, setSearch] = useState("");
-  const wanted = search.trim().replace(/^#/, "").toLowerCase();
-  const found = choices.filter(({ name }) => name.toLowerCase().includes(wanted));
+  const wanted = search.trim().replace(/^[#@]/, "").toLowerCase();
+  const [showsChats, setShowsChats] = useState(false);
+  const hasBoth = choices.some(isChat) && !choices.every(isChat);
+  // A search looks through both lists, unless # or @ says which.
+  const sign = /^\s*([#@])/.exec(search)?.[1];
+  const chats = sign ? sign === "@" : wanted || !hasBoth ? undefined : showsChats;
+  const found = choices.filter(
+    (choice) => (chats ?? isChat(choice)) === isChat(choice) && nameOf(choice).toLowerCase().includes(wanted),
+  );
   found.sort((a, b) => Number(b.watched) - Number(a.watched));
   return (
     <fieldset className={styles.picker} aria-label="Channel picker" onKeyDown={moveByArrow}>
       <Input
         aria-label="Find a channel"
-        placeholder="Find a channel, and press Enter to tick it"
+        placeholder="Find a channel or a person, and press Enter to tick it"
         autoFocus
         value={search}
         onChange={(event) => setSearch(event.target.value)}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
-          const best = found.find(({ name }) => name.toLowerCase() === wanted) ?? found[0];
+          const best = found.find((choice) => nameOf(choice).toLowerCase() === wanted) ?? found[0];
           if (wanted && best) toggle(best);
           event.currentTarget.select();
         }}
       />
+      {hasBoth && (
+        <div className={styles.kinds}>
+          {[false, true].map((ofChats) => (
+            <Button
+              key={String(ofChats)}
+              small
+              aria-pressed={chats === ofChats}
+              onClick={() => {
+                setShowsChats(ofChats);
+                setSearch("");
+              }}
+            >
+              {ofChats ? "Direct messages" : "Channels"}
+            </Button>
+          ))}
+        </div>
+      )}
       <ul aria-label="Channels">
         {found.slice(0, LISTED).map((choice, index) => {
           const Icon = icons[choice.kind];
           return (
             <li key={choice.id}>
               <Checkbox
-                aria-label={choice.name}
+                aria-label={choice.label}
                 value={choice.id}
                 tabIndex={index === 0 ? 0 : -1}
                 checked={isChosen(choice)}
                 onChange={() => toggle(choice)}
               >
                 <Icon aria-hidden />
-                <bdi>{choice.name}</bdi>
+                <bdi>{nameOf(choice)}</bdi>
               </Checkbox>
             </li>
           );
         })}
-        {found.length === 0 && <li className={page.muted}>No channel of yours has that name.</li>}
+        {found.length === 0 && <li className={page.muted}>Nothing of yours has that name.</li>}
         {found.length > LISTED && (
-          <li className={page.muted}>Type to find the other {count(found.length - LISTED, "channel")}.</li>
+          <li className={page.muted}>Type to find the other {(found.length - LISTED).toLocaleString()}.</li>
         )}
       </ul>
     </fieldset>

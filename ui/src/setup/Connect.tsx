@@ -1,140 +1,111 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ChangeEvent, useState } from "react";
+import { useState } from "react";
 import { call } from "../api/client";
-import { aboutQuery, overviewQuery, settingsQuery, useChange } from "../api/queries";
+import type { ConnectionStatus, RadarError, SourceKind } from "../api/generated";
+import { aboutQuery, settingsQuery, useChange } from "../api/queries";
 import { Button } from "../parts/Button";
-import { Fold } from "../parts/Fold";
-import { Link } from "../parts/Link";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { asList, asTyped, named } from "../settings/values";
 import { setUp } from "../shell/place";
 import { leaveSample } from "../shell/sample";
 import { toast } from "../shell/toast";
+import { titleOf, useSetUpWorkspace } from "../shell/workspaces";
 import { Labelled } from "./Labelled";
+import { ServerForm } from "./ServerForm";
 import styles from "./Setup.module.css";
+import { SlacrawlForm } from "./SlacrawlForm";
+import type { Values } from "./sources";
+import { TokenForm } from "./TokenForm";
 
-export function Connect() {
+const kinds: [SourceKind, string][] = [
+  ["token", "A token"],
+  ["mcp", "An MCP server"],
+  ["slacrawl", "slacrawl"],
+];
+
+export const AddWorkspace = () => <Connect adding />;
+
+export function Connect({ adding = false }: { adding?: boolean }) {
+  const { workspace, connection, connections } = useSetUpWorkspace();
   const about = useQuery(aboutQuery).data;
-  const settings = useQuery(settingsQuery).data;
-  const [chosen, setChosen] = useState<boolean>();
-  const source = useQuery(overviewQuery).data?.connections[0]?.source;
-  const viaServer = chosen ?? source === "mcp";
-  // Only what was typed for this kind of source is sent. The rest keeps its stored value.
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const stored = useQuery(settingsQuery(workspace));
+  // A new workspace takes nothing over from another.
+  const settings = stored.data?.map((setting) => (adding ? { ...setting, value: setting.default } : setting));
+  const [name, setName] = useState("");
+  const [chosen, setChosen] = useState<SourceKind>();
+  const kind = chosen ?? (adding ? undefined : connection?.source) ?? "token";
 
-  function field(key: string) {
-    const setting = named(settings, key);
-    return {
-      name: key,
-      value: typed[key] ?? (setting?.secret ? "" : asTyped(setting)),
-      onChange: ({ target }: ChangeEvent<HTMLInputElement>) => setTyped({ ...typed, [key]: target.value }),
-    };
-  }
-
-  const connect = useChange(async () => {
+  const connect = useChange(async (values: Values) => {
+    const refusal = adding && refuseName(name, connections);
+    if (refusal) throw refusal;
     await leaveSample();
-    // A token outranks a server, so choosing the server drops it.
-    const values = viaServer ? { ...typed, slack_token: "", slack_cookie: "" } : typed;
-    const status = await call("connect", { values });
-    if (status.problem) throw status.problem;
-    const hasChannels = asList(named(settings, "channels")).length > 0;
-    if (hasChannels) toast.set({ text: `Connected to ${status.workspace_name ?? "Slack"}` });
-    setUp(hasChannels ? undefined : "channels");
+    const status = await call("connect", { workspace: adding ? name : workspace, values });
+    if (status.state === "no_channels") return setUp("channels", status.name);
+    toast.set({ text: `Connected to ${status.workspace_name ?? "Slack"}` });
+    setUp(undefined);
   });
-
-  function choose(server: boolean) {
-    if (server === viaServer) return;
-    setChosen(server);
-    setTyped({});
-    connect.reset();
-  }
+  const attempt = settings && {
+    settings,
+    connect: connect.mutate,
+    pending: connect.isPending,
+    problem: connect.error,
+  };
 
   return (
-    <form
-      className={page.stack}
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!connect.isPending) connect.mutate();
-      }}
-    >
+    <div className={page.stack}>
       <header>
-        <h1>Connect Slack</h1>
-        <p>Slack Radar reads as you, and never marks anything as read.</p>
+        <h1>
+          {adding
+            ? "Add a workspace"
+            : `Connect ${connection && connections.length > 1 ? titleOf(connection) : "Slack"}`}
+        </h1>
+        <p>
+          {adding
+            ? "It gets its own source and channels, and shares the Board."
+            : "Slack Radar never marks anything as read."}
+        </p>
       </header>
-      <fieldset className={styles.kinds} aria-label="Kind of connection">
-        <Button aria-pressed={!viaServer} onClick={() => choose(false)}>
-          With a token
-        </Button>
-        <Button aria-pressed={viaServer} onClick={() => choose(true)}>
-          With an MCP server
-        </Button>
-      </fieldset>
-      {viaServer ? (
-        <>
-          <Labelled
-            label="MCP server"
-            help="One program’s name or path. It is never run through a shell."
-            {...field("slack_mcp_command")}
-          />
-          <Labelled
-            label="Your member id"
-            placeholder="U0123ABCD"
-            help="Optional, but mentions of you go unseen if the server cannot tell who you are. In your Slack profile, choose Copy member ID."
-            {...field("slack_user_id")}
-          />
-          <Fold title="Advanced">
-            <div className={page.stack}>
-              <Labelled
-                label="MCP arguments"
-                placeholder={'["--transport", "stdio"]'}
-                {...field("slack_mcp_args")}
-              />
-              <Labelled
-                label="MCP environment"
-                placeholder={'{"NAME": "value"}'}
-                {...field("slack_mcp_env")}
-              />
-            </div>
-          </Fold>
-        </>
-      ) : (
-        <>
-          <ol className={styles.steps}>
-            <li>
-              {about && <Link url={about.create_app_url}>Create your own Slack app</Link>}. The form is filled
-              in.
-            </li>
-            <li>On its page, choose Install to Workspace.</li>
-            <li>Under OAuth &amp; Permissions, copy the User OAuth Token.</li>
-          </ol>
-          <Labelled label="Token" type="password" placeholder="xoxp-…" autoFocus {...field("slack_token")} />
-          {typed.slack_token?.includes("xoxc-") && (
-            <Labelled
-              label="Cookie"
-              type="password"
-              placeholder="xoxd-…"
-              help={named(settings, "slack_cookie")?.help}
-              {...field("slack_cookie")}
-            />
-          )}
-          <Fold title="Advanced">
-            <Labelled label="Slack API address" help="Where the token is sent." {...field("slack_api_url")} />
-          </Fold>
-        </>
+      {adding && (
+        <Labelled
+          label="Name"
+          placeholder="A short name of your own, such as oss"
+          autoFocus
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
       )}
-      <Problem problem={connect.error} />
-      <footer>
-        <Button
-          type="submit"
-          look="primary"
-          aria-label="Connect"
-          busy={connect.isPending}
-          disabled={!field(viaServer ? "slack_mcp_command" : "slack_token").value.trim()}
-        >
-          {connect.isPending ? "Connecting…" : "Connect"}
-        </Button>
-      </footer>
-    </form>
+      <fieldset className={styles.kinds} aria-label="Kind of connection" disabled={connect.isPending}>
+        {kinds.map(([id, title]) => (
+          <Button
+            key={id}
+            aria-pressed={id === kind}
+            onClick={() => {
+              setChosen(id);
+              connect.reset();
+            }}
+          >
+            {title}
+          </Button>
+        ))}
+      </fieldset>
+      <Problem problem={stored.error} retry={stored.refetch} />
+      {attempt && kind === "token" && <TokenForm attempt={attempt} autoFocus={!adding} />}
+      {attempt && kind === "mcp" && about && <ServerForm attempt={attempt} presets={about.presets} />}
+      {attempt && kind === "slacrawl" && <SlacrawlForm attempt={attempt} />}
+    </div>
   );
+}
+
+/** The core takes a name that it knows to mean that workspace, whose source would then be replaced. */
+function refuseName(name: string, connections: ConnectionStatus[]): RadarError | undefined {
+  const plain = (text: string) =>
+    text.toLowerCase().replace(/^\W*https:\/\/|\.slack\.com.*|[^\p{L}\p{N}]/gu, "");
+  const hint = "Give it a short name that no other has.";
+  if (!name.trim()) return { code: "bad_setting", message: "The workspace has no name.", hint };
+  const taken = connections.find((other) =>
+    [other.name, other.workspace_name, other.workspace_url].some(
+      (known) => known && plain(known) === plain(name),
+    ),
+  );
+  return taken && { code: "bad_setting", message: `That name stands for ${titleOf(taken)} already.`, hint };
 }

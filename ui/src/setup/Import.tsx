@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { FolderInput } from "lucide-react";
 import { useEffect } from "react";
-import { onDesktop, pickExport } from "../api/desktop";
+import { onDesktop, pickArchive } from "../api/desktop";
 import type { ImportReport } from "../api/generated";
 import { overviewQuery } from "../api/queries";
 import { Button } from "../parts/Button";
@@ -23,7 +23,7 @@ export function Import() {
   if (report) return <Report report={report} />;
 
   const pick = (folder: boolean) =>
-    pickExport(folder).then((picked) => (picked ? startImport(picked) : undefined), toastProblem);
+    pickArchive(folder).then((picked) => (picked ? startImport(picked) : undefined), toastProblem);
   return (
     <form
       className={page.stack}
@@ -33,21 +33,24 @@ export function Import() {
       }}
     >
       <header>
-        <h1>Open an export</h1>
-        <p>A workspace’s admin can export it from Slack’s settings. It is read on this computer only.</p>
+        <h1>Open an archive</h1>
+        <p>
+          An export from Slack or slackdump (zip or folder), a slacrawl database, or the earlier Slack Radar’s
+          ledger.json. It is read on this computer only.
+        </p>
       </header>
       {onDesktop() && (
         <div className={styles.drop}>
           <FolderInput aria-hidden />
-          <p>Drop the zip or folder on this window</p>
+          <p>Drop the file or folder on this window</p>
           <div className={page.inline}>
-            <Button onClick={() => pick(false)}>Choose a zip</Button>
+            <Button onClick={() => pick(false)}>Choose a file</Button>
             <Button onClick={() => pick(true)}>Choose a folder</Button>
           </div>
         </div>
       )}
       <Labelled
-        label="Path of the export"
+        label="Path of the archive"
         name="path"
         autoFocus
         value={path}
@@ -75,7 +78,7 @@ function Progress({ path }: { path: string }) {
       <p className={page.muted}>
         {progress
           ? `${progress.files_done.toLocaleString()} of ${count(progress.files, "file")} · ${count(progress.messages, "message")}`
-          : "Opening the export"}
+          : "Opening the archive"}
       </p>
     </div>
   );
@@ -94,7 +97,7 @@ function Report({ report }: { report: ImportReport }) {
       <header>
         <h1>{report.stored > 0 ? `Imported ${count(report.stored, "message")}` : "Nothing new to import"}</h1>
         <p>
-          The export has {count(report.messages, "message")} in {count(report.channels, "channel")}.
+          The archive has {count(report.messages, "message")} in {count(report.channels, "channel")}.
           {unreadable.length > 0 && ` ${count(unreadable.length, "file")} could not be read.`}
         </p>
       </header>

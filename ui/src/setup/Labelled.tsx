@@ -1,15 +1,23 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input } from "../parts/inputs";
+import { Input, Lines } from "../parts/inputs";
 import styles from "./Setup.module.css";
 
-type Props = ComponentProps<"input"> & { label: string; help?: ReactNode };
+type Words = { label: string; help?: ReactNode };
 
-export function Labelled({ label, help, ...rest }: Props) {
+export function Labelled({ label, help, ...rest }: ComponentProps<"input"> & Words) {
+  return <Frame {...{ label, help }} control={(naming) => <Input {...naming} {...rest} />} />;
+}
+
+export function LabelledLines({ label, help, ...rest }: ComponentProps<"textarea"> & Words) {
+  return <Frame {...{ label, help }} control={(naming) => <Lines {...naming} {...rest} />} />;
+}
+
+function Frame({ label, help, control }: Words & { control: (naming: object) => ReactNode }) {
   const id = useId();
   return (
     <div className={styles.labelled}>
       <label htmlFor={id}>{label}</label>
-      <Input id={id} aria-label={label} aria-describedby={help ? `${id}-help` : undefined} {...rest} />
+      {control({ id, "aria-label": label, "aria-describedby": help ? `${id}-help` : undefined })}
       {help && <p id={`${id}-help`}>{help}</p>}
     </div>
   );

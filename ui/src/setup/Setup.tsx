@@ -4,11 +4,11 @@ import { Button } from "../parts/Button";
 import { type SetupStep, setUp } from "../shell/place";
 import { showSample } from "../shell/sample";
 import { Channels } from "./Channels";
-import { Connect } from "./Connect";
+import { AddWorkspace, Connect } from "./Connect";
 import { Import } from "./Import";
 import styles from "./Setup.module.css";
 
-const steps = { connect: Connect, channels: Channels, import: Import };
+const steps = { connect: Connect, add: AddWorkspace, channels: Channels, import: Import };
 
 /** The first run's choice of a way in, and the steps of each, which Settings also leads to. */
 export function Setup({ step }: { step: SetupStep | undefined }) {
@@ -32,20 +32,20 @@ export function Setup({ step }: { step: SetupStep | undefined }) {
 
 function isTyping(): boolean {
   const field = document.activeElement;
-  return field instanceof HTMLInputElement && field.value !== "";
+  return (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value !== "";
 }
 
 const ways = [
   {
     icon: Plug,
     title: "Connect Slack",
-    text: "With a token, or your own MCP server.",
+    text: "With a token, an MCP server or slacrawl.",
     go: () => setUp("connect"),
   },
   {
     icon: FolderInput,
-    title: "Open an export",
-    text: "A zip or folder from Slack. Needs no account.",
+    title: "Open an archive",
+    text: "A Slack export or another tool’s copy. Needs no account.",
     go: () => setUp("import"),
   },
   {

@@ -1,29 +1,53 @@
-import { CircleAlert, FlaskConical, KeyRound } from "lucide-react";
-import { useState } from "react";
+import { CircleAlert, FlaskConical, Hourglass, KeyRound } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
-import type { Overview, RadarError, State } from "../api/generated";
+import type { ConnectionStatus, Overview, RadarError, State } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Hint } from "../parts/notes";
-import { goTo, setUp } from "./place";
-import { asking, pollNow } from "./polling";
+import { lag, useNow } from "../parts/time";
+import { setUp, showCoverage } from "./place";
+import { asking, pollWorkspace } from "./polling";
 import { leaveSample } from "./sample";
 import styles from "./shell.module.css";
 import { toastProblem } from "./toast";
+import { ownConnections, titleOf } from "./workspaces";
 
-const titles: Partial<Record<State, string>> = {
-  signed_out: "Sign in to Slack again",
-  offline: "Slack cannot be reached",
-  rate_limited: "Slack asked for a pause",
-  server_missing: "The MCP server is not installed",
-  failing: "Slack is not being read in full",
+const ofVault: Partial<Record<State, string>> = {
   keychain_locked: "The keychain is locked",
   keychain_absent: "No keychain was found",
   vault_unreadable: "Your settings cannot be read",
 };
 
+const ofWorkspace: Partial<Record<State, string>> = {
+  signed_out: "Sign in to Slack again",
+  offline: "Slack cannot be reached",
+  rate_limited: "Slack is slowing the reading",
+  server_missing: "The MCP server is not installed",
+  stale: "slacrawl is not syncing",
+  failing: "Slack is not being read in full",
+};
+
+export function WorkspaceBanners({ overview }: { overview: Overview }) {
+  const all = ownConnections(overview);
+  // With no network every workspace fails alike, and one banner says so.
+  const asOne = all.every(({ state }) => state === "offline");
+  return (
+    <div className={styles.banners}>
+      {(asOne ? all.slice(0, 1) : all).map((connection) => (
+        <WorkspaceBanner
+          key={`${connection.name} ${connection.state}`}
+          connection={connection}
+          named={all.length > 1 && !asOne}
+        />
+      ))}
+    </div>
+  );
+}
+
 export function Banners({ overview }: { overview: Overview }) {
-  const title = titles[overview.state];
+  const { state, problem } = overview;
+  const unlock = useChange(() => call("retry_keychain").catch(toastProblem));
   return (
     <>
       {overview.sample && (
@@ -37,7 +61,7 @@ export function Banners({ overview }: { overview: Overview }) {
           </Button>
         </section>
       )}
-      {overview.state === "keychain_waiting" && (
+      {state === "keychain_waiting" && (
         <section className={styles.banner} aria-label="Keychain">
           <KeyRound aria-hidden />
           <p>
@@ -45,25 +69,69 @@ export function Banners({ overview }: { overview: Overview }) {
           </p>
         </section>
       )}
-      {title && <ProblemBanner key={overview.state} title={title} overview={overview} />}
+      {ofVault[state] && (
+        <ProblemBanner key={state} title={ofVault[state]} {...wordsOf(state, problem)}>
+          <Button small busy={unlock.isPending} onClick={() => unlock.mutate()}>
+            Retry
+          </Button>
+        </ProblemBanner>
+      )}
     </>
   );
 }
 
-function ProblemBanner({
-  title,
-  overview: { state, problem, connections },
-}: {
-  title: string;
-  overview: Overview;
-}) {
-  const [detailed, setDetailed] = useState(false);
-  const polling = asking.useValue();
-  const unlock = useChange(() => call("retry_keychain").catch(toastProblem));
-  const signedOut = state === "signed_out";
-  const ofVault = state.startsWith("keychain") || state === "vault_unreadable";
-  const { gist, details } = wordsOf(state, problem);
+function WorkspaceBanner({ connection, named }: { connection: ConnectionStatus; named: boolean }) {
+  const { name, state, problem, source, behind_since } = connection;
+  const now = useNow();
+  const polled = named ? name : undefined;
+  const polling = asking.useValue().includes(polled);
+  if (!ofWorkspace[state]) return null;
+  const title = named ? `${titleOf(connection)}: ${ofWorkspace[state]}` : ofWorkspace[state];
+  const coverage = (
+    <Button small onClick={showCoverage}>
+      See coverage
+    </Button>
+  );
 
+  // Some apps are always limited, and there is nothing to mend, so this one is not red.
+  if (state === "rate_limited") {
+    return (
+      <section className={styles.banner} aria-label={title}>
+        <Hourglass aria-hidden />
+        <p>
+          <strong>{title}.</strong> {behind_since && `The Board is ${lag(behind_since, now)} behind. `}
+          It catches up by itself.
+        </p>
+        {coverage}
+      </section>
+    );
+  }
+  const signedOut = state === "signed_out";
+  return (
+    <ProblemBanner title={title} {...wordsOf(state, problem)}>
+      {(signedOut || state === "server_missing") && (
+        <Button small onClick={() => setUp("connect", name)}>
+          {source === "token" ? "Paste a new token" : "Change the connection"}
+        </Button>
+      )}
+      {problem?.code === "unknown_channel" ? (
+        <Button small onClick={() => setUp("channels", name)}>
+          Choose channels
+        </Button>
+      ) : (
+        state === "failing" && coverage
+      )}
+      <Button small busy={polling} onClick={() => pollWorkspace(polled)}>
+        {signedOut ? "I signed in, check again" : "Check again"}
+      </Button>
+    </ProblemBanner>
+  );
+}
+
+type Props = { title: string; gist: string; details: string; children: ReactNode };
+
+function ProblemBanner({ title, gist, details, children }: Props) {
+  const [detailed, setDetailed] = useState(false);
   return (
     <div className={styles.banner} role="alert" data-problem>
       <CircleAlert aria-hidden />
@@ -75,32 +143,7 @@ function ProblemBanner({
           Details
         </Button>
       )}
-      {signedOut && (
-        <Button small onClick={() => setUp("connect")}>
-          {connections[0]?.source === "mcp" ? "Change the connection" : "Paste a new token"}
-        </Button>
-      )}
-      {problem?.code === "unknown_channel" && (
-        <Button small onClick={() => setUp("channels")}>
-          Choose channels
-        </Button>
-      )}
-      {state === "server_missing" && (
-        <Button small onClick={() => goTo("settings")}>
-          Open Settings
-        </Button>
-      )}
-      {ofVault ? (
-        <Button small busy={unlock.isPending} onClick={() => unlock.mutate()}>
-          Retry
-        </Button>
-      ) : (
-        state !== "rate_limited" && (
-          <Button small busy={polling} onClick={pollNow}>
-            {signedOut ? "I signed in, check again" : "Check again"}
-          </Button>
-        )
-      )}
+      {children}
       {detailed && details && (
         <div className={styles.details}>
           <Hint text={details} />
@@ -115,7 +158,7 @@ function wordsOf(state: State, problem: RadarError | null) {
   const { message = "", hint = "" } = problem ?? {};
   const both = `${message} ${hint}`.trim();
   if (state === "signed_out") return { gist: "Nothing is read until you do.", details: both };
-  if (state === "vault_unreadable") return { gist: both, details: "" };
+  if (state === "vault_unreadable" || state === "stale") return { gist: both, details: "" };
   if (state === "failing") return { gist: message, details: hint };
   return { gist: hint, details: message };
 }

@@ -5,15 +5,18 @@ import { DigestDialog } from "../board/Digest";
 import { Help } from "../commands/Help";
 import { Palette } from "../commands/Palette";
 import { commands, useCommands } from "../commands/registry";
+import { Coverage } from "../coverage/Coverage";
 import { undo, undoable } from "../item/acts";
 import { Ledger } from "../ledger/Ledger";
+import { Dialog } from "../parts/Dialog";
 import { Settings } from "../settings/Settings";
 import { Team } from "../team/Team";
-import { Banners } from "./Banners";
+import { Banners, WorkspaceBanners } from "./Banners";
 import { Header } from "./Header";
-import { closeDialog, goTo, move, place, setUp } from "./place";
+import { closeDialog, goTo, move, place, type SetupStep, setUp } from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
 import styles from "./shell.module.css";
+import { ownConnections } from "./workspaces";
 
 const screens = { board: Board, ledger: Ledger, team: Team, activity: Activity, settings: Settings };
 
@@ -21,6 +24,9 @@ export function Tabs({ overview }: { overview: Overview }) {
   const { tab, dialog } = place.useValue();
   const Screen = screens[tab];
   const pollable = canPoll(overview);
+  const connected = ownConnections(overview).length;
+  // Among several workspaces, Settings is where one is chosen.
+  const setUpOne = (step: SetupStep) => (connected > 1 ? goTo("settings") : setUp(step));
   useCommands({
     board: () => goTo("board"),
     ledger: () => goTo("ledger"),
@@ -33,8 +39,8 @@ export function Tabs({ overview }: { overview: Overview }) {
     poll: pollable && pollNow,
     pause: pollable && !overview.paused && (() => setPaused(true)),
     resume: pollable && overview.paused && (() => setPaused(false)),
-    connect: () => setUp("connect"),
-    channels: !overview.sample && overview.connections.length > 0 && (() => setUp("channels")),
+    connect: () => setUpOne("connect"),
+    channels: connected > 0 && (() => setUpOne("channels")),
     import: () => setUp("import"),
     palette: () => move({ dialog: "palette" }),
     help: () => move({ dialog: "help" }),
@@ -44,12 +50,18 @@ export function Tabs({ overview }: { overview: Overview }) {
     <>
       <Header overview={overview} current={tab} />
       <Banners overview={overview} />
+      <WorkspaceBanners overview={overview} />
       <main className={styles.main} aria-label={commands[tab].title}>
         <Screen key={String(overview.sample)} overview={overview} />
       </main>
       {dialog === "palette" && <Palette onClose={closeDialog} />}
       {dialog === "help" && <Help onClose={closeDialog} />}
       {dialog === "digest" && <DigestDialog overview={overview} onClose={closeDialog} />}
+      {dialog === "coverage" && (
+        <Dialog title="Coverage" width={760} onClose={closeDialog}>
+          <Coverage overview={overview} />
+        </Dialog>
+      )}
     </>
   );
 }

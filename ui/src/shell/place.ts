@@ -3,7 +3,7 @@ import { createStore } from "../parts/store";
 
 export const tabs = ["board", "ledger", "team", "activity", "settings"] as const;
 export type Tab = (typeof tabs)[number];
-export type SetupStep = "connect" | "channels" | "import";
+export type SetupStep = "connect" | "add" | "channels" | "import";
 
 /** Where the owner is in the window. */
 type Place = {
@@ -12,9 +12,11 @@ type Place = {
   item?: ItemKey;
   /** A field that is to take the focus once it is there. */
   focus?: "reply" | "search";
-  dialog?: "palette" | "help" | "digest";
+  dialog?: "palette" | "help" | "digest" | "coverage";
   /** Covers the tabs. It is kept here because `first_run` turns false halfway through. */
   setup?: SetupStep;
+  /** The owner’s name for the workspace that is being set up. None for the first. */
+  workspace?: string;
 };
 
 export const place = createStore<Place>({ tab: "board" });
@@ -24,7 +26,9 @@ export const goTo = (tab: Tab) => place.set({ tab });
 export const openItem = (item: ItemKey, focus?: "reply") => move({ item, focus, dialog: undefined });
 export const closeItem = () => move({ item: undefined, focus: undefined });
 export const closeDialog = () => move({ dialog: undefined });
-export const setUp = (setup: SetupStep | undefined) => move({ setup, dialog: undefined });
+export const showCoverage = () => move({ dialog: "coverage" });
+export const setUp = (setup: SetupStep | undefined, workspace?: string) =>
+  move({ setup, workspace, dialog: undefined });
 
 export function follow(target: Target) {
   place.set({

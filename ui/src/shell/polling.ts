@@ -8,7 +8,7 @@ import { toast, toastProblem } from "./toast";
 
 const calm: State[] = ["not_connected", "no_channels", "starting", "running", "paused", "keychain_waiting"];
 
-export function toneOf({ state, sample }: Overview): Tone {
+export function toneOf({ state, sample }: Pick<Overview, "state" | "sample">): Tone {
   if (!calm.includes(state)) return "problem";
   return !sample && (state === "running" || state === "starting") ? "live" : "idle";
 }
@@ -17,29 +17,33 @@ export function canPoll({ state, sample, connections }: Overview): boolean {
   return !sample && connections.length > 0 && state !== "not_connected" && state !== "no_channels";
 }
 
-/** Whether a poll that the owner asked for is under way. */
-export const asking = createStore(false);
+/** The workspaces whose poll the owner is waiting for; `undefined` stands for all at once. */
+export const asking = createStore<(string | undefined)[]>([]);
 
-export async function pollNow() {
-  if (asking.get()) return;
-  asking.set(true);
-  await call("poll").then(tellOutcome, toastProblem);
+export async function pollWorkspace(workspace: string | undefined) {
+  if (asking.get().includes(workspace)) return;
+  asking.set([...asking.get(), workspace]);
+  await call("poll", { workspace }).then(tellOutcome, toastProblem);
   await refetchAll();
-  asking.set(false);
+  asking.set(asking.get().filter((other) => other !== workspace));
 }
+
+export const pollNow = () => pollWorkspace(undefined);
 
 function tellOutcome({ failures: [failure, ...others], ...report }: PollReport) {
   if (failure) {
-    const where = failure.channel ? `#${failure.channel} was not read. ` : "";
-    const more = others.length > 0 ? ` ${count(others.length, "more channel")} failed.` : "";
+    const where = failure.channel ? `${failure.channel} was not read. ` : "";
+    const more = others.length > 0 ? ` ${others.length.toLocaleString()} more failed.` : "";
     return toast.set({ text: `${where}${failure.error.message}${more}`, failed: true, inBanner: true });
   }
+  const [warning] = report.warnings;
   const news = [
     report.new_items > 0 && count(report.new_items, "new item"),
     report.new_replies > 0 && count(report.new_replies, "new reply", "new replies"),
     report.threads_behind > 0 && `${count(report.threads_behind, "thread")} still to read`,
   ].filter(Boolean);
-  toast.set({ text: `Read ${count(report.channels_read, "channel")}: ${news.join(", ") || "nothing new"}` });
+  const read = `Read ${count(report.channels_read, "channel")}: ${news.join(", ") || "nothing new"}`;
+  toast.set({ text: warning ? `${read}. ${warning.error.message}` : read });
 }
 
 export function setPaused(paused: boolean) {

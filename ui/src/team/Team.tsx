@@ -1,17 +1,17 @@
 import type { Overview } from "../api/generated";
+import { Coverage } from "../coverage/Coverage";
 import { Dot } from "../parts/notes";
 import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
 import { moment, useNow } from "../parts/time";
-import { CoverageTable } from "./CoverageTable";
 import styles from "./Team.module.css";
 
-export function Team({ overview: { crew, coverage } }: { overview: Overview }) {
+export function Team({ overview }: { overview: Overview }) {
   const now = useNow();
   return (
     <Page title="Team">
       <ul className={styles.crew}>
-        {crew.map(({ id, name, role, working, doing, last_run, last_run_at }) => (
+        {overview.crew.map(({ id, name, role, working, doing, last_run, last_run_at }) => (
           <li key={id}>
             <div>
               <h2>{name}</h2>
@@ -32,7 +32,7 @@ export function Team({ overview: { crew, coverage } }: { overview: Overview }) {
         ))}
       </ul>
       <h2 className={styles.heading}>Coverage</h2>
-      <CoverageTable coverage={coverage} />
+      <Coverage overview={overview} />
     </Page>
   );
 }

@@ -1,6 +1,16 @@
 // Invented answers of the core, for tests to vary.
 
-import type { Board, Detail, Overview, Post, RadarError, Row } from "../api/generated";
+import type {
+  Board,
+  ConnectionStatus,
+  Coverage,
+  Detail,
+  Overview,
+  Post,
+  RadarError,
+  Row,
+  Setting,
+} from "../api/generated";
 
 const AT = "2026-03-02T09:00:00Z";
 
@@ -8,6 +18,47 @@ export const problem = (code: RadarError["code"]): RadarError => ({
   code,
   message: `Cause of ${code}.`,
   hint: "The remedy.",
+});
+
+export const connection = (change: Partial<ConnectionStatus> = {}): ConnectionStatus => ({
+  name: "default",
+  state: "running",
+  behind_since: null,
+  mentions_checked_at: null,
+  mentions_problem: null,
+  source: "token",
+  workspace_name: "Acme",
+  workspace_url: null,
+  user_id: "U1",
+  user_name: "Owner",
+  capabilities: null,
+  missing_scopes: [],
+  problem: null,
+  ...change,
+});
+
+export const coverage = (label: string, change: Partial<Coverage> = {}): Coverage => ({
+  channel: `C-${label.slice(1)}`,
+  name: label.slice(1),
+  label,
+  workspace: "Acme",
+  watched: true,
+  items: 1,
+  complete_from: AT,
+  complete_until: AT,
+  gaps: [],
+  threads_checked_at: AT,
+  threads_behind: 0,
+  problem: null,
+  ...change,
+});
+
+export const setting = (key: string, value: Setting["value"]): Setting => ({
+  key,
+  value,
+  default: "",
+  secret: false,
+  help: "",
 });
 
 export const overview = (change: Partial<Overview> = {}): Overview => ({
@@ -18,23 +69,7 @@ export const overview = (change: Partial<Overview> = {}): Overview => ({
   sample: false,
   paused: false,
   polling: false,
-  connections: [
-    {
-      name: "default",
-      state: "running",
-      behind_since: null,
-      mentions_checked_at: null,
-      mentions_problem: null,
-      source: "token",
-      workspace_name: "Acme",
-      workspace_url: null,
-      user_id: "U1",
-      user_name: "Owner",
-      capabilities: null,
-      missing_scopes: [],
-      problem: null,
-    },
-  ],
+  connections: [connection()],
   last_poll_at: AT,
   next_poll_at: null,
   next_digest_at: null,
@@ -45,6 +80,16 @@ export const overview = (change: Partial<Overview> = {}): Overview => ({
   item_count: 3,
   ...change,
 });
+
+/** One workspace, in this state for this cause. */
+export function troubled(
+  state: Overview["state"],
+  code: RadarError["code"],
+  change: Partial<ConnectionStatus> = {},
+) {
+  const trouble = { state, problem: problem(code) };
+  return overview({ ...trouble, complete: false, connections: [connection({ ...trouble, ...change })] });
+}
 
 export const row = (key: string, change: Partial<Row> = {}): Row => ({
   key,

@@ -12,7 +12,11 @@ export type Core = {
 };
 
 /** The whole window, with scripted answers at Tauri's IPC. tests/app drives it on the real core. */
-export function openWindow(answers: Core = {}, target: Target | null = null) {
+export function openWindow(
+  answers: Core = {},
+  target: Target | null = null,
+  shell: Record<string, unknown> = {},
+) {
   const core: Core = {
     overview: () => examples.overview(),
     board: () => examples.board(["a", "b", "c"].map((key) => examples.row(key))),
@@ -29,7 +33,7 @@ export function openWindow(answers: Core = {}, target: Target | null = null) {
   mockIPC(
     (command, payload) => {
       if (command !== "call") calls.push({ name: command, request: payload });
-      if (command !== "call") return command === "take_target" ? target : null;
+      if (command !== "call") return command === "take_target" ? target : (shell[command] ?? null);
       const { name, request } = payload as { name: keyof Calls; request: never };
       calls.push({ name, request });
       return core[name] ? core[name](request) : Promise.reject(examples.problem("unsupported"));
