@@ -1,10 +1,13 @@
-import type { ConnectionStatus, Overview } from "../api/generated";
+import type { ConnectionStatus, Overview, State } from "../api/generated";
 import { Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { lag, moment, useNow } from "../parts/time";
 import { lacks, ownConnections, titleOf, workspacesOf } from "../shell/workspaces";
 import styles from "./Coverage.module.css";
 import { CoverageTable } from "./CoverageTable";
+
+/** In these states no channel’s row tells why it is falling behind. */
+const OF_THE_SOURCE: State[] = ["signed_out", "offline", "server_missing", "stale"];
 
 /** How far Slack is read, by workspace and by channel. */
 export function Coverage({ overview }: { overview: Overview }) {
@@ -38,10 +41,11 @@ export function Coverage({ overview }: { overview: Overview }) {
 
 function Standing({ connection }: { connection: ConnectionStatus }) {
   const now = useNow();
-  const { behind_since, mentions_checked_at, mentions_problem } = connection;
+  const { state, problem, behind_since, mentions_checked_at, mentions_problem } = connection;
   const noSearch = lacks(connection, "search");
   return (
     <div className={styles.standing}>
+      {OF_THE_SOURCE.includes(state) && <Problem problem={problem} />}
       {behind_since && (
         <p>
           <strong>{lag(behind_since, now)} behind.</strong> All channels are complete up to{" "}
@@ -52,9 +56,7 @@ function Standing({ connection }: { connection: ConnectionStatus }) {
         {mentions_checked_at ? (
           `Mentions in other channels are found up to ${moment(mentions_checked_at, now)}.`
         ) : (
-          <>
-            Mentions are found in these channels only. <Hint text={noSearch ?? ""} />
-          </>
+          <Hint text={noSearch ?? "Other channels have not been searched for mentions."} />
         )}
       </p>
       <Problem

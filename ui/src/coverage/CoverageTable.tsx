@@ -5,7 +5,7 @@ import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { moment, useNow } from "../parts/time";
+import { clock, day, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import styles from "./Coverage.module.css";
 
@@ -32,6 +32,9 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
               <td data-figure>{channel.items.toLocaleString()}</td>
               <td>
                 <p className={channel.watched ? undefined : page.muted}>{reach(channel, now)}</p>
+                {channel.complete_from && (
+                  <p className={page.meta}>Starts {moment(channel.complete_from, now)}</p>
+                )}
                 {channel.gaps.map((gap) => (
                   <p key={gap.from} className={page.meta}>
                     {isStuck(channel) ? "Missing" : "Still filling"} {span(gap, now)}
@@ -82,12 +85,15 @@ function SkipGaps({ channel: { channel, name, label, gaps } }: { channel: Covera
 }
 
 const isStuck = ({ problem }: Coverage) => problem?.code === "gap";
-const span = ({ from, until }: Gap, now: number) => `${moment(from, now)} to ${moment(until, now)}`;
 
-function reach({ watched, complete_from, complete_until }: Coverage, now: number): string {
-  if (!complete_from || !complete_until) return watched ? "Not read in full yet" : "Not watched";
-  const complete = `Complete from ${span({ from: complete_from, until: complete_until }, now)}`;
-  return watched ? complete : `${complete} · not watched`;
+function span({ from, until }: Gap, now: number): string {
+  const [first, last] = [day(from, now), day(until, now)];
+  return `${first}, ${clock(from)} to ${first === last ? "" : `${last}, `}${clock(until)}`;
+}
+
+function reach({ watched, complete_until }: Coverage, now: number): string {
+  if (!complete_until) return watched ? "Not read in full yet" : "Not watched";
+  return `Complete up to ${moment(complete_until, now)}${watched ? "" : " · not watched"}`;
 }
 
 function threads({ threads_behind, threads_checked_at }: Coverage, now: number): string {

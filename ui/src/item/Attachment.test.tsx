@@ -17,7 +17,8 @@ const files = [
 function open(core: Core = {}, change: Partial<Detail> = {}) {
   return openWindow(
     {
-      show: ({ key }) => detail(key, { message: { ...post("100.000000", "Look"), files }, ...change }),
+      show: ({ key }) =>
+        detail(key, { message: { ...post("100.000000", "Look\nshot.png\npage.html"), files }, ...change }),
       attachment: () => ({ mimetype: "image/png", base64: "AP+A" }),
       ...core,
     },
@@ -64,6 +65,7 @@ test("an image that cannot be decoded says so", async () => {
 test("a source without files names them, and says why", async () => {
   open({}, { cannot_show_files: "It has no such tool.", send_note: "Replies carry the bot’s name." });
   await screen.findByText(/Files cannot be shown here. It has no such tool./);
+  screen.getByText("Look");
   screen.getByText("shot.png");
   screen.getByText("Replies carry the bot’s name.");
   expect(screen.queryByRole("figure")).toBeNull();

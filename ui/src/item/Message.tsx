@@ -1,5 +1,5 @@
 import { Paperclip } from "lucide-react";
-import type { Detail, Post } from "../api/generated";
+import type { Detail, Markup, Post } from "../api/generated";
 import { Link } from "../parts/Link";
 import { Hint, Tag } from "../parts/notes";
 import { inFull, moment, useNow } from "../parts/time";
@@ -35,7 +35,7 @@ export function Message({ post, item, mark }: Props) {
         </time>
         {mark && <em>{mark}</em>}
       </header>
-      <SlackText markup={post.markup} />
+      <SlackText markup={withoutFileNames(post)} />
       {item && shown.map((file) => <Attachment key={file.id} item={item} file={file} />)}
       {named.length + post.reactions.length > 0 && (
         <ul className={styles.extras}>
@@ -60,4 +60,13 @@ export function Message({ post, item, mark }: Props) {
       )}
     </article>
   );
+}
+
+/** The core ends the text with its files’ names, for search and triage. Here each file has its own label. */
+function withoutFileNames({ markup, files }: Post): Markup[] {
+  const last = markup.at(-1);
+  if (last?.type !== "text" || files.length === 0) return markup;
+  const lines = last.text.split("\n");
+  const end = lines.findLastIndex((line) => !files.some(({ name }) => name === line)) + 1;
+  return [...markup.slice(0, -1), { type: "text", text: lines.slice(0, end).join("\n") }];
 }

@@ -50,7 +50,7 @@ export function Workspace({ connection, channels, several }: Props) {
     states[state] ?? capitalised(state.replace("_", " ")),
     behind_since && `${lag(behind_since, now)} behind`,
     `${capabilities?.title ?? sources[source]}${user_name ? `, as ${user_name}` : ""}`,
-    several && name !== title && `Named ${name}`,
+    name !== "default" && name !== title && `Named ${name}`,
   ];
   const labels = channels.slice(0, NAMED_CHANNELS).map(({ label }) => label);
   const others = channels.length - labels.length;
@@ -63,9 +63,9 @@ export function Workspace({ connection, channels, several }: Props) {
             <bdi>{title}</bdi>
           </h3>
           <p className={styles.help}>
-            <Dot tone={toneOf({ state, sample: false })} /> {facts.filter(Boolean).join(" · ")}{" "}
+            <Dot tone={toneOf({ state, sample: false })} /> {facts.filter(Boolean).join(" · ")}
             <strong role="status">
-              {check.isSuccess && !check.data.problem && !problem && "The connection works."}
+              {check.isSuccess && !check.data.problem && !problem && " · The connection works"}
             </strong>
           </p>
         </div>

@@ -1,4 +1,4 @@
-import { type ChangeEvent, type ReactNode, useState } from "react";
+import { type ChangeEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { RadarError, Setting } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Problem } from "../parts/notes";
@@ -38,6 +38,10 @@ type Props = { attempt: Attempt; values: Values | false; children: ReactNode };
 
 /** `values` is false until enough is filled in. */
 export function SourceForm({ attempt: { connect, pending, problem }, values, children }: Props) {
+  const footer = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (problem) footer.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
   return (
     <form
       className={page.stack}
@@ -48,7 +52,7 @@ export function SourceForm({ attempt: { connect, pending, problem }, values, chi
     >
       {children}
       <Problem problem={problem} />
-      <footer>
+      <footer ref={footer}>
         <Button type="submit" look="primary" aria-label="Connect" busy={pending} disabled={!values}>
           {pending ? "Connecting…" : "Connect"}
         </Button>
@@ -62,7 +66,7 @@ export function MemberId({ fields }: { fields: ReturnType<typeof useFields> }) {
     <Labelled
       label="Your member id"
       placeholder="U0123ABCD"
-      help="Mentions of you go unseen where the source cannot tell who you are. In your Slack profile, choose Copy member ID."
+      help="Needed for mentions where the source cannot tell who you are. In your Slack profile, choose Copy member ID."
       {...fields.field("slack_user_id")}
     />
   );

@@ -22,7 +22,7 @@ const ofVault: Partial<Record<State, string>> = {
 const ofWorkspace: Partial<Record<State, string>> = {
   signed_out: "Sign in to Slack again",
   offline: "Slack cannot be reached",
-  rate_limited: "Slack is slowing the reading",
+  rate_limited: "Slack limits how fast it is read",
   server_missing: "The MCP server is not installed",
   stale: "slacrawl is not syncing",
   failing: "Slack is not being read in full",
@@ -157,7 +157,7 @@ function ProblemBanner({ title, gist, details, children }: Props) {
 function wordsOf(state: State, problem: RadarError | null) {
   const { message = "", hint = "" } = problem ?? {};
   const both = `${message} ${hint}`.trim();
-  if (state === "signed_out") return { gist: "Nothing is read until you do.", details: both };
+  if (state === "signed_out") return { gist: "It is not read until you do.", details: both };
   if (state === "vault_unreadable" || state === "stale") return { gist: both, details: "" };
   if (state === "failing") return { gist: message, details: hint };
   return { gist: hint, details: message };

@@ -1,10 +1,11 @@
 import { call } from "../api/client";
 import type { Overview, PollReport, State } from "../api/generated";
-import { refetchAll } from "../api/queries";
+import { cache, overviewQuery, refetchAll } from "../api/queries";
 import type { Tone } from "../parts/notes";
 import { createStore } from "../parts/store";
 import { count } from "../parts/words";
 import { toast, toastProblem } from "./toast";
+import { titleOf } from "./workspaces";
 
 const calm: State[] = ["not_connected", "no_channels", "starting", "running", "paused", "keychain_waiting"];
 
@@ -32,7 +33,10 @@ export const pollNow = () => pollWorkspace(undefined);
 
 function tellOutcome({ failures: [failure, ...others], ...report }: PollReport) {
   if (failure) {
-    const where = failure.channel ? `${failure.channel} was not read. ` : "";
+    const all = cache.getQueryData(overviewQuery.queryKey)?.connections ?? [];
+    const connection = all.length > 1 && all.find(({ name }) => name === failure.workspace);
+    const unread = [failure.channel, connection && titleOf(connection)].filter(Boolean).join(" in ");
+    const where = unread && `${unread} was not read. `;
     const more = others.length > 0 ? ` ${others.length.toLocaleString()} more failed.` : "";
     return toast.set({ text: `${where}${failure.error.message}${more}`, failed: true, inBanner: true });
   }

@@ -57,7 +57,7 @@ test("Settings checks and removes one workspace, and names what its source lacks
   const commons = await screen.findByRole("region", { name: "Commons" });
   const press = (name: string) => user.click(within(commons).getByRole("button", { name }));
   await press("Check connection");
-  await screen.findByText("The connection works.");
+  await screen.findByText(/The connection works/);
   expect(commons.textContent).toContain("The token lacks search:read, files:read.");
   expect(commons.textContent).toContain(
     "Cannot send the digest as a DM or find mentions in other channels. A bot.",
