@@ -59,14 +59,7 @@ function Standing({ connection }: { connection: ConnectionStatus }) {
           <Hint text={noSearch ?? "Other channels have not been searched for mentions."} />
         )}
       </p>
-      <Problem
-        problem={
-          mentions_problem && {
-            ...mentions_problem,
-            message: `The search for mentions failed. ${mentions_problem.message}`,
-          }
-        }
-      />
+      <Problem problem={mentions_problem} />
     </div>
   );
 }

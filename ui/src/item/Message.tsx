@@ -67,6 +67,7 @@ function withoutFileNames({ markup, files }: Post): Markup[] {
   const last = markup.at(-1);
   if (last?.type !== "text" || files.length === 0) return markup;
   const lines = last.text.split("\n");
-  const end = lines.findLastIndex((line) => !files.some(({ name }) => name === line)) + 1;
+  const names = files.map(({ name }) => name);
+  const end = lines.findLastIndex((line) => !names.includes(line)) + 1;
   return [...markup.slice(0, -1), { type: "text", text: lines.slice(0, end).join("\n") }];
 }
