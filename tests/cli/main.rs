@@ -10,4 +10,5 @@ mod ledger;
 mod polling;
 mod privacy;
 mod sending;
+mod sources;
 mod workspaces;

@@ -14,9 +14,9 @@ if (options.has("--fail-start") || new URL(url).hostname !== "127.0.0.1") {
   process.exit(1);
 }
 if (options.has("--stubborn")) {
-  const idle = "setTimeout(() => {}, 120000)";
+  const idle = "setTimeout(() => {}, 300000)";
   note("helper-pids", spawn(process.execPath, ["-e", idle], { stdio: "ignore" }).pid);
-  setTimeout(() => {}, 120000);
+  setTimeout(() => {}, 300000);
 }
 
 class SignedOut extends Error {}
@@ -109,6 +109,11 @@ const methods = {
   }),
   "tools/call": async ({ name, arguments: args }) => {
     note("tool-calls", name);
+    if (options.has("--crash")) process.exit(1);
+    if (options.has("--rubbish")) {
+      const rubbish = Buffer.from('<html>\xff\x00\n{"jsonrpc":\n[1]\n', "latin1");
+      await new Promise(() => process.stdout.write(rubbish));
+    }
     if (options.has("--noisy")) {
       await new Promise((done) => process.stderr.write("log line\n".repeat(50000), done));
     }
@@ -128,6 +133,7 @@ createInterface({ input: process.stdin })
     const answer = methods[method]
       ? { result: await methods[method](params) }
       : { error: { code: -32601, message: "Method not found" } };
+    if (options.has("--banner")) console.log("Update available!");
     process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id, ...answer })}\n`);
   })
   .on("close", () => options.has("--stubborn") || process.exit(0));

@@ -15,7 +15,7 @@ const LAUNCHER: &str = r#"awk 'BEGIN { for (name in ENVIRON) print name }' > "${
 exec env -i HOME="${0%/*}" FAKE_SLACK_URL="$FAKE_SLACK_URL" FAKE_SLACK_TOKEN="$FAKE_SLACK_TOKEN" "$@"
 "#;
 
-static NODE: LazyLock<String> = LazyLock::new(|| {
+pub(crate) static NODE: LazyLock<String> = LazyLock::new(|| {
     let found = Command::new("node").args(["-p", "process.execPath"]).output();
     String::from_utf8_lossy(&found.expect("the tests need Node").stdout).trim().to_owned()
 });
@@ -58,6 +58,8 @@ impl BatchMcp {
     /// | `--login-prose` | tells a lost login as a sentence, not as Slack's code |
     /// | `--fail-start`, `--hang-start` | exits at once, or never answers |
     /// | `--noisy` | floods standard error before each answer |
+    /// | `--banner` | prints a line that is no JSON before each answer |
+    /// | `--rubbish`, `--crash` | prints rubbish in place of each tool's answer, or exits |
     /// | `--stubborn` | starts a helper process, and outlives its standard input |
     pub fn with(mut self, option: &str) -> Self {
         self.args.push(option.into());

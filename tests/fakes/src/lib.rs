@@ -1,7 +1,8 @@
 //! What tests run against in place of the real Slack. No shipped binary links this.
 //!
 //! [`Slack`] is the Web API on 127.0.0.1. It has a thread of its own, so sync and async tests use
-//! the same plain methods. [`BatchMcp`] is an MCP server that forwards to it.
+//! the same plain methods. [`BatchMcp`] is an MCP server that forwards to it, and [`RealMcp`]
+//! is one of the published servers, aimed at it.
 //!
 //! ```
 //! use radar_fakes::{Fault, Slack};
@@ -18,7 +19,10 @@
 mod batch_mcp;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 pub mod desktop;
+mod proxy;
+mod real_mcp;
 mod slack;
 
 pub use batch_mcp::BatchMcp;
+pub use real_mcp::{Listening, Package, RealMcp};
 pub use slack::{Call, Fault, Paging, Post, Slack, ts_ago};

@@ -6,17 +6,16 @@ use async_trait::async_trait;
 use chrono::SecondsFormat;
 use serde_json::{Value, json};
 
-use super::process::{Server, Session};
-use super::{KIND, complaint};
+use super::server::Server;
+use super::{KIND, NO_TOOL, raw, unsupported};
 use crate::error::{Code, Error, Result};
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Channel, ChannelKind, Identity, Message, Person};
-use crate::settings::Connection;
-use crate::slack::failure::{Failure, unreadable};
-use crate::slack::parse::{self, Json, Object};
+use crate::slack::failure::unreadable;
+use crate::slack::parse::{self, Object};
 use crate::slack::{
-    Ability, Approval, Capabilities, HistoryPage, HistoryQuery, Next, PostError, SlackPost,
-    SlackRead, answer,
+    Ability, Approval, Capabilities, HistoryPage, HistoryQuery, PostError, SlackPost, SlackRead,
+    answer,
 };
 use crate::time::SlackTs;
 
@@ -42,119 +41,47 @@ impl ReadTool {
     }
 }
 
+pub const NEEDS: [&str; 2] = [ReadTool::History.name(), ReadTool::Replies.name()];
 const POST_TOOL: &str = "post_message";
 const SELF_DM_TOOL: &str = "self_dm";
 
 pub struct Batch {
-    server: Server,
-    /// From the settings, since no tool says who is signed in.
+    server: Arc<Server>,
     identity: Identity,
 }
 
 impl Batch {
-    pub(super) fn new(server: Server, connection: &Connection) -> Self {
-        let identity = Identity {
-            url: connection.workspace_url.clone(),
-            user_id: connection.slack_user_id.clone(),
-            login: connection.slack_login.clone(),
-            ..Identity::default()
-        };
-        Self { server, identity }
-    }
-
-    async fn session(&self) -> Result<Arc<Session>> {
-        let session = self.server.session().await?;
-        let needed = [ReadTool::History, ReadTool::Replies].map(ReadTool::name);
-        let Some(missing) = needed.into_iter().find(|tool| !session.has(tool)) else {
-            return Ok(session);
-        };
-        self.server.end(&session).await;
-        Err(Error::new(
-            Code::Unsupported,
-            format!("Slack Radar cannot read through this MCP server: it has no {missing} tool."),
-            "Name a server with the batch tools in slack_mcp_command, or connect with a token.",
-        ))
+    pub(super) fn new(server: &Arc<Server>, owner: &Identity) -> Self {
+        Self { server: server.clone(), identity: owner.clone() }
     }
 
     async fn read<T>(
         &self,
         tool: ReadTool,
         arguments: Value,
-        take: impl FnOnce(&Object) -> Result<T>,
+        take: impl Fn(&Object) -> Result<T>,
     ) -> Result<T> {
-        Ok(self.call(tool.name(), arguments, |result| Ok(take(result)?)).await?)
-    }
-
-    /// Gives the posted message's `ts`, if it is told.
-    async fn post(&self, tool: &'static str, arguments: Value) -> Result<Option<SlackTs>, Failure> {
-        self.call(tool, arguments, |result| match parse::ts(result.get("ts")) {
-            None if !result.is("ok") => Err(Failure::unsure(unreadable(KIND))),
-            ts => Ok(ts),
-        })
-        .await
-    }
-
-    async fn call<T>(
-        &self,
-        tool: &'static str,
-        arguments: Value,
-        take: impl FnOnce(&Object) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let session = self.session().await?;
-        if !session.has(tool) {
-            return Err(unsupported(&format!("has no {tool} tool")).into());
-        }
-        let text = self.server.call(&session, tool, arguments).await;
-        let outcome = text.and_then(|text| take(&self.result(&text)?));
-        if outcome.as_ref().is_err_and(|failure| failure.error.code == Code::SignedOut) {
-            // A server may read its credentials only when it starts.
-            self.server.end(&session).await;
-        }
-        outcome
-    }
-
-    /// Slack's answer, out of its batch if it is in one. Every call asks for one thing.
-    fn result<'a>(&self, text: &'a str) -> Result<Object<'a>, Failure> {
-        let complain = |text: &str| complaint::read(text, &self.server.launch);
-        let whole = Json::parse(text).map_err(|_| {
-            // JSON that is cut short holds people's messages, which are no error to interpret.
-            let is_json = text.trim_start().starts_with(['[', '{']);
-            if is_json { Failure::unsure(unreadable(KIND)) } else { complain(text) }
-        })?;
-        let entry = match whole.list()[..] {
-            [only] => only.object(),
-            _ => whole.object(),
-        };
-        let check = |answer: &Object| match answer.get("error") {
-            error if error.is_object() => Err(complain(error.source())),
-            _ if answer.get("ok").source() == "false" => {
-                let failure = Failure::of_answer(answer, KIND);
-                Err(if failure.unsure { complain(&answer.text("error")) } else { failure })
-            }
-            _ => answer.first(&["error"]).map_or(Ok(()), |error| Err(complain(&error))),
-        };
-        check(&entry)?;
-        let result = unwrapped(entry, "result");
-        check(&result)?;
-        Ok(result)
+        self.server.read(tool.name(), arguments, |reply| Ok(take(&raw::answer(reply)?)?)).await
     }
 }
 
 #[async_trait]
 impl SlackRead for Batch {
     async fn identify(&self) -> Result<(Identity, Capabilities)> {
-        let session = self.session().await?;
+        let session = self.server.session().await?;
         let offers = |can: Capabilities, tool, ability| {
             can.unless(session.has(tool), &[ability], &format!("The server has no {tool} tool."))
         };
-        let can = Capabilities::of("MCP server of the batch dialect").without(
-            &[Ability::Search, Ability::Groups, Ability::Files],
-            "The server has no tool for it; a user token can do it.",
-        );
+        let can = Capabilities::of("MCP server of the batch dialect")
+            .without(&[Ability::Search, Ability::Groups, Ability::Files], NO_TOOL);
         let can = offers(can, ReadTool::ListChannels.name(), Ability::ListChannels);
         let can = offers(offers(can, POST_TOOL, Ability::Post), SELF_DM_TOOL, Ability::SelfDm);
         let has_login = self.identity.login.is_some();
-        let capabilities = can.unless(has_login, &[Ability::SelfDm], "Set slack_login for it.");
+        let capabilities = can.unless(
+            has_login,
+            &[Ability::SelfDm],
+            "Give your Slack login in Settings (slack_login).",
+        );
         Ok((self.identity.clone(), capabilities))
     }
 
@@ -172,12 +99,7 @@ impl SlackRead for Batch {
 
     async fn thread(&self, key: &ItemKey) -> Result<Vec<Message>> {
         let ask = json!({"threads": [{"channelId": key.channel, "threadTs": key.ts}]});
-        self.read(ReadTool::Replies, ask, |page| match answer::next(page) {
-            Next::End => answer::thread(answer::messages(page, KIND)?, KIND),
-            // The tool takes no cursor, and a part of a thread must not pass for all of it.
-            _ => Err(unsupported("gives only the start of a thread this long")),
-        })
-        .await
+        self.read(ReadTool::Replies, ask, raw::whole_thread).await
     }
 
     /// The tool lists the owner's conversations, and has no way to ask for more.
@@ -217,7 +139,7 @@ impl SlackPost for Batch {
     async fn reply(&self, approval: Approval) -> Result<Option<SlackTs>, PostError> {
         let ItemKey { channel, ts } = approval.thread();
         let ask = json!({"channelId": channel, "threadTs": ts, "text": approval.markup()});
-        Ok(self.post(POST_TOOL, ask).await?)
+        Ok(self.server.call(POST_TOOL, ask, raw::posted).await?)
     }
 
     async fn self_dm(&self, text: &str) -> Result<(), PostError> {
@@ -225,18 +147,10 @@ impl SlackPost for Batch {
             PostError::Refused(Error::new(
                 Code::NotSetUp,
                 "The MCP server needs your Slack login to send you a DM.",
-                "Set slack_login to your Slack user name.",
+                "Give your Slack user name in Settings (slack_login).",
             ))
         })?;
-        self.post(SELF_DM_TOOL, json!({"login": login, "text": text})).await?;
+        self.server.call(SELF_DM_TOOL, json!({"login": login, "text": text}), raw::posted).await?;
         Ok(())
     }
-}
-
-fn unwrapped<'a>(outer: Object<'a>, key: &str) -> Object<'a> {
-    if outer.get(key).is_object() { outer.object(key) } else { outer }
-}
-
-fn unsupported(what: &str) -> Error {
-    Error::new(Code::Unsupported, format!("The MCP server {what}."), "A token can do this.")
 }

@@ -57,20 +57,16 @@ impl Launch {
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;
             command.wrap(process_wrap::tokio::CreationFlags(CREATE_NO_WINDOW));
+            // With this the job ends when its handle closes, so also when we are killed.
+            command.wrap(process_wrap::tokio::KillOnDrop);
             command.wrap(process_wrap::tokio::JobObject);
         }
         command.spawn().map_err(|error| self.missing(&error))
     }
 
-    /// The server's own words, fit to quote: short, and with none of the secrets that it was given.
-    pub fn quote(&self, text: &str) -> String {
-        let secrets = self.env.values().map(ExposeSecret::expose_secret);
-        let long = secrets.filter(|secret| secret.len() >= 8);
-        let text = long.fold(text.to_owned(), |text, secret| text.replace(secret, "[redacted]"));
-        let text = crate::redact::redact(&text);
-        let words: Vec<&str> = text.split(|c: char| c.is_whitespace() || c.is_control()).collect();
-        let line = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        line[..line.floor_char_boundary(300)].trim_end_matches('.').into()
+    /// One of those that the owner gave it, unless that is blank.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.env.get(name).map(ExposeSecret::expose_secret).filter(|value| !value.is_empty())
     }
 
     fn environment(
@@ -89,11 +85,11 @@ impl Launch {
         let (message, hint) = match error.kind() {
             ErrorKind::NotFound => (
                 format!("The MCP server \"{command}\" was not found."),
-                "Install it, or set slack_mcp_command to its full path.",
+                "Install it (npx comes with Node.js), or give its full path in Settings.",
             ),
             _ => (
                 format!("The MCP server \"{command}\" cannot be run: {error}."),
-                "Set slack_mcp_command to an executable file that you may run.",
+                "In Settings, name an executable file that you may run.",
             ),
         };
         Error::new(Code::ServerMissing, message, hint)

@@ -1,190 +1,46 @@
-//! Keeps one MCP server running on demand, whatever its tools are.
+//! A server that we run, and that never outlives us.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Duration;
 
 use process_wrap::tokio::ChildWrapper;
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ClientCapabilities, ClientConfig, ErrorCode,
-    Implementation, ProtocolVersion,
-};
-use rmcp::service::RunningService;
+use rmcp::RoleClient;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use rmcp::{Peer, RoleClient, ServiceError, ServiceExt};
-use serde_json::Value;
 use tokio::io::AsyncReadExt;
-use tokio::process::ChildStderr;
-use tokio::sync::{Mutex, Notify};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use super::launch::Launch;
-use super::{KIND, complaint};
-use crate::error::{Code, Error, Result};
-use crate::slack::failure::{Failure, unreadable};
+use super::server::MAX_ANSWER_BYTES;
+use crate::error::Result;
 
-const START_TIMEOUT: Duration = Duration::from_secs(30);
-const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long a server gets to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
-const MAX_ANSWER_BYTES: usize = 64 << 20;
 const KEPT_STDERR_BYTES: usize = 8 << 10;
 
-const TRY_IT: &str = "Run it in a terminal to see why, and check slack_mcp_args and slack_mcp_env.";
-
-pub struct Server {
-    pub launch: Launch,
-    running: Mutex<Option<Running>>,
-    closing: Notify,
-}
-
-/// One life of the server.
-pub struct Session {
-    peer: Peer<RoleClient>,
-    tools: BTreeSet<String>,
-}
-
-struct Running {
-    session: Arc<Session>,
-    service: RunningService<RoleClient, ClientConfig>,
-    process: Process,
-}
-
 /// Dropping it kills the server and all that the server started.
-struct Process {
+pub struct Process {
     /// None once it is reaped, when its id may be given to another.
     child: Option<Box<dyn ChildWrapper>>,
     stderr: JoinHandle<String>,
-}
-
-impl Session {
-    pub fn has(&self, tool: &str) -> bool {
-        self.tools.contains(tool)
-    }
-}
-
-impl Server {
-    pub fn new(launch: Launch) -> Self {
-        Self { launch, running: Mutex::default(), closing: Notify::new() }
-    }
-
-    /// Starts the server unless it runs.
-    pub async fn session(&self) -> Result<Arc<Session>> {
-        let closing = self.closing.notified();
-        let mut slot = self.running.lock().await;
-        if let Some(dead) = slot.take_if(|running| running.session.peer.is_transport_closed()) {
-            dead.end().await;
-        }
-        let running = match &mut *slot {
-            Some(running) => running,
-            empty => tokio::select! {
-                biased;
-                () = closing => return Err(self.failed("was closed as it started", "Try again.")),
-                started = self.start() => empty.insert(started?),
-            },
-        };
-        Ok(running.session.clone())
-    }
-
-    /// Calls a tool once, and gives the text of its result.
-    pub async fn call(
-        &self,
-        session: &Arc<Session>,
-        tool: &'static str,
-        arguments: Value,
-    ) -> Result<String, Failure> {
-        let mut params = CallToolRequestParams::new(tool);
-        params.arguments = serde_json::from_value(arguments).ok();
-        let what = match timeout(CALL_TIMEOUT, session.peer.call_tool_once(params)).await {
-            Ok(Ok(CallToolResponse::Complete(result))) => {
-                let text = result.content.iter().find_map(|block| block.as_text());
-                let text = text.map(|block| block.text.clone()).unwrap_or_default();
-                let failed = result.is_error == Some(true);
-                return if failed { Err(complaint::read(&text, &self.launch)) } else { Ok(text) };
-            }
-            Ok(Err(ServiceError::McpError(error))) => {
-                let mut failure = complaint::read(&error.message, &self.launch);
-                let rejected = [ErrorCode::INVALID_PARAMS, ErrorCode::METHOD_NOT_FOUND];
-                failure.unsure &= !rejected.contains(&error.code);
-                return Err(failure);
-            }
-            Ok(Err(ServiceError::TransportClosed | ServiceError::TransportSend(_))) => {
-                "stopped in the middle of a call"
-            }
-            Ok(_) => return Err(Failure::unsure(unreadable(KIND))),
-            Err(_) => "did not answer within a minute",
-        };
-        self.end(session).await;
-        Err(Failure::unsure(self.failed(what, "It is started again on the next call.")))
-    }
-
-    /// Ends this life of the server, and no later one.
-    pub async fn end(&self, session: &Arc<Session>) {
-        let mut slot = self.running.lock().await;
-        if let Some(running) = slot.take_if(|running| Arc::ptr_eq(&running.session, session)) {
-            running.end().await;
-        }
-    }
-
-    pub async fn close(&self) {
-        self.closing.notify_waiters();
-        let mut slot = self.running.lock().await;
-        if let Some(running) = slot.take() {
-            running.end().await;
-        }
-    }
-
-    async fn start(&self) -> Result<Running> {
-        let mut child = self.launch.spawn()?;
-        let pipes = child.stdout().take().zip(child.stdin().take());
-        let stderr = tokio::spawn(drain(child.stderr().take()));
-        let process = Process { child: Some(child), stderr };
-        let handshake = async {
-            let (stdout, stdin) = pipes?;
-            let transport = AsyncRwTransport::new_client(stdout, stdin);
-            let us = Implementation::new("slack-radar", env!("CARGO_PKG_VERSION"));
-            let config = ClientConfig::new(ClientCapabilities::default(), us)
-                .with_protocol_version(ProtocolVersion::V_2024_11_05);
-            let service =
-                config.serve(transport.with_max_line_length(MAX_ANSWER_BYTES)).await.ok()?;
-            let tools = service.peer().list_all_tools().await.ok()?;
-            let tools = tools.into_iter().map(|tool| tool.name.into_owned()).collect();
-            Some((Arc::new(Session { peer: service.peer().clone(), tools }), service))
-        };
-        let what = match timeout(START_TIMEOUT, handshake).await {
-            Ok(Some((session, service))) => return Ok(Running { session, service, process }),
-            Ok(None) => "did not start",
-            Err(_) => "did not start within 30 seconds",
-        };
-        let said = process.end().await;
-        let known = complaint::read(&said, &self.launch).error;
-        if matches!(known.code, Code::SignedOut | Code::Offline) {
-            return Err(known);
-        }
-        Err(match self.launch.quote(complaint::main_line(&said)) {
-            line if line.is_empty() => self.failed(what, TRY_IT),
-            line => self.failed(&format!("{what}: {line}"), TRY_IT),
-        })
-    }
-
-    fn failed(&self, what: &str, hint: &str) -> Error {
-        let message = format!("The MCP server \"{}\" {what}.", self.launch.command);
-        Error::new(Code::SourceFailed, message, hint)
-    }
-}
-
-impl Running {
-    async fn end(self) {
-        // This closes the server's input, which is MCP's way to ask it to exit.
-        drop(self.service);
-        self.process.end().await;
-    }
+    _watchdog: Option<Child>,
 }
 
 impl Process {
+    pub fn start(launch: &Launch) -> Result<Self> {
+        let mut child = launch.spawn()?;
+        let stderr = tokio::spawn(drain(child.stderr().take()));
+        Ok(Self { _watchdog: child.id().and_then(watchdog), child: Some(child), stderr })
+    }
+
+    pub fn transport(&mut self) -> Option<AsyncRwTransport<RoleClient, ChildStdout, ChildStdin>> {
+        let child = self.child.as_mut()?;
+        let transport = AsyncRwTransport::new_client(child.stdout().take()?, child.stdin().take()?);
+        Some(transport.with_max_line_length(MAX_ANSWER_BYTES))
+    }
+
     /// Gives the end of its standard error, which closes when it exits.
-    async fn end(mut self) -> String {
+    pub async fn end(mut self) -> String {
         let exited = timeout(GRACE, &mut self.stderr).await;
         if let Some(mut child) = self.child.take() {
             let _ = child.start_kill();
@@ -205,6 +61,25 @@ impl Drop for Process {
         }
         self.stderr.abort();
     }
+}
+
+/// A shell in the server's process group, which kills the group once our end of its input closes.
+/// The system closes that however we end, so this works after a SIGKILL too.
+#[cfg(unix)]
+fn watchdog(group: u32) -> Option<Child> {
+    use std::process::Stdio;
+
+    let mut shell = tokio::process::Command::new("/bin/sh");
+    shell.args(["-c", "read line; kill -s KILL 0"]).env_clear();
+    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Where the group cannot be joined the shell is not run, so it never kills another.
+    shell.process_group(group.try_into().ok()?).spawn().ok()
+}
+
+/// The server's job object does this.
+#[cfg(not(unix))]
+fn watchdog(_group: u32) -> Option<Child> {
+    None
 }
 
 /// A server blocks once this pipe is full. Its log may hold messages, so none of it goes in ours.

@@ -1,3 +1,8 @@
+#[cfg(target_os = "linux")]
+mod by_address;
+#[cfg(target_os = "linux")]
+mod published;
+
 use super::*;
 
 fn installed(options: &[&str]) -> (Slack, BatchMcp, Source) {
@@ -95,8 +100,8 @@ async fn a_failed_start_quotes_the_server_without_its_secrets() {
 #[tokio::test]
 async fn a_start_that_hangs_ends_by_timeout_or_by_closing() {
     let (_slack, server, source) = installed(&["--hang-start"]);
-    let (started, ()) = tokio::join!(page(&source), skip_when(|| server.pids().len() == 1, 31));
-    assert!(started.unwrap_err().message.contains("within 30 seconds"));
+    let (started, ()) = tokio::join!(page(&source), skip_when(|| server.pids().len() == 1, 61));
+    assert!(started.unwrap_err().message.contains("within a minute"));
     let close = async {
         until(|| server.pids().len() == 2).await;
         source.read.close().await;
@@ -109,6 +114,58 @@ async fn a_start_that_hangs_ends_by_timeout_or_by_closing() {
 async fn a_flood_on_standard_error_blocks_nothing() {
     let (_slack, _server, source) = installed(&["--noisy"]);
     assert_eq!(page(&source).await.unwrap().next, Next::End);
+}
+
+#[tokio::test]
+async fn a_stray_line_on_standard_output_is_passed_over() {
+    let (_slack, server, source) = installed(&["--banner"]);
+    assert_eq!((page(&source).await.unwrap().next, server.pids().len()), (Next::End, 1));
+}
+
+#[tokio::test]
+async fn a_server_that_answers_with_rubbish_is_replaced() {
+    let (_slack, server, source) = installed(&["--rubbish"]);
+    let (read, ()) = tokio::join!(page(&source), skip_when(|| server.tool_calls().len() == 1, 61));
+    assert_eq!(read.unwrap_err().code, Code::SourceFailed);
+    source.read.identify().await.unwrap();
+    assert_eq!(server.pids().len(), 2);
+}
+
+#[tokio::test]
+async fn a_server_that_keeps_dying_is_left_to_rest_and_then_tried_again() {
+    let (_slack, server, source) = installed(&["--crash"]);
+    for starts in 1..=8 {
+        skip_when(|| true, 61).await;
+        assert_eq!(page(&source).await.unwrap_err().code, Code::SourceFailed);
+        assert_eq!(server.pids().len(), starts);
+    }
+    for _ in 0..20 {
+        assert!(page(&source).await.unwrap_err().message.contains("After 8 failures"));
+    }
+    assert!(matches!(reply(&source, "5.0").await, Err(PostError::Refused(_))));
+    assert_eq!(server.pids().len(), 8);
+}
+
+#[tokio::test]
+async fn however_long_a_login_was_lost_the_first_call_after_signing_in_works() {
+    let (slack, _server, source) = installed(&[]);
+    slack.expire_login();
+    for _ in 0..8 {
+        skip_when(|| true, 5).await;
+        assert_eq!(page(&source).await.unwrap_err().code, Code::SignedOut);
+    }
+    slack.restore_login();
+    assert_eq!(page(&source).await.unwrap().next, Next::End);
+}
+
+#[test]
+fn the_presets_pin_the_versions_that_are_tested() {
+    let manifest = include_str!("../../../../../tests/servers/package.json");
+    let tested = &serde_json::from_str::<serde_json::Value>(manifest).unwrap()["dependencies"];
+    for preset in presets() {
+        let (package, version) = preset.args[1].rsplit_once('@').unwrap();
+        assert_eq!(tested[package], version);
+    }
 }
 
 #[cfg(unix)]
