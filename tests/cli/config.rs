@@ -111,3 +111,27 @@ fn with_no_keychain_an_export_can_be_read_and_saving_names_the_remedy() {
     assert_eq!(error["code"], "keychain_absent");
     assert!(text(&error["hint"]).contains("SLACK_RADAR_VAULT_KEY"));
 }
+
+#[test]
+fn a_preset_sets_a_server_up_from_its_answers_and_shows_none_of_them() {
+    let app = App::new();
+    let presets = app.json(&["config", "preset"]);
+    assert!(!list(&presets).is_empty());
+    for preset in list(&presets) {
+        let id = text(&preset["id"]);
+        assert!(app.ok(&["config", "preset"]).contains(text(&preset["title"])));
+        let variables = column(list(&preset["asks"]), "variable");
+        let answers = "made-up-answer\r\n".repeat(variables.len());
+        let ran = app.pipe(answers, &["config", "preset", id, "--workspace", id]).exits(0);
+        assert!(!ran.stdout.contains("made-up-answer") && ran.stderr.is_empty(), "{ran:?}");
+
+        let get = |key| app.json(&["config", "get", key, "--workspace", id])["value"].clone();
+        assert_eq!(get("slack_mcp_command"), preset["command"]);
+        assert_eq!(get("slack_mcp_args"), preset["args"]);
+        assert!(variables.iter().all(|name| text(&get("slack_mcp_env")).contains(name)));
+    }
+    let ran = app.pipe("made-up-answer", &["config", "preset", "zencoder"]).exits(2);
+    assert!(ran.stderr.contains("SLACK_TEAM_ID"), "{ran:?}");
+    assert!(text(&app.error(2, &["config", "preset", "other"])["hint"]).contains("zencoder"));
+    assert_eq!(app.json(&["config", "get", "slack_mcp_command"])["value"], "");
+}

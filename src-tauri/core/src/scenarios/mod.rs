@@ -5,6 +5,7 @@ mod chats;
 mod digests;
 mod losses;
 mod notices;
+mod retention;
 mod sends;
 mod simulation;
 
