@@ -77,7 +77,8 @@ async fn import(path: PathBuf, home: &Path) -> Outcome {
         return Err(error.to_string().into());
     }
     println!("Stored {} messages as {} items in {seconds:.1} s", report.stored, report.new_items);
-    println!("Ledger: {} MB", home.join("ledger.db").metadata()?.len() / 1_000_000);
+    let sizes = fs::read_dir(home)?.map(|file| Ok(file?.metadata()?.len()));
+    println!("Ledger, with its log: {} MB", sizes.sum::<Outcome<u64>>()? / 1_000_000);
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     match peak.and_then(|peak| peak.trim_end_matches("kB").trim().parse::<u64>().ok()) {
