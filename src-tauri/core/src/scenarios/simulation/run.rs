@@ -10,7 +10,7 @@ use super::source::{Paging, SourceKind};
 use super::stage::Stage;
 use crate::time::Time;
 
-const STEPS: usize = 40;
+const STEPS: usize = 36;
 /// Enough for an app that reads one thread a poll.
 const MOST_CALM_POLLS: usize = 300;
 
