@@ -70,8 +70,8 @@ fn a_clock_that_is_ahead_at_the_first_poll_covers_nothing_yet_to_come() {
     rig.poll();
     rig.app.stage().set_lead(TimeDelta::zero());
     rig.poll();
-    rig.post();
-    rig.step(async {});
+    let covered_until = rig.app.ledger().unread(&channel(0)).unwrap().after;
+    assert!(covered_until < rig.post().ts);
     rig.ends_well();
 }
 
