@@ -38,7 +38,7 @@ impl Failure {
         let error = Error::new(
             Code::RateLimited,
             "Slack is limiting how often it may be called.",
-            "Wait a minute. If this goes on, watch fewer channels or raise poll_interval_secs.",
+            "Wait a minute. If this goes on, watch fewer channels or poll less often, in Settings.",
         );
         let retry_after_secs = Some(wait.as_secs().try_into().unwrap_or(u32::MAX));
         Self::from(Error { retry_after_secs, ..error }).retry(Retry::After(wait))
@@ -64,8 +64,8 @@ impl Failure {
                 explained(
                     Code::NotAllowed,
                     &format!("The token lacks the scope {scope}"),
-                    "Add it under User Token Scopes on your Slack app's OAuth & Permissions page, \
-                     and reinstall the app.",
+                    "Add it under Scopes on your Slack app's OAuth & Permissions page, and \
+                     reinstall the app.",
                 )
             }
             "not_allowed_token_type" => explained(
@@ -85,6 +85,11 @@ impl Failure {
                 Code::NotFound,
                 "The thread is gone from Slack",
                 "It was probably deleted.",
+            ),
+            "file_not_found" | "file_deleted" | "not_visible" => explained(
+                Code::NotFound,
+                "The file is gone from Slack, or hidden from you",
+                "Look for it in Slack.",
             ),
             "user_not_found" | "user_not_visible" | "bot_not_found" => {
                 explained(Code::NotFound, "Slack knows no such person", "Check the id or login.")
@@ -142,8 +147,8 @@ impl From<Failure> for PostError {
 pub fn sign_in(source: SourceKind) -> &'static str {
     match source {
         SourceKind::Token => {
-            "Copy the User OAuth Token from your Slack app's OAuth & Permissions page, and set it \
-             as slack_token."
+            "Copy the User OAuth Token from your Slack app's OAuth & Permissions page, and paste \
+             it in Settings (slack_token)."
         }
         SourceKind::Mcp => "Sign in again the way that your MCP server asks; polling then resumes.",
         SourceKind::Slacrawl => "Sign slacrawl in again, and run `slacrawl sync`.",
@@ -161,11 +166,11 @@ pub fn slack_is_failing(how: &str) -> Error {
 pub fn unreadable(source: SourceKind) -> Error {
     let (who, hint) = match source {
         SourceKind::Token => {
-            ("Slack's", "Check slack_api_url, and any proxy or Wi-Fi sign-in page.")
+            ("Slack's", "Check any proxy or Wi-Fi sign-in page, and the API address in Settings.")
         }
         SourceKind::Mcp => ("The MCP server's", "Update the server, or connect with a token."),
         SourceKind::Slacrawl => {
-            ("The slacrawl database's", "Check slacrawl_db, and update slacrawl.")
+            ("The slacrawl database's", "Check its path in Settings, and update slacrawl.")
         }
     };
     Error::new(Code::SourceFailed, format!("{who} answer could not be read."), hint)

@@ -15,12 +15,10 @@ pub const SCOPES: &[&str] = &[
     "mpim:read",
     "users:read",
     "usergroups:read",
-    POST_SCOPE,
+    "chat:write",
     "search:read",
     "files:read",
 ];
-
-pub const POST_SCOPE: &str = "chat:write";
 
 /// Opens Slack's create-app page with our manifest filled in.
 pub fn create_app_url() -> String {
@@ -41,7 +39,7 @@ pub fn create_app_url() -> String {
     format!("https://api.slack.com/apps?new_app=1&manifest_json={}", encoded.replace('+', "%20"))
 }
 
-/// `granted` is Slack's `x-oauth-scopes` header. A browser session's `client` covers everything.
+/// `granted` is Slack's `x-oauth-scopes` header. The old scope `client` covers everything.
 pub fn missing_scopes(granted: &str) -> Vec<String> {
     let has = |scope: &str| granted.split(',').any(|granted| granted.trim() == scope);
     let missing = SCOPES.iter().filter(|scope| !has(scope) && !has("client"));

@@ -7,21 +7,75 @@ async fn one_call_tells_whose_token_it_is_and_what_it_lacks() {
     let (owner, can) = source.read.identify().await.unwrap();
     assert_eq!(owner.url.as_deref(), Some(Slack::WORKSPACE_URL));
     assert_eq!(owner.user_id.as_deref(), Some(Slack::OWNER));
-    assert!(
-        owner.missing_scopes.is_empty()
-            && can.has(crate::slack::Ability::Post)
-            && slack.calls().len() == 1
-    );
-    slack.revoke_scope("chat:write");
+    assert_eq!((can, owner.missing_scopes), (Capabilities::of("User token"), vec![]));
+    assert_eq!(slack.calls().len(), 1);
+
+    let mut lacking = Vec::new();
+    for (scope, lost) in [
+        ("users:read", &[][..]),
+        ("chat:write", &[Ability::Post, Ability::SelfDm]),
+        ("search:read", &[Ability::Search]),
+        ("usergroups:read", &[Ability::Groups]),
+        ("files:read", &[Ability::Files]),
+        ("groups:read", &[]),
+        ("im:read", &[]),
+        ("mpim:read", &[]),
+        ("channels:read", &[Ability::ListChannels]),
+    ] {
+        slack.revoke_scope(scope);
+        lacking.extend(lost);
+        lacking.sort();
+        let (owner, can) = source.read.identify().await.unwrap();
+        assert!(owner.missing_scopes.contains(&scope.into()), "{scope}");
+        assert_eq!(can.lacks.keys().copied().collect::<Vec<_>>(), lacking, "{scope}");
+        assert!(lost.iter().all(|ability| can.lacks[ability].contains(scope)), "{can:?}");
+    }
+
+    slack.hide_scopes();
     let (owner, can) = source.read.identify().await.unwrap();
-    assert_eq!(
-        (
-            owner.missing_scopes,
-            can.has(crate::slack::Ability::Post),
-            can.has(crate::slack::Ability::SelfDm)
-        ),
-        (vec!["chat:write".into()], false, false)
-    );
+    assert_eq!((can, owner.missing_scopes), (Capabilities::of("User token"), vec![]));
+}
+
+#[tokio::test]
+async fn a_match_has_its_thread_and_its_kind_of_channel() {
+    let slack = workspace();
+    slack.add_dm("D0ANA", ANA);
+    slack.add_bot("B0CI", "Builds");
+    slack.add_channel_raw(json!({"id": "C0OPS", "name": "ops", "is_private": true}));
+    slack.add_channel_raw(json!({"id": "C0TRIO", "name": "mpdm-a--b-1", "is_mpim": true}));
+    let text = "<@U0OWNER> please look";
+    let parent = slack.post(HELP, ANA, text);
+    slack.reply(HELP, &parent, ANA, text);
+    for (channel, user) in [("D0ANA", ANA), ("C0OPS", "B0CI"), ("C0TRIO", ANA)] {
+        slack.post(channel, user, text);
+    }
+    slack.post(HELP, ANA, "<@U0ANA> is someone else");
+
+    let read = source(by_token(&slack)).read;
+    let page = read.mentions(&read.person(Slack::OWNER).await.unwrap(), None).await.unwrap();
+    let found: Vec<_> = (page.found.iter())
+        .map(|(it, said)| (it.kind, &*it.name, it.partner.as_deref(), said.reply_to, said.is_bot))
+        .collect();
+    let expected = [
+        (ChannelKind::GroupDm, "mpdm-a--b-1", None, None, false),
+        (ChannelKind::Private, "ops", None, None, true),
+        (ChannelKind::Dm, "", Some(ANA), None, false),
+        (ChannelKind::Public, "help", None, parent.parse().ok(), false),
+        (ChannelKind::Public, "help", None, None, false),
+    ];
+    assert_eq!((&found[..], page.next), (&expected[..], None));
+}
+
+#[tokio::test]
+async fn an_unreadable_search_is_not_an_empty_one() {
+    let slack = workspace();
+    let read = source(by_token(&slack)).read;
+    let owner = read.person(Slack::OWNER).await.unwrap();
+    for body in [r#"{"ok": true}"#, r#"{"ok": true, "messages": {"matches": [{"ts": "5.0"}]}}"#] {
+        slack.fail("search.messages", Fault::body(body));
+        assert_eq!(read.mentions(&owner, None).await.unwrap_err().code, Code::SourceFailed);
+    }
+    assert!(read.mentions(&owner, None).await.unwrap().found.is_empty());
 }
 
 #[tokio::test]
@@ -92,7 +146,7 @@ async fn bots_and_groups_have_names() {
 }
 
 #[tokio::test]
-async fn a_read_waits_out_a_rate_limit_for_two_minutes_in_all() {
+async fn a_read_waits_out_a_rate_limit_for_twenty_seconds_in_all() {
     let slack = workspace();
     let source = source(by_token(&slack));
     slack.fail(HISTORY, Fault::rate_limit(1));
@@ -102,9 +156,54 @@ async fn a_read_waits_out_a_rate_limit_for_two_minutes_in_all() {
 
     slack.clear_calls();
     slack.fail(HISTORY, Fault::rate_limit(1));
-    slack.fail(HISTORY, Fault::rate_limit(120));
-    assert_eq!(page(&source).await.unwrap_err().code, Code::RateLimited);
+    slack.fail(HISTORY, Fault::rate_limit(20));
+    let error = page(&source).await.unwrap_err();
+    assert_eq!((error.code, error.retry_after_secs), (Code::RateLimited, Some(20)));
     assert_eq!(slack.calls().len(), 2);
+}
+
+/// Lets a minute pass once a call has been turned away and has begun to wait.
+async fn skip_the_wait(slack: &Slack, source: &Source) {
+    until(|| slack.calls_limited() > 0).await;
+    // The refusal is ahead of this answer.
+    source.read.identify().await.unwrap();
+    slack.let_pass(Duration::from_secs(60));
+    skip_when(|| true, 60).await;
+}
+
+#[tokio::test]
+async fn a_read_waits_a_minute_only_where_that_buys_many_calls() {
+    let slack = workspace();
+    let source = source(by_token(&slack));
+    slack.limit_rate(HISTORY, 10);
+    for _ in 0..10 {
+        page(&source).await.unwrap();
+    }
+    let (eleventh, ()) = tokio::join!(page(&source), skip_the_wait(&slack, &source));
+    assert_eq!(eleventh.unwrap().next, Next::End);
+
+    // Calls that get through one at a time do not add up to a run.
+    for _ in 0..12 {
+        slack.let_pass(Duration::from_secs(60));
+        slack.fail(HISTORY, Fault::rate_limit(60));
+        assert_eq!(page(&source).await.unwrap_err().retry_after_secs, Some(60));
+        page(&source).await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_later_page_of_a_thread_is_waited_for() {
+    let slack = workspace();
+    let source = source(by_token(&slack));
+    let parent = slack.post(HELP, ANA, "Export fails");
+    for _ in 0..20 {
+        slack.reply(HELP, &parent, ANA, "more");
+    }
+    slack.throttle();
+    let key = key(&parent);
+    let (thread, ()) = tokio::join!(source.read.thread(&key), skip_the_wait(&slack, &source));
+    assert_eq!(thread.unwrap().len(), 21);
+    assert_eq!(source.read.thread(&key).await.unwrap_err().code, Code::RateLimited);
 }
 
 #[tokio::test]

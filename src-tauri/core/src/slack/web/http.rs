@@ -4,12 +4,14 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
-use reqwest::header::{AUTHORIZATION, COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
+use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url, form_urlencoded};
 
 use super::KIND;
+use super::patience::Patience;
+use super::token::{TokenKind, no_cookie};
 use crate::error::{Code, Error, Result};
 use crate::settings::Connection;
 use crate::slack::failure::{DEFAULT_WAIT, Failure, Retry, slack_is_failing, unreadable};
@@ -17,8 +19,8 @@ use crate::slack::parse::Object;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
-/// How long, and how often, one read waits for a rate limit to pass.
-const MAX_WAIT: Duration = Duration::from_secs(120);
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(120);
+/// How often one read waits for a rate limit to pass.
 const MAX_WAITS: u32 = 4;
 /// A page of 200 messages, each as long as Slack allows, fits.
 const MAX_ANSWER_MB: usize = 64;
@@ -26,9 +28,19 @@ const MAX_ANSWER_MB: usize = 64;
 pub type Params<'a> = [(&'a str, &'a str)];
 
 pub struct Http {
+    pub kind: TokenKind,
     base: Url,
     credentials: HeaderMap,
     reader: OnceLock<Client>,
+    patience: Patience,
+}
+
+/// What came of asking for a file.
+pub struct Served {
+    pub status: StatusCode,
+    pub content_type: String,
+    /// None if there were too many.
+    pub bytes: Option<Vec<u8>>,
 }
 
 /// An answer with `ok: true`.
@@ -50,8 +62,8 @@ impl Http {
         let base = base.ok_or_else(|| {
             Error::new(
                 Code::BadSetting,
-                "slack_api_url is neither an https address nor an http one on this machine.",
-                "Set it to https://slack.com/api.",
+                "The API address (slack_api_url) is neither https nor on this machine.",
+                "Set it to https://slack.com/api in Settings.",
             )
         })?;
         let bearer = format!("Bearer {}", token.expose_secret().trim());
@@ -60,20 +72,35 @@ impl Http {
         if let Some(cookie) = &connection.slack_cookie {
             credentials.insert(COOKIE, secret_header("slack_cookie", &session_cookie(cookie))?);
         }
-        Ok(Self { base, credentials, reader: OnceLock::new() })
+        let (kind, patience) = (TokenKind::of(token.expose_secret()), Patience::default());
+        Ok(Self { kind, base, credentials, reader: OnceLock::new(), patience })
+    }
+
+    pub fn base(&self) -> &Url {
+        &self.base
     }
 
     pub async fn read(&self, method: &str, params: &Params<'_>) -> Result<Answer> {
-        let client = match self.reader.get() {
-            Some(client) => client,
-            None => self.client().map(|built| self.reader.get_or_init(|| built))?,
-        };
+        self.read_page(method, params, false).await
+    }
+
+    /// `is_later` says that giving up would waste the pages before this one.
+    pub async fn read_page(
+        &self,
+        method: &str,
+        params: &Params<'_>,
+        is_later: bool,
+    ) -> Result<Answer> {
+        let client = self.reader()?;
         let pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(200));
         let mut pauses = pauses.with_max_times(3).build();
-        let (mut waits, mut waited) = (0, Duration::ZERO);
+        let (mut waits, mut waited, mut longest) = (0, Duration::ZERO, Duration::ZERO);
         loop {
             let failure = match self.send(client, method, params).await {
-                Ok(answer) => return Ok(answer),
+                Ok(answer) => {
+                    self.patience.went_through(method);
+                    return Ok(answer);
+                }
                 Err(failure) => failure,
             };
             let pause = match failure.retry {
@@ -81,7 +108,8 @@ impl Http {
                 Retry::Soon => pauses.next(),
                 Retry::After(wait) => {
                     (waits, waited) = (waits + 1, waited.saturating_add(wait));
-                    (waits <= MAX_WAITS && waited <= MAX_WAIT).then_some(wait)
+                    longest = longest.max(self.patience.limited(method, is_later));
+                    (waits <= MAX_WAITS && waited <= longest).then_some(wait)
                 }
             };
             let Some(pause) = pause else { return Err(failure.error) };
@@ -94,6 +122,25 @@ impl Http {
     /// unknown, where a failure to connect is certain.
     pub async fn write(&self, method: &str, params: &Params<'_>) -> Result<Answer, Failure> {
         self.send(&self.client()?, method, params).await
+    }
+
+    /// Sends the credentials to `address`, which the caller has checked. Follows no redirect.
+    pub async fn download(&self, address: Url, most_bytes: usize) -> Result<Served> {
+        let request = self.reader()?.get(address).timeout(DOWNLOAD_TIMEOUT);
+        let response = request.send().await.map_err(network)?;
+        let status = response.status();
+        if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
+            check_status(&response)?;
+        }
+        let content_type = header(&response, CONTENT_TYPE.as_str()).unwrap_or_default().into();
+        Ok(Served { status, content_type, bytes: body(response, most_bytes).await? })
+    }
+
+    fn reader(&self) -> Result<&Client> {
+        match self.reader.get() {
+            Some(client) => Ok(client),
+            None => self.client().map(|built| self.reader.get_or_init(|| built)),
+        }
     }
 
     fn client(&self) -> Result<Client> {
@@ -126,25 +173,37 @@ impl Http {
         method: &str,
         params: &Params<'_>,
     ) -> Result<Answer, Failure> {
+        if self.kind == TokenKind::Session && !self.credentials.contains_key(COOKIE) {
+            return Err(no_cookie().into());
+        }
         let request = client.post(format!("{}{method}", self.base)).form(params);
-        let mut response = request.send().await.map_err(network)?;
+        let response = request.send().await.map_err(network)?;
         check_status(&response)?;
         let scopes = header(&response, "x-oauth-scopes").map(String::from);
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(network)? {
-            if body.len() + chunk.len() > MAX_ANSWER_MB << 20 {
-                return Err(Failure::unsure(Error::new(
-                    Code::SourceFailed,
-                    format!("Slack's answer is larger than {MAX_ANSWER_MB} MB."),
-                    "Check slack_api_url.",
-                )));
-            }
-            body.extend_from_slice(&chunk);
-        }
+        let body = body(response, MAX_ANSWER_MB << 20).await?.ok_or_else(|| {
+            let message = format!("Slack's answer is larger than {MAX_ANSWER_MB} MB.");
+            Failure::unsure(Error { message, ..unreadable(KIND) })
+        })?;
         let answer = Answer { body: String::from_utf8_lossy(&body).into_owned(), scopes };
         let object = answer.object();
-        if object.is("ok") { Ok(answer) } else { Err(Failure::of_answer(&object, KIND)) }
+        if object.is("ok") {
+            return Ok(answer);
+        }
+        let failure = Failure::of_answer(&object, KIND);
+        Err(Failure { error: self.kind.advise(failure.error), ..failure })
     }
+}
+
+/// None as soon as it outgrows `most_bytes`.
+async fn body(mut response: Response, most_bytes: usize) -> Result<Option<Vec<u8>>, Failure> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(network)? {
+        if body.len() + chunk.len() > most_bytes {
+            return Ok(None);
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(Some(body))
 }
 
 fn check_status(response: &Response) -> Result<(), Failure> {
@@ -211,7 +270,7 @@ fn is_plain_loopback(url: &Url) -> bool {
     url.scheme() == "http" && is_loopback(url)
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),

@@ -1,6 +1,10 @@
-//! Slack's Web API, called with the owner's user token.
+//! Slack's Web API, called with a user token, a bot token or a browser session.
 
+mod files;
 mod http;
+mod patience;
+mod search;
+mod token;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -8,13 +12,14 @@ use async_trait::async_trait;
 use secrecy::SecretString;
 
 use self::http::{Http, Params};
+use self::token::TokenKind;
 use super::failure::unreadable;
 use super::parse::{self, Object};
 use super::{
-    Ability, Approval, Capabilities, HistoryPage, HistoryQuery, Next, PostError, SlackPost,
-    SlackRead, SourceKind, answer, manifest,
+    Ability, Approval, Capabilities, Download, HistoryPage, HistoryQuery, MentionPage, Next,
+    PostError, SlackPost, SlackRead, SourceKind, answer,
 };
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Channel, ChannelKind, Identity, Message, Person};
 use crate::redact::redact;
@@ -45,7 +50,7 @@ impl Web {
         while seen.len() < MAX_PAGES && seen.insert(cursor.clone()) {
             let mut params = params.to_vec();
             params.extend(cursor.as_deref().map(|cursor| ("cursor", cursor)));
-            let page = self.http.read(method, &params).await?;
+            let page = self.http.read_page(method, &params, cursor.is_some()).await?;
             let page = page.object();
             all.extend(read(&page, KIND)?);
             match answer::next(&page) {
@@ -87,25 +92,21 @@ impl SlackRead for Web {
         let who = answer.object();
         let field = |key| who.first(&[key]).map(|text| redact(&text));
         let url = field("url").filter(|url| url.starts_with("https://"));
-        let missing = answer.scopes.as_deref().map(manifest::missing_scopes).unwrap_or_default();
-        let post = !missing.iter().any(|scope| scope == manifest::POST_SCOPE);
+        let kind = if field("bot_id").is_some() { TokenKind::Bot } else { self.http.kind };
+        let missing = kind.missing_scopes(answer.scopes.as_deref());
+        let can = kind.capabilities(&missing);
+        // A bot token's user is the bot.
+        let owners = |key| field(key).filter(|_| kind != TokenKind::Bot).map(String::from);
         let identity = Identity {
             team_id: field("team_id").map(String::from),
             team_name: field("team"),
             url: url.map(|url| url.trim_end_matches('/').into()),
-            user_id: field("user_id").map(String::from),
-            login: field("user").map(String::from),
+            user_id: owners("user_id"),
+            login: owners("user"),
             missing_scopes: missing,
             as_of: None,
         };
-        Ok((
-            identity,
-            Capabilities::of("User token").unless(
-                post,
-                &[Ability::Post, Ability::SelfDm],
-                "The token lacks the scope chat:write.",
-            ),
-        ))
+        Ok((identity, can))
     }
 
     async fn history(&self, query: &HistoryQuery) -> Result<HistoryPage> {
@@ -166,6 +167,14 @@ impl SlackRead for Web {
         })
     }
 
+    async fn mentions(&self, of: &Person, cursor: Option<&str>) -> Result<MentionPage> {
+        search::mentions(&self.http, of, cursor).await
+    }
+
+    async fn file(&self, id: &str) -> Result<Download> {
+        files::fetch(&self.http, id).await
+    }
+
     async fn close(&self) {}
 }
 
@@ -183,7 +192,11 @@ impl SlackPost for Web {
 
     async fn self_dm(&self, text: &str) -> Result<(), PostError> {
         // The token says who that is, so a mistyped setting cannot send a digest to someone else.
-        let (owner, _) = self.identify().await.map_err(PostError::Refused)?;
+        let (owner, can) = self.identify().await.map_err(PostError::Refused)?;
+        if let Some(why) = can.lacks.get(&Ability::SelfDm) {
+            let hint = "Have the digest delivered another way, in Settings.";
+            return Err(PostError::Refused(Error::new(Code::Unsupported, why, hint)));
+        }
         let id = owner.user_id.ok_or_else(|| PostError::Refused(unreadable(KIND)))?;
         let params = [("channel", &*id), ("text", text), ("unfurl_links", "false")];
         self.http.write("chat.postMessage", &params).await?;
