@@ -53,11 +53,13 @@ impl Ledger {
     }
 
     /// Stores a whole search, and has the threads of the mentions that are new read and followed.
+    /// `newest` is of all its matches, those left out of `found` too.
     pub fn ingest_mentions(
         &self,
         (connection, workspace): (&str, i64),
         search: &Search,
         found: &[(Channel, Message)],
+        newest: Option<SlackTs>,
         now: Time,
     ) -> Result<Tally> {
         self.write(|db| {
@@ -85,8 +87,7 @@ impl Ledger {
                     rechecks::follow(db, item, connection, true)?;
                 }
             }
-            let newest =
-                found.iter().map(|(_, message)| (message.ts.time() - INDEX_LAG).ts()).max();
+            let newest = newest.map(|ts| (ts.time() - INDEX_LAG).ts());
             db.change(
                 "INSERT OR REPLACE INTO searches (connection, id, began_at, since, searched_at)
                  VALUES (?, ?, ?, ?, ?)",
@@ -94,6 +95,14 @@ impl Ledger {
             )?;
             batch.finish()
         })
+    }
+
+    /// Keeps the start of a search that has never worked, or it would move on with the clock.
+    pub fn keep_search_start(&self, connection: &str, search: &Search) -> Result<()> {
+        let sql = "INSERT OR IGNORE INTO searches (connection, id, began_at, since, searched_at)
+                   VALUES (?1, ?2, ?3, ?4, ?4)";
+        let values = (connection, &search.of.id, search.began_at, search.since);
+        self.write(|db| db.change(sql, values).map(drop))
     }
 
     pub fn set_search_problem(&self, connection: &str, problem: Option<&Error>) -> Result<()> {

@@ -29,7 +29,7 @@ impl Cycle<'_> {
             let searches = self.ledger.run(move |it| it.searches(&name, backfill, now)).await?;
             for search in whose_turn(searches, owner) {
                 (self.doing)("Searching for mentions".into());
-                match self.search(search, source, watched, progress).await {
+                match self.search(search.clone(), source, watched, progress).await {
                     Ok(()) => {}
                     Err(error) if error.code == Code::SignedOut || is_the_ledgers(&error) => {
                         return Err(error);
@@ -38,6 +38,8 @@ impl Cycle<'_> {
                         let lead = "Mentions outside the watched channels could not be sought.";
                         error.message = format!("{lead} {}", error.message);
                         problem = Some(error);
+                        let name = self.name();
+                        self.ledger.run(move |it| it.keep_search_start(&name, &search)).await?;
                         break;
                     }
                 }
@@ -65,6 +67,7 @@ impl Cycle<'_> {
                 break;
             }
         }
+        let newest = found.iter().map(|(_, message)| message.ts).max();
         // Slack's search is loose, and history gives a better copy of what it covers.
         let is_mention = |message: &Message| {
             message.ts >= search.since
@@ -77,7 +80,7 @@ impl Cycle<'_> {
         let (name, workspace, now) = (self.name(), source.state.workspace, self.clock.now());
         progress.tally += self
             .ledger
-            .run(move |ledger| ledger.ingest_mentions((&name, workspace), &search, &found, now))
+            .run(move |it| it.ingest_mentions((&name, workspace), &search, &found, newest, now))
             .await?;
         Ok(())
     }
