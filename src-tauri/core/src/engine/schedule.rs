@@ -155,7 +155,7 @@ impl Engine {
         Ok(next.into_iter().flatten().min())
     }
 
-    pub(super) async fn next_poll(
+    pub(crate) async fn next_poll(
         &self,
         settings: &Settings,
         connection: &Connection,

@@ -1,13 +1,17 @@
 //! The whole core against a loopback Slack, with a clock that tests move.
 
+mod attachments;
 mod board;
 mod chats;
 mod digests;
 mod losses;
+mod mentions;
 mod notices;
 mod retention;
 mod sends;
 mod simulation;
+mod throttling;
+mod tokens;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
