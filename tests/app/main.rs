@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod attachments;
+mod data;
 mod journey;
 mod keychain;
 mod launching;

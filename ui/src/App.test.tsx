@@ -70,6 +70,28 @@ test("choosing channels keeps a watched one that Slack does not list", async () 
   ]);
 });
 
+test("an import says what kind of archive it was, and what came along", async () => {
+  const { user, requests } = openWindow(
+    {
+      overview: firstRun,
+      import: () => ({
+        ...{ channels: 1, messages: 2, stored: 2, known: 0, not_messages: 0, new_items: 2, new_replies: 0 },
+        kind: "original_ledger",
+        skipped: [],
+        unreadable: [],
+        taken_over: { verdicts: 2, drafts: 1, handled: 0 },
+      }),
+    },
+    null,
+    { pick_archive: "/old/ledger.json" },
+  );
+  await user.click(await button("Open an archive"));
+  await user.click(await button("Choose a file"));
+  await screen.findByText(/earlier Slack Radar’s ledger has 2 messages/);
+  expect(screen.getByRole("main").textContent).toContain("Verdicts taken over2Drafts taken over1Show");
+  expect(requests("import")).toEqual([{ path: "/old/ledger.json" }]);
+});
+
 test("a refused setting stays in its field, with cause and remedy", async () => {
   const { user } = openWindow(
     {

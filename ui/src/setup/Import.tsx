@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderInput } from "lucide-react";
 import { useEffect } from "react";
 import { onDesktop, pickArchive } from "../api/desktop";
-import type { ImportReport } from "../api/generated";
+import type { ArchiveKind, ImportReport } from "../api/generated";
 import { overviewQuery } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Problem } from "../parts/notes";
@@ -15,6 +15,14 @@ import { Labelled } from "./Labelled";
 import styles from "./Setup.module.css";
 
 const LISTED_PROBLEMS = 5;
+
+const kinds: Record<ArchiveKind, string> = {
+  export: "The Slack export",
+  grid_export: "The Enterprise export",
+  slackdump_export: "The slackdump export",
+  slacrawl: "The slacrawl database",
+  original_ledger: "The earlier Slack Radar’s ledger",
+};
 
 export function Import() {
   const { path, running, report, problem } = attempt.useValue();
@@ -85,11 +93,17 @@ function Progress({ path }: { path: string }) {
 }
 
 function Report({ report }: { report: ImportReport }) {
-  const { unreadable } = report;
+  const { unreadable, taken_over } = report;
+  const marks: [string, number][] = [
+    ["Verdicts taken over", taken_over.verdicts],
+    ["Drafts taken over", taken_over.drafts],
+    ["Handled marks taken over", taken_over.handled],
+  ];
   const figures: [string, number][] = [
     ["New items", report.new_items],
     ["New replies", report.new_replies],
     ["In the Ledger already", report.known],
+    ...marks.filter(([, figure]) => figure > 0),
     ...report.skipped.map(({ why, count }): [string, number] => [`Skipped: ${why}`, count]),
   ];
   return (
@@ -97,7 +111,7 @@ function Report({ report }: { report: ImportReport }) {
       <header>
         <h1>{report.stored > 0 ? `Imported ${count(report.stored, "message")}` : "Nothing new to import"}</h1>
         <p>
-          The archive has {count(report.messages, "message")} in {count(report.channels, "channel")}.
+          {kinds[report.kind]} has {count(report.messages, "message")} in {count(report.channels, "channel")}.
           {unreadable.length > 0 && ` ${count(unreadable.length, "file")} could not be read.`}
         </p>
       </header>
