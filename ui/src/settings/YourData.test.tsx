@@ -65,6 +65,9 @@ test("an export goes where the save dialog says, and a cancelled dialog writes n
   await user.click(await button("Export…"));
   await screen.findByText("Saved 3 items to /out/items");
   expect(requests("export")).toEqual([{ path: "/out/items", format: "jsonl", overwrite: true }]);
+  expect(requests("pick_destination")[0]).toEqual({
+    name: expect.stringMatching(/^slack-radar-\d{4}-\d\d-\d\d\.db$/),
+  });
   expect(requests("backup")).toEqual([]);
 });
 

@@ -63,8 +63,9 @@ function Copies() {
 }
 
 async function saveAs(extension: string, save: (path: string) => Promise<Saved>) {
-  // Canada writes its dates as 2026-03-02.
-  const path = await pickDestination(`slack-radar-${new Date().toLocaleDateString("en-CA")}.${extension}`);
+  const now = new Date();
+  const today = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((n) => String(n).padStart(2, "0"));
+  const path = await pickDestination(`slack-radar-${today.join("-")}.${extension}`);
   return path ? save(path) : undefined;
 }
 
