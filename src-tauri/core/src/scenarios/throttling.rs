@@ -17,7 +17,9 @@ async fn due(world: &World) -> Time {
 
 /// Lets time pass until the next poll is due, and has the schedule run it.
 async fn next_poll(world: &World) {
-    world.let_pass((due(world).await - world.now()).max(TimeDelta::zero()));
+    let left = (due(world).await - world.now()).max(TimeDelta::zero());
+    // The clock moves by whole milliseconds, and must not stop short.
+    world.let_pass(left + TimeDelta::milliseconds(1));
     world.tick().await;
 }
 
