@@ -233,6 +233,32 @@ fn a_purge_previews_and_then_leaves_no_trace_while_the_engine_runs() {
 }
 
 #[test]
+fn a_purged_item_stays_away_until_its_thread_has_a_new_reply() {
+    let (app, slack) = two_channels();
+    slack.add_channel("C0FAR", "far");
+    let ts = slack.post(HELP, ANA, QUESTION);
+    slack.broadcast(HELP, &ts, BEN, "I wonder too");
+    slack.post(HELP, BEN, REPORT);
+    slack.post("C0FAR", BEN, &format!("<@{}> can you look at this?", Slack::OWNER));
+    app.ok(&["poll"]);
+    assert_eq!(app.json(&["purge", "--channel", "help,far", "--yes"])["items"], 3);
+
+    slack.clear_calls();
+    assert_eq!(app.json(&["poll"])["new_items"], 0);
+    assert!(!slack.calls_to("search.messages").is_empty());
+    assert_eq!(stored(&app), [""; 0]);
+    let status = app.json(&["status"]);
+    assert_eq!((&status["complete"], &status["coverage"][0]["gaps"]), (&json!(true), &json!([])));
+
+    slack.reply(HELP, &ts, ANA, "It is broken again: the upload fails with error 500");
+    let new = slack.post(HELP, BEN, "Is the deploy done?");
+    app.ok(&["poll"]);
+    assert_eq!(stored(&app), [key(&new), key(&ts)]);
+    let shown = app.json(&["show", &key(&ts)]);
+    assert_eq!((text(&shown["text"]), list(&shown["replies"]).len()), (QUESTION, 2));
+}
+
+#[test]
 fn a_purge_in_mid_poll_fails_no_channel() {
     let Connected { app, slack, .. } = connect(Via::Token);
     let ts = slack.post(HELP, ANA, QUESTION);

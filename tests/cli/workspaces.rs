@@ -77,6 +77,24 @@ fn both_stand_on_one_board_and_the_flag_narrows_every_view() {
 }
 
 #[test]
+fn the_owner_has_another_id_in_each() {
+    let Two { app, acme, globex, .. } = polled();
+    globex.add_channel("C1FAR", "far");
+    let far = globex.post("C1FAR", "U1CY", &format!("<@{}> can you look?", Slack::OTHER_OWNER));
+    let near = acme.post(HELP, BEN, &format!("<@{}> your review, please", Slack::OWNER));
+    acme.clear_calls();
+    app.ok(&["poll", "--workspace", "work"]);
+    assert!(acme.calls().is_empty());
+    app.ok(&["poll"]);
+    let mut yours = app.board(Some("yours"));
+    yours.sort();
+    assert_eq!(yours, [key(&near), format!("C1FAR:{far}")]);
+
+    app.ok(&["send", &yours[1], "--text", "Looking."]);
+    assert_eq!((acme.posts().len(), globex.posts().len()), (0, 1));
+}
+
+#[test]
 fn one_is_signed_out_while_the_other_polls() {
     let Two { app, acme, globex, ours, theirs } = polled();
     globex.expire_login();
@@ -173,6 +191,23 @@ fn the_flag_is_refused_where_it_means_nothing_or_names_nothing() {
         assert!(text(&error["hint"]).contains("work"), "{command}: {error}");
     }
     app.error(2, &["workspaces", "remove", "wrok"]);
+}
+
+#[test]
+fn status_says_what_a_source_lacks_and_a_poll_what_went_wrong_beside_it() {
+    let Two { app, acme, globex, .. } = two();
+    acme.revoke_scope("search:read");
+    globex.fail("search.messages", Fault::error("internal_error").always());
+    let stderr = app.run(&["poll"]).exits(0).stderr;
+    assert!(stderr.contains("warning: work: "), "{stderr}");
+    let status = app.ok(&["status"]);
+    let (ours, theirs) = status.split_once("Workspace work").unwrap();
+    for expected in ["User token", "search: ", "search:read", "in watched channels only"] {
+        assert!(ours.contains(expected), "{expected}: {status}");
+    }
+    for expected in ["the search failed", "complete up to", "threads as of"] {
+        assert!(theirs.contains(expected), "{expected}: {status}");
+    }
 }
 
 #[test]
