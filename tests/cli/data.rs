@@ -308,7 +308,7 @@ fn retention_takes_only_old_closed_items_and_once_a_day() {
     app.ok(&["poll"]);
     assert_eq!(stored(&app), [&*recent, &draft, &open]);
     assert!(is_in_a_file(&app, "Retention of 10 days removed 1 item from #help."));
-    assert_eq!(app.lines(&["search", "zqxplumbus"]), [json!(0); 0]);
+    assert_eq!(app.ok(&["search", "zqxplumbus"]), "");
 
     app.ok(&["resolve", &open]);
     app.ok(&["poll"]);

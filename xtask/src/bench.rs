@@ -18,10 +18,13 @@ pub fn run(profile: Profile, export: Option<&Path>) -> Result<()> {
         ensure!(export.exists(), "There is no export at {}.", export.display());
     }
     setup::ensure(Need::Tests)?;
+    if cfg!(target_os = "linux") {
+        // Calls and bytes are the same in any build.
+        build_window()?;
+        shell::run(&mut Command::new(build_example("quiet-poll")?))?;
+    }
     // The product comes last, since this also builds a debug app, with the tests' features.
-    let idle =
-        cfg!(target_os = "linux").then(|| build_window().and_then(|()| build_example("idle")));
-    let idle = idle.transpose()?;
+    let idle = cfg!(target_os = "linux").then(|| build_example("idle")).transpose()?;
     build_product(profile)?;
 
     let default = root().join("../shared/data/dev-export");

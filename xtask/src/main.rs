@@ -18,7 +18,7 @@ Usage: cargo xtask COMMAND
   run [--debug]             Install what is missing, build the app and open it
   test                      Install what is missing, check format, lints and types, run all tests
   train                     Rebuild the weights of built-in triage
-  bench [--debug] [EXPORT]  Time an import, and measure the closed app between polls
+  bench [--debug] [EXPORT]  Measure a quiet poll, an import and the app between polls
   screenshot                Take the README's picture of the sample workspace";
 
 fn main() -> ExitCode {

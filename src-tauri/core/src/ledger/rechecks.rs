@@ -13,6 +13,7 @@ use super::{Ledger, facts};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::Message;
+use crate::needs::SILENCE;
 use crate::time::{SlackTs, Time};
 
 /// A closed thread leaves the rotation after this much silence. An open one never does.
@@ -46,6 +47,7 @@ impl Ledger {
         connection: &str,
         channels: &[ChannelId],
         budget: u32,
+        now: Time,
     ) -> Result<Recheck> {
         const WATCHED: &str =
             "(i.channel IN (SELECT value FROM json_each(?1)) OR t.followed_by = ?3)";
@@ -85,21 +87,35 @@ impl Ledger {
                 ),
                 spare,
             )?;
-            // A recent trailing read vouches for a thread without replies, but not for edits of
-            // replies.
-            let vouches = VOUCHES_FOR.num_microseconds().unwrap_or_default();
-            rotation.extend(keys(
-                format!(
+            // A recent trailing read vouches for a thread without replies, and where it tells
+            // which threads moved, for all but edits of replies.
+            let is_swept = format!(
+                "coalesce(i.ts > c.swept_from AND abs(c.read_at - c.swept_at) < {}
+                     AND c.id IN (SELECT value FROM json_each(?1)), 0)",
+                VOUCHES_FOR.num_microseconds().unwrap_or_default()
+            );
+            let is_lively = format!(
+                "NOT ({is_swept} AND (c.sweep_tells OR i.reply_count = 0))
+                     AND i.status NOT IN ('resolved', 'noise') AND i.last_activity > {}",
+                (now - SILENCE).micros()
+            );
+            let next = |condition: &str, limit: i64| {
+                let sql = format!(
                     "SELECT i.channel, i.ts FROM threads t CROSS JOIN items i ON i.id = t.item_id
                      JOIN channels c ON c.id = i.channel
-                     WHERE t.due IS NOT NULL AND NOT t.behind AND {WATCHED}
-                         AND (i.reply_count > 0 OR NOT coalesce(i.ts > c.swept_from
-                             AND abs(c.read_at - c.swept_at) < {vouches}
-                             AND c.id IN (SELECT value FROM json_each(?1)), 0))
+                     WHERE t.due IS NOT NULL AND NOT t.behind AND {WATCHED} AND {condition}
                      ORDER BY t.due LIMIT ?2"
-                ),
-                spare - rotation.len() as i64,
-            )?);
+                );
+                keys(sql, limit)
+            };
+            // Thousands of quiet threads must not keep the few lively ones waiting, nor the reverse.
+            let left = spare - rotation.len() as i64;
+            let lively = next(&is_lively, left * 3 / 4)?;
+            let longest_due = next(&format!("(i.reply_count > 0 OR NOT {is_swept})"), left)?;
+            // One of those is first, as a rate limit may end the cycle after a single read.
+            let mut taken = HashSet::new();
+            let turns = longest_due.iter().take(1).chain(&lively).chain(&longest_due);
+            rotation.extend(turns.filter(|key| taken.insert(*key)).take(left as usize).cloned());
             let pinned_wait = facts::get(db, &format!("pinned_wait {connection}"))? == Some(true);
             Ok(Recheck { pinned, behind, rotation, pinned_wait })
         })

@@ -59,7 +59,7 @@ impl Cycle<'_> {
     ) -> Result<()> {
         let (mut found, mut cursor) = (Vec::new(), None);
         for _ in 0..MOST_PAGES {
-            let page = self.slack.mentions(&search.of, cursor.as_deref()).await?;
+            let page = self.slack.mentions(&search.of, search.since, cursor.as_deref()).await?;
             let is_far_enough = page.found.iter().any(|(_, message)| message.ts < search.since);
             found.extend(page.found);
             cursor = page.next.filter(|_| !is_far_enough);

@@ -35,7 +35,7 @@ impl Cycle<'_> {
         let now = self.clock.now();
         let due = self.ledger.run(move |ledger| {
             ledger.rewind_rechecks(now)?;
-            ledger.rechecks(&name, &ids, budget)
+            ledger.rechecks(&name, &ids, budget, now)
         });
         let due = due.await?;
         let mut behind: HashSet<&ItemKey> = due.behind.iter().collect();

@@ -239,3 +239,19 @@ async fn a_skipped_gap_is_logged_and_ends_the_shortfall() {
     let log = world.radar.activity(ActivityRequest { before: None, limit: 1 }).await.unwrap();
     assert!(log[0].text.starts_with("Gave up on the messages missing from #help"));
 }
+
+#[tokio::test]
+async fn old_chatter_does_not_keep_an_open_thread_from_its_turn() {
+    let world = World::new().await;
+    world.set(&[("recheck_max_per_cycle", "4")]).await;
+    for _ in 0..40 {
+        world.slack.post(HELP, BEN, "Good morning everyone!");
+    }
+    world.poll().await;
+    let ts = world.arrives(ANA, QUESTION).await;
+    world.let_pass(TimeDelta::days(9));
+    world.arrives(BEN, "Good morning again!").await;
+    world.poll().await;
+    world.replies(&ts, ANA, NEWS).await;
+    assert_eq!(world.show(&ts).await.item.reply_count, 1);
+}

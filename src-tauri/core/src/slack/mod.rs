@@ -89,9 +89,14 @@ pub trait SlackRead: Send + Sync {
     /// The workspace's user groups, each with whether `member` is in it.
     async fn groups(&self, member: &str) -> Result<Vec<(Person, bool)>>;
 
-    /// Messages that may mention this user or user group, newest first, in one search.
-    /// `cursor` is `next` of the page before.
-    async fn mentions(&self, _of: &Person, _cursor: Option<&str>) -> Result<MentionPage> {
+    /// Messages that may mention this user or user group, newest first, in one search that reaches
+    /// back to `since` at least. `cursor` is `next` of the page before.
+    async fn mentions(
+        &self,
+        _of: &Person,
+        _since: SlackTs,
+        _cursor: Option<&str>,
+    ) -> Result<MentionPage> {
         Err(Error::new(Code::Unsupported, "This source cannot search.", "A user token can."))
     }
 

@@ -116,8 +116,13 @@ impl SlackRead for Mcp {
         self.dialect().await?.read.groups(member).await
     }
 
-    async fn mentions(&self, of: &Person, cursor: Option<&str>) -> Result<MentionPage> {
-        self.dialect().await?.read.mentions(of, cursor).await
+    async fn mentions(
+        &self,
+        of: &Person,
+        since: SlackTs,
+        cursor: Option<&str>,
+    ) -> Result<MentionPage> {
+        self.dialect().await?.read.mentions(of, since, cursor).await
     }
 
     async fn close(&self) {

@@ -151,7 +151,12 @@ impl SlackRead for Slacrawl {
         Err(unsupported())
     }
 
-    async fn mentions(&self, of: &Person, cursor: Option<&str>) -> Result<MentionPage> {
+    async fn mentions(
+        &self,
+        of: &Person,
+        _since: SlackTs,
+        cursor: Option<&str>,
+    ) -> Result<MentionPage> {
         // Every ts sorts before a colon.
         let (id, before) = (of.id.clone(), cursor.unwrap_or(":").to_owned());
         let team = self.team().await?;

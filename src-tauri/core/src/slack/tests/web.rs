@@ -52,7 +52,10 @@ async fn a_match_has_its_thread_and_its_kind_of_channel() {
     slack.post(HELP, ANA, "<@U0ANA> is someone else");
 
     let read = source(by_token(&slack)).read;
-    let page = read.mentions(&read.person(Slack::OWNER).await.unwrap(), None).await.unwrap();
+    let page = read
+        .mentions(&read.person(Slack::OWNER).await.unwrap(), SlackTs::from_micros(0), None)
+        .await
+        .unwrap();
     let found: Vec<_> = (page.found.iter())
         .map(|(it, said)| (it.kind, &*it.name, it.partner.as_deref(), said.reply_to, said.is_bot))
         .collect();
@@ -73,9 +76,12 @@ async fn an_unreadable_search_is_not_an_empty_one() {
     let owner = read.person(Slack::OWNER).await.unwrap();
     for body in [r#"{"ok": true}"#, r#"{"ok": true, "messages": {"matches": [{"ts": "5.0"}]}}"#] {
         slack.fail("search.messages", Fault::body(body));
-        assert_eq!(read.mentions(&owner, None).await.unwrap_err().code, Code::SourceFailed);
+        assert_eq!(
+            read.mentions(&owner, SlackTs::from_micros(0), None).await.unwrap_err().code,
+            Code::SourceFailed
+        );
     }
-    assert!(read.mentions(&owner, None).await.unwrap().found.is_empty());
+    assert!(read.mentions(&owner, SlackTs::from_micros(0), None).await.unwrap().found.is_empty());
 }
 
 #[tokio::test]

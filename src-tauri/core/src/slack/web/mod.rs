@@ -167,7 +167,12 @@ impl SlackRead for Web {
         })
     }
 
-    async fn mentions(&self, of: &Person, cursor: Option<&str>) -> Result<MentionPage> {
+    async fn mentions(
+        &self,
+        of: &Person,
+        _since: SlackTs,
+        cursor: Option<&str>,
+    ) -> Result<MentionPage> {
         search::mentions(&self.http, of, cursor).await
     }
 

@@ -273,8 +273,8 @@ impl SlackRead for Korotovsky {
         Err(unsupported("does not say who is in a user group"))
     }
 
-    async fn mentions(&self, of: &Person, cursor: Option<&str>) -> Result<MentionPage> {
-        self.search(of, cursor).await
+    async fn mentions(&self, of: &Person, since: SlackTs, _: Option<&str>) -> Result<MentionPage> {
+        self.search(of, since).await
     }
 
     async fn close(&self) {

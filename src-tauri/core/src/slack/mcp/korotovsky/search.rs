@@ -15,22 +15,15 @@ use crate::slack::MentionPage;
 use crate::slack::failure::unreadable;
 use crate::slack::mcp::KIND;
 use crate::slack::mcp::server::Reply;
-use crate::time::Time;
-
-/// The tool sorts by relevance, so only a span of days that is read to its end is known to hold
-/// the newest mentions. Each of these spans makes one page.
-const DAYS_BACK: [i64; 2] = [14, 90];
+use crate::time::SlackTs;
 
 impl Korotovsky {
-    pub(super) async fn search(&self, of: &Person, cursor: Option<&str>) -> Result<MentionPage> {
-        let day = |back| (Time::now() - TimeDelta::days(back)).utc().format("%F").to_string();
-        let mention = format!("<@{}>", of.id);
-        let [recent, older] = DAYS_BACK;
-        let query = match cursor {
-            None => format!("{mention} after:{}", day(recent)),
-            // Slack's days are the owner's, and both bounds are exclusive, so the spans overlap.
-            Some(_) => format!("{mention} after:{} before:{}", day(older), day(recent - 2)),
-        };
+    /// The tool sorts by relevance, so only a span of days that is read to its end is known to
+    /// hold the newest mentions.
+    pub(super) async fn search(&self, of: &Person, since: SlackTs) -> Result<MentionPage> {
+        // Slack's days are the owner's, and the bound is exclusive.
+        let day = (since.time() - TimeDelta::days(2)).utc().format("%F");
+        let query = format!("<@{}> after:{day}", of.id);
         let ask = json!({"search_query": query, "limit": 100});
         let mut found = Vec::new();
         for table in self.pages(ReadTool::Search, ask, MESSAGE_COLUMNS).await? {
@@ -40,7 +33,7 @@ impl Korotovsky {
             }
         }
         found.sort_by_key(|(_, message)| Reverse(message.ts));
-        Ok(MentionPage { found, next: cursor.is_none().then(|| "older".into()) })
+        Ok(MentionPage { found, next: None })
     }
 
     /// The author of the owner's own messages, and the workspace in their links.

@@ -276,13 +276,13 @@ async fn search_finds_the_owner_and_all_mentions_newest_first() {
     assert!(can.has(Ability::Search));
 
     let owner = Person { id: Slack::OWNER.into(), name: redact("Owner"), is_bot: false };
-    let first = source.read.mentions(&owner, None).await.unwrap();
+    let since = |days: u32| ts_ago(days * DAY).parse().unwrap();
+    let first = source.read.mentions(&owner, since(1), None).await.unwrap();
     let found: Vec<_> = first.found.iter().rev().map(|(_, it)| it.ts.to_string()).collect();
     assert_eq!(found, replies);
     let (channel, newest) = &first.found[0];
     assert_eq!((channel.id.as_str(), &*channel.name), (HELP, "help"));
     assert_eq!(newest.reply_to, parent.parse().ok());
-    let second = source.read.mentions(&owner, first.next.as_deref()).await.unwrap();
-    let found: Vec<_> = second.found.iter().map(|(_, it)| it.ts.to_string()).collect();
-    assert_eq!((found, second.next), (vec![old], None));
+    let all = source.read.mentions(&owner, since(40), None).await.unwrap();
+    assert_eq!((all.found.last().unwrap().1.ts.to_string(), all.next), (old, None));
 }
