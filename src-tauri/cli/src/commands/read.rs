@@ -27,6 +27,8 @@ impl Cli {
         if let Some(problem) = overview.problem.as_ref().filter(|it| !super::is_vaults(it)) {
             self.out.warning(problem);
         }
+        let mentions = overview.connections.iter().filter_map(|it| it.mentions_problem.as_ref());
+        mentions.for_each(|problem| self.out.warning(problem));
         let needs = self.radar.needs(self.request()).await?;
         let board = Board { needs, complete: overview.complete };
         self.out.json_unless_terminal().result(&board, |it| view::needs(&it.needs, &overview))

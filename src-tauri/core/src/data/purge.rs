@@ -5,7 +5,9 @@ use chrono::TimeDelta;
 use crate::error::{Code, Error, Result};
 use crate::ledger::Ledger;
 use crate::phrase::counted;
+use crate::poll;
 use crate::redact::redact;
+use crate::settings::Settings;
 use crate::time::Time;
 use crate::view::{ActivityKind, PurgeReport, PurgeRequest};
 
@@ -14,7 +16,7 @@ pub fn purge(ledger: &Ledger, request: &PurgeRequest, now: Time) -> Result<Purge
         let hint = "Name a channel, a workspace or an age.";
         return Err(Error::new(Code::BadRequest, "It is not said what to purge.", hint));
     }
-    let mut report = ledger.purge(request)?;
+    let mut report = ledger.purge(request, &Default::default())?;
     if !request.confirm {
         return Ok(report);
     }
@@ -40,14 +42,14 @@ pub fn purge(ledger: &Ledger, request: &PurgeRequest, now: Time) -> Result<Purge
     Ok(report)
 }
 
-/// Takes closed items that have been silent for `days`, at most once a day; 0 is off. A failure
+/// Takes closed items that have been silent for `retention_days`, at most once a day. A failure
 /// goes to the work log, because it is no failure of the poll before it.
-pub async fn apply_retention(ledger: &Ledger, days: u32, now: Time) {
-    if days == 0 {
+pub async fn apply_retention(ledger: &Ledger, settings: Settings, now: Time) {
+    if settings.retention_days == 0 {
         return;
     }
     let applied = ledger.run(move |ledger| {
-        retain(ledger, days, now).or_else(|error| {
+        retain(ledger, &settings, now).or_else(|error| {
             let text = redact(&format!("Retention did not finish. {error}"));
             ledger.log(ActivityKind::Data, &text, true, now)
         })
@@ -57,12 +59,20 @@ pub async fn apply_retention(ledger: &Ledger, days: u32, now: Time) {
     }
 }
 
-fn retain(ledger: &Ledger, days: u32, now: Time) -> Result<()> {
+fn retain(ledger: &Ledger, settings: &Settings, now: Time) -> Result<()> {
+    let days = settings.retention_days;
     if !ledger.claim_retention(days, now)? {
         return Ok(());
     }
-    let before = Some(now - TimeDelta::days(days.into()));
-    let report = ledger.purge(&PurgeRequest { before, confirm: true, ..Default::default() })?;
+    let (period, mut watched) = (TimeDelta::days(days.into()), Vec::new());
+    for connection in settings.connected() {
+        watched
+            .extend(poll::watched(ledger, connection)?.into_iter().filter_map(|it| it.1.channel));
+    }
+    // A reply that no poll has seen yet may be about to reopen one.
+    let spared = ledger.not_known_silent(&watched, period)?;
+    let request = PurgeRequest { before: Some(now - period), confirm: true, ..Default::default() };
+    let report = ledger.purge(&request, &spared)?;
     if report.items == 0 {
         return Ok(());
     }

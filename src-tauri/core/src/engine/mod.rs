@@ -138,8 +138,8 @@ impl Engine {
         let is_last = self.pollers().values().all(|poller| poller.doing.is_none());
         if report.is_ok() && is_last {
             self.deliver_due_digest().await?;
-            let days = self.keeper.settings().await?.retention_days;
-            crate::data::apply_retention(&self.ledger, days, self.clock.now()).await;
+            let settings = self.keeper.settings().await?;
+            crate::data::apply_retention(&self.ledger, settings, self.clock.now()).await;
         }
         report
     }

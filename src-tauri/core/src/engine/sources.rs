@@ -58,14 +58,19 @@ impl Engine {
 
     /// The owner's name for a workspace that may be given by Slack's name, its address or its id.
     pub async fn name_of(&self, settings: &Settings, workspace: &str) -> Result<String> {
-        if let Some(connection) = settings.named(workspace) {
-            return Ok(connection.name.clone());
+        let named = settings.named(workspace).map(|connection| connection.name.clone());
+        // An address may be that of another workspace than the one named after it.
+        if let Some(name) = named.clone().filter(|_| !workspace.contains('.')) {
+            return Ok(name);
         }
         let names: Vec<String> = settings.connections().map(|it| it.name.clone()).collect();
         let workspace = workspace.to_owned();
         self.ledger
             .run(move |ledger| {
-                let ids = ledger.workspaces_called(&workspace)?;
+                let ids = match (ledger.workspaces_called(&workspace), named) {
+                    (Err(_), Some(name)) => return Ok(name),
+                    (ids, _) => ids?,
+                };
                 for name in names {
                     if ids.contains(&ledger.connection(&name)?.workspace) {
                         return Ok(name);
@@ -103,13 +108,15 @@ fn leading_to(
     mut connections: Vec<Connection>,
     channel: &ChannelId,
 ) -> Result<Connection> {
+    let known = ledger.connections_to(channel)?;
+    // Two workspaces may share a channel. Its rows and links name one, and that one replies.
+    connections.sort_by_key(|connection| !known.contains(&connection.name));
     for connection in &connections {
         let watches = poll::watched(ledger, connection)?;
         if watches.iter().any(|(_, watch)| watch.channel.as_ref() == Some(channel)) {
             return Ok(connection.clone());
         }
     }
-    let known = ledger.connections_to(channel)?;
     // Ids are unique across Slack, so a lone source that leads elsewhere only finds no such channel.
     if connections.len() > 1 {
         connections.retain(|connection| known.contains(&connection.name));

@@ -124,12 +124,15 @@ fn standing(
     };
     let searches = settings.mentions_anywhere
         && known.capabilities.as_ref().is_some_and(|can| can.has(Ability::Search));
+    // A thread that a mention led to has no channel's coverage to show its failure in.
+    let warnings = last_poll.iter().flat_map(|last| &last.report.warnings);
+    let warning = warnings.map(|it| it.error.clone()).next().filter(|_| searches);
     let status = ConnectionStatus {
         name: connection.name.clone(),
         state,
         behind_since,
         mentions_checked_at: known.searched_at.filter(|_| searches),
-        mentions_problem: known.search_problem.filter(|_| searches),
+        mentions_problem: known.search_problem.filter(|_| searches).or(warning),
         source,
         workspace_name: known.workspace_name,
         workspace_url: connection.workspace_url.clone().or(known.workspace_url),

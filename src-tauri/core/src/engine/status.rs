@@ -5,7 +5,7 @@ use super::standing::{Standing, standings};
 use super::{Engine, poll_lock};
 use crate::error::{Code, Error, Result};
 use crate::ledger::LastPoll;
-use crate::phrase::{counted, roughly};
+use crate::phrase::{counted, in_workspace, roughly};
 use crate::poll;
 use crate::view::{ConnectionStatus, Glance, Member, Overview, State};
 
@@ -51,6 +51,7 @@ impl Engine {
         }
 
         let last = last_poll(&standings);
+        let any_runs = standings.iter().any(|it| it.status.state == State::Running);
         let item_count = coverage.iter().map(|channel| channel.items).sum();
         Ok(Overview {
             first_run: shown.are_the_owners && standings.is_empty() && item_count == 0,
@@ -60,7 +61,12 @@ impl Engine {
             last_poll_at: last.as_ref().map(|last| last.finished_at),
             next_poll_at: next_polls.into_iter().min(),
             next_digest_at: self.next_digest(settings).await?,
-            crew: vec![self.poller_member(state, polling, running, last.as_ref())],
+            crew: vec![self.poller_member(
+                if any_runs { State::Running } else { state },
+                polling,
+                running,
+                last.as_ref(),
+            )],
             connections: standings.into_iter().map(|standing| standing.status).collect(),
             importing: None,
             complete: complete && state == State::Running,
@@ -98,11 +104,13 @@ impl Engine {
             None => None,
         };
         let overview = self.overview(shown, own_name.as_deref().or(workspace)).await?;
+        let misses_mentions = overview.connections.iter().any(|it| it.mentions_problem.is_some());
         Ok(match (overview.problem, overview.state) {
             // The problem's own words may name local files, and this may go to Slack.
             (Some(_), _) => Some(format!("This may be incomplete. {}.", overview.line)),
             (None, State::NotConnected | State::NoChannels) => None,
-            _ if overview.complete => None,
+            _ if overview.complete => misses_mentions
+                .then(|| "Mentions outside the watched channels may be missing.".into()),
             (None, State::Paused) => Some("Polling is paused, so this may be incomplete.".into()),
             _ => Some("Slack is not read up to now, so this may be incomplete.".into()),
         })
@@ -136,7 +144,7 @@ impl Engine {
         let last_run = last.map(|LastPoll { report, .. }| {
             let failure = report.failures.first().map(|failure| match failure.channel {
                 Some(_) => format!("{} not read", counted(report.failures.len() as u32, "channel")),
-                None => "Slack could not be read".into(),
+                None => in_workspace(&failure.workspace, "Slack could not be read"),
             });
             match (poll::moved(report), failure) {
                 (Some(moved), Some(failure)) => format!("{moved}; {failure}"),

@@ -92,13 +92,16 @@ impl Ledger {
         self.write(|db| db.change(sql, (connection, Json(entries))).map(drop))
     }
 
-    /// Stores what a live source says of a channel.
+    /// Stores what a live source says of a channel. One that two workspaces share stays with the
+    /// first that watched it.
     pub fn describe_channel(&self, workspace: i64, channel: &Channel, now: Time) -> Result<()> {
         self.write(|db| {
             db.change(
                 "INSERT INTO channels (id, workspace_id, kind, partner, described_at)
                  VALUES (?1, ?2, ?3, ?4, ?5)
-                 ON CONFLICT DO UPDATE SET workspace_id = ?2, kind = ?3, partner = ?4, described_at = ?5",
+                 ON CONFLICT DO UPDATE SET kind = ?3, partner = ?4, described_at = ?5,
+                     workspace_id = iif(watched_at IS NOT NULL
+                         AND workspace_id IN (SELECT workspace_id FROM connections), workspace_id, ?2)",
                 (&channel.id, workspace, channel.kind, &channel.partner, now),
             )?;
             names::rejudge(db, names::learn(db, channel.id.as_str(), &channel.name, false)?, now)

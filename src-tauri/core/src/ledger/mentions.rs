@@ -67,12 +67,17 @@ impl Ledger {
             for (channel, message) in found {
                 let ts = message.reply_to.unwrap_or(message.ts);
                 let key = ItemKey { channel: channel.id.clone(), ts };
-                let is_known = db.value(
-                    "SELECT EXISTS (SELECT 1 FROM items i JOIN messages m ON m.item_id = i.id
-                         WHERE i.channel = ? AND i.ts = ? AND m.ts = ?)",
+                let known = db.first(
+                    "SELECT i.id FROM items i JOIN messages m ON m.item_id = i.id
+                     WHERE i.channel = ? AND i.ts = ? AND m.ts = ?",
                     (&key.channel, key.ts, message.ts),
+                    |row| row.get(0),
                 )?;
-                if is_known || was_purged(db, &key, message)? {
+                if let Some(item) = known {
+                    // It may have come from an archive, or its channel may stop being watched.
+                    rechecks::follow(db, item, connection, false)?;
+                }
+                if known.is_some() || was_purged(db, &key, message)? {
                     continue;
                 }
                 db.change(

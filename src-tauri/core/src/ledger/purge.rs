@@ -1,12 +1,13 @@
 //! Takes items out of the ledger for good.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use chrono::TimeDelta;
 use rusqlite::Connection;
 
 use super::names::CHANNEL_NAME;
+use super::rechecks::CHECKED_AT;
 use super::sql::{Json, Queries};
 use super::workspaces::{self, WORKSPACE_NAME};
 use super::{Ledger, channels, clusters, facts, lock};
@@ -32,8 +33,8 @@ struct Candidate {
 }
 
 impl Ledger {
-    /// Counts what the request takes, and deletes it if the request says so.
-    pub fn purge(&self, request: &PurgeRequest) -> Result<PurgeReport> {
+    /// Counts what the request takes, and deletes it if the request says so. The `spared` items stay.
+    pub fn purge(&self, request: &PurgeRequest, spared: &HashSet<i64>) -> Result<PurgeReport> {
         let channels = self.read(|db| channels_meant(db, request))?;
         let keeps_open = request.before.is_some() && !request.include_open;
         let mut report = PurgeReport { deleted: request.confirm, ..PurgeReport::default() };
@@ -43,7 +44,7 @@ impl Ledger {
             let found = candidates(db, &channels, request.before, after)?;
             let (last, mut taken) = (found.last().map(|item| item.id), Vec::new());
             for item in found {
-                if keeps_open && (item.is_open || item.has_draft) {
+                if spared.contains(&item.id) || (keeps_open && (item.is_open || item.has_draft)) {
                     report.kept_open += 1;
                 } else if item.is_sending {
                     report.kept_sending += 1;
@@ -74,6 +75,19 @@ impl Ledger {
         }
         report.channels.sort_by_key(|channel| Reverse(channel.items));
         Ok(report)
+    }
+
+    /// Closed items that polls still look at, and have not yet seen silent for this long.
+    pub fn not_known_silent(&self, watched: &[ChannelId], span: TimeDelta) -> Result<HashSet<i64>> {
+        let sql = format!(
+            "SELECT i.id FROM threads t JOIN items i ON i.id = t.item_id
+             JOIN channels c ON c.id = i.channel
+             WHERE i.status IN ('resolved', 'noise')
+                 AND (t.followed_by IS NOT NULL OR c.id IN (SELECT value FROM json_each(?1)))
+                 AND (t.behind OR t.due IS NOT NULL AND coalesce({CHECKED_AT}, 0) < i.last_activity + ?2)"
+        );
+        let ids = self.read(|db| db.column(&sql, (Json(watched), span.num_microseconds())))?;
+        Ok(ids.into_iter().collect())
     }
 
     /// The index only notes a deletion, and keeps the words until it is merged.

@@ -247,7 +247,8 @@ pub(super) fn rejoin(db: &Connection, item: i64, now: Time) -> Result<()> {
 pub(super) fn follow(db: &Connection, item: i64, connection: &str, is_behind: bool) -> Result<()> {
     db.change(
         "INSERT INTO threads (item_id, behind, due, followed_by) VALUES (?1, ?3, 0, ?2)
-         ON CONFLICT DO UPDATE SET followed_by = ?2, behind = behind OR ?3",
+         ON CONFLICT DO UPDATE SET followed_by = ?2, behind = behind OR ?3
+             WHERE ?3 OR followed_by IS NOT ?2",
         (item, connection, is_behind),
     )?;
     Ok(())

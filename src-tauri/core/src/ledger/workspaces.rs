@@ -27,29 +27,38 @@ impl Ledger {
     }
 }
 
+/// An address means the workspaces at it, since two sources may each have a row for the same one.
+/// A name is the owner's, else Slack's, else the first part of an address.
 pub(super) fn called(db: &Connection, name: &str) -> Result<Vec<i64>> {
-    let plain = |name: &str| {
-        let name = name.trim().to_lowercase();
-        let host = name.trim_start_matches("https://").split('/').next().unwrap_or_default();
-        host.trim_end_matches(".slack.com").split_whitespace().collect::<Vec<_>>().join("-")
+    let plain = |name: &str| name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-");
+    let host = |url: &str| {
+        let url = plain(url);
+        url.rsplit("://")
+            .next()
+            .and_then(|rest| rest.split('/').next())
+            .unwrap_or_default()
+            .to_owned()
     };
-    // The owner's own names outrank Slack's.
-    let names: Vec<(i64, String, bool)> = db.rows(
-        "SELECT workspace_id, name, 1 FROM connections UNION ALL
-         SELECT w.id, value, 0 FROM workspaces w, json_each(json_array(w.name, w.team_id, w.url))
-         WHERE value IS NOT NULL",
-        [],
-        |row| row.try_into(),
-    )?;
-    let wanted = plain(name);
-    let found = |own: bool| -> Vec<i64> {
-        let fits = names.iter().filter(|it| it.2 == own && plain(&it.1) == wanted);
-        fits.map(|it| it.0).collect()
+    let all = |sql| db.rows::<(i64, String)>(sql, [], |row| row.try_into());
+    let own = all("SELECT workspace_id, name FROM connections")?;
+    let slacks = all("SELECT id, name FROM workspaces WHERE name IS NOT NULL
+                      UNION ALL SELECT id, team_id FROM workspaces WHERE team_id IS NOT NULL")?;
+    let urls = all("SELECT id, url FROM workspaces WHERE url IS NOT NULL")?;
+    let fitting = |names: &[(i64, String)], read: &dyn Fn(&str) -> String, wanted: String| {
+        names.iter().filter(|it| read(&it.1) == wanted).map(|it| it.0).collect::<Vec<_>>()
     };
-    [true, false].map(found).into_iter().find(|ids| !ids.is_empty()).ok_or_else(|| {
-        let known = names.iter().filter(|it| !it.1.contains('/') && it.1 != DEFAULT_WORKSPACE);
-        let known = known.map(|it| it.1.as_str()).collect::<Vec<_>>().join(", ");
-        let hint = if known.is_empty() { "Name none.".into() } else { format!("Known: {known}.") };
-        Error::new(Code::BadRequest, format!("There is no workspace \"{name}\"."), hint)
-    })
+    let first = [fitting(&urls, &host, host(name)), fitting(&own, &plain, plain(name))];
+    let by_slacks = fitting(&slacks, &plain, plain(name));
+    let by_subdomain = fitting(&urls, &host, format!("{}.slack.com", plain(name)));
+    let cause = match first.into_iter().find(|ids| !ids.is_empty()) {
+        Some(ids) => return Ok(ids),
+        None if by_slacks.len() > 1 => format!("Several workspaces are called \"{name}\"."),
+        None if by_slacks.len() == 1 => return Ok(by_slacks),
+        None if !by_subdomain.is_empty() => return Ok(by_subdomain),
+        None => format!("There is no workspace \"{name}\"."),
+    };
+    let known = own.iter().chain(&slacks).map(|it| it.1.as_str());
+    let known = known.filter(|name| *name != DEFAULT_WORKSPACE).collect::<Vec<_>>().join(", ");
+    let hint = if known.is_empty() { "Name none.".into() } else { format!("Known: {known}.") };
+    Err(Error::new(Code::BadRequest, cause, hint))
 }

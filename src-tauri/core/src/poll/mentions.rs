@@ -2,7 +2,6 @@
 
 use super::{Cycle, Identified, Progress, is_the_ledgers};
 use crate::error::{Code, Result};
-use crate::key::ChannelId;
 use crate::ledger::Search;
 use crate::message::Message;
 use crate::mrkdwn;
@@ -18,7 +17,6 @@ impl Cycle<'_> {
     pub(super) async fn read_mentions(
         &self,
         source: &Identified,
-        watched: &[ChannelId],
         progress: &mut Progress,
     ) -> Result<()> {
         let can_search = self.settings.mentions_anywhere && source.can.has(Ability::Search);
@@ -29,7 +27,7 @@ impl Cycle<'_> {
             let searches = self.ledger.run(move |it| it.searches(&name, backfill, now)).await?;
             for search in whose_turn(searches, owner) {
                 (self.doing)("Searching for mentions".into());
-                match self.search(search.clone(), source, watched, progress).await {
+                match self.search(search.clone(), source, progress).await {
                     Ok(()) => {}
                     Err(error) if error.code == Code::SignedOut || is_the_ledgers(&error) => {
                         return Err(error);
@@ -54,7 +52,6 @@ impl Cycle<'_> {
         &self,
         search: Search,
         source: &Identified,
-        watched: &[ChannelId],
         progress: &mut Progress,
     ) -> Result<()> {
         let (mut found, mut cursor) = (Vec::new(), None);
@@ -68,15 +65,13 @@ impl Cycle<'_> {
             }
         }
         let newest = found.iter().map(|(_, message)| message.ts).max();
-        // Slack's search is loose, and history gives a better copy of what it covers.
+        // Slack's search is loose.
         let is_mention = |message: &Message| {
             message.ts >= search.since
                 && Some(&message.user) != source.state.user_id.as_ref()
                 && mrkdwn::references(&message.text).contains(&search.of.id.as_str())
         };
-        found.retain(|(channel, message)| {
-            is_mention(message) && (message.reply_to.is_some() || !watched.contains(&channel.id))
-        });
+        found.retain(|(_, message)| is_mention(message));
         let (name, workspace, now) = (self.name(), source.state.workspace, self.clock.now());
         progress.tally += self
             .ledger

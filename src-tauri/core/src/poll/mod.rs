@@ -149,7 +149,7 @@ impl Cycle<'_> {
         let history = self.read_history(&channels, source, progress).await;
         progress.past_limit(history)?;
         self.read_groups(source).await?;
-        self.read_mentions(source, &ids, progress).await?;
+        self.read_mentions(source, progress).await?;
         let threads = self.read_threads(&channels, progress).await;
         progress.past_limit(threads)?;
         self.read_names(ids).await

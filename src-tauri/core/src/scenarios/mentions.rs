@@ -185,3 +185,22 @@ async fn a_mention_can_be_answered_from_here() {
     assert_eq!(world.slack.posts()[0].thread_ts, Some(ts));
     assert_eq!(rows(&world).await, []);
 }
+
+#[tokio::test]
+async fn a_mention_is_followed_after_its_channel_is_no_longer_watched() {
+    let world = World::new().await;
+    world.slack.add_channel("C0OTHER", "other");
+    let ts = world.arrives(ANA, &format!("<@{OWNER}> could you look at my change?")).await;
+    world.set(&[("channels", "C0OTHER")]).await;
+    world.replies(&ts, OWNER, "Looks good to me, go ahead.").await;
+    assert_ne!(world.group(&ts).await, Some(GroupId::Yours));
+}
+
+#[tokio::test]
+async fn a_failed_search_is_in_the_digest() {
+    let world = World::new().await;
+    world.slack.fail("search.messages", radar_fakes::Fault::error("no_permission"));
+    world.poll().await;
+    let digest = world.radar.digest(Default::default()).await.unwrap();
+    assert!(digest.headline.ends_with("may be missing."), "{}", digest.headline);
+}

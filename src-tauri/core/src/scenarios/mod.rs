@@ -12,6 +12,7 @@ mod sends;
 mod simulation;
 mod throttling;
 mod tokens;
+mod workspaces;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};

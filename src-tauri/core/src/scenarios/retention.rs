@@ -28,3 +28,17 @@ async fn nothing_is_purged_behind_the_sample() {
     world.radar.show_sample(SampleRequest { show: false }).await.unwrap();
     assert_eq!(world.radar.purge(all).await.unwrap().items, 1);
 }
+
+#[tokio::test]
+async fn retention_waits_until_a_poll_has_seen_the_thread_silent() {
+    let world = World::new().await;
+    world.set(&[("retention_days", "7")]).await;
+    let ts = world.arrives(ANA, QUESTION).await;
+    world.act(&ts, Action::Resolve).await;
+    world.let_pass(TimeDelta::days(10));
+    world.slack.reply(HELP, &ts, ANA, NEWS);
+    world.slack.expire_login();
+    world.radar.poll(Default::default()).await.unwrap();
+    world.slack.restore_login();
+    assert_eq!(world.poll().await.reopened, 1);
+}
