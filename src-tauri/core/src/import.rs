@@ -132,7 +132,7 @@ impl Import<'_> {
                 packer.finish(read);
             });
             for part in parsed {
-                let tally = self.ledger.import(&part.days, self.now)?;
+                let tally = self.ledger.import(&part.days, part.prejudged, self.now)?;
                 self.tally += Tally { known: tally.known - part.repeated, ..tally };
                 self.last = self.last.max(part.last);
                 self.unsent_drafts += part.unsent_drafts;

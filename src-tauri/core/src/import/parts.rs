@@ -7,6 +7,7 @@ use crate::key::ChannelId;
 use crate::message::{Kind, Message};
 use crate::slack::export::Found;
 use crate::time::Time;
+use crate::triage::Prejudged;
 
 /// Small enough that other writers get their turn, large enough that commits cost little.
 const MESSAGES_PER_WRITE: u32 = 1000;
@@ -16,6 +17,7 @@ const MOST_UNREADABLE: u32 = 1000;
 #[derive(Default)]
 pub struct Part {
     pub days: Vec<(ChannelId, Vec<Message>)>,
+    pub prejudged: Prejudged,
     pub messages: u32,
     /// Deleted messages are in `days` twice: with their text, and then as a tombstone.
     pub repeated: u32,
@@ -80,6 +82,9 @@ impl Packer {
 
 impl Part {
     fn add<const COPIES: usize>(&mut self, channel: ChannelId, copies: [Message; COPIES]) {
+        if copies[0].kind == Kind::Post && copies[0].reply_to.is_none() {
+            self.prejudged.add(&copies[0].text, copies[0].is_bot);
+        }
         self.messages += 1;
         self.text += copies[0].text.len();
         self.last = self.last.max(Some(copies[0].ts.time()));

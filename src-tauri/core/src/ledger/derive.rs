@@ -1,5 +1,7 @@
 //! Works out all that follows from an item's messages: verdict, turn, cluster and index.
 
+use std::sync::Arc;
+
 use rusqlite::{Connection, params};
 
 use super::marks::Marks;
@@ -11,7 +13,7 @@ use crate::item::{Call, Category, Handled, Judge, Priority, Status, Turn};
 use crate::message::ChannelKind;
 use crate::mrkdwn;
 use crate::time::{SlackTs, Time};
-use crate::triage::{self, Post, Standing};
+use crate::triage::{self, Post, Prejudged, Standing};
 
 /// What happened to an item since it was last derived.
 #[derive(Debug, Default)]
@@ -21,6 +23,7 @@ pub(super) struct Change {
     /// That only completes what was known, and is no reason to bring the item back.
     pub is_old: bool,
     pub new_replies: Vec<SlackTs>,
+    pub prejudged: Option<Arc<Prejudged>>,
 }
 
 pub(super) struct Derived {
@@ -59,7 +62,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let judged = thread.replies.first().filter(|_| is_blank).unwrap_or(&thread.top);
     let was = marks.priority;
     if change.rejudge || is_blank {
-        before.surely_noise = judge(db, item, judged, &thread, &mut marks)?;
+        before.surely_noise = judge(db, item, judged, &thread, change, &mut marks)?;
         clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
     }
 
@@ -176,9 +179,12 @@ fn judge(
     item: i64,
     message: &Stored,
     thread: &Thread,
+    change: &Change,
     marks: &mut Marks,
 ) -> Result<bool> {
-    let verdict = triage::judge(&message.text, message.is_bot, &thread.names);
+    let ready = change.prejudged.as_ref().and_then(|it| it.get(&message.text, message.is_bot));
+    let verdict =
+        ready.unwrap_or_else(|| triage::judge(&message.text, message.is_bot, &thread.names));
     db.change(
         "UPDATE items SET surely_noise = ?3,
              summary = coalesce((SELECT summary FROM inherited WHERE item_id = ?1), ?2)

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
 use crate::time::{SlackTs, Time};
+use crate::triage::Prejudged;
 
 pub struct Page {
     pub channel: ChannelId,
@@ -99,7 +100,12 @@ impl Ledger {
     }
 
     /// Stores part of an archive. Coverage is left alone: an archive proves nothing about it.
-    pub fn import(&self, days: &[(ChannelId, Vec<Message>)], now: Time) -> Result<Tally> {
+    pub fn import(
+        &self,
+        days: &[(ChannelId, Vec<Message>)],
+        prejudged: Prejudged,
+        now: Time,
+    ) -> Result<Tally> {
         self.write(|db| {
             let mut batch = Batch::new(db, Origin::Archive, now);
             for (channel, messages) in days {
@@ -107,7 +113,7 @@ impl Ledger {
                     batch.store(channel, message)?;
                 }
             }
-            batch.finish()
+            batch.finish_with(&prejudged.into())
         })
     }
 

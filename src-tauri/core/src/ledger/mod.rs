@@ -149,6 +149,8 @@ fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
 fn connect(home: &Home) -> Result<Connection> {
     let db = Connection::open(home.join(FILE))?;
     db.busy_timeout(Duration::from_secs(15))?;
+    // Or a cached statement is planned anew whenever a bound value changes.
+    db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.set_prepared_statement_cache_capacity(96);
     // FULL, because a send that a power cut made us forget could go out twice.
     db.execute_batch(

@@ -1,6 +1,7 @@
 //! Puts messages into their items. Storing one twice changes nothing.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 
@@ -12,6 +13,7 @@ use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
 use crate::time::{SlackTs, Time};
+use crate::triage::Prejudged;
 
 /// The `as_of` of an item whose archive is still being read: it counts as history meanwhile.
 pub(super) const IMPORTING: Time = Time::from_micros(i64::MAX);
@@ -114,6 +116,11 @@ impl<'a> Batch<'a> {
             self.change(key, item);
         }
         Ok(())
+    }
+
+    pub fn finish_with(mut self, prejudged: &Arc<Prejudged>) -> Result<Tally> {
+        self.changes.values_mut().for_each(|change| change.prejudged = Some(prejudged.clone()));
+        self.finish()
     }
 
     pub fn finish(mut self) -> Result<Tally> {

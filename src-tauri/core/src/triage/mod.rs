@@ -4,6 +4,7 @@ mod evidence;
 mod features;
 mod language;
 mod model;
+mod prejudged;
 mod priority;
 mod prose;
 mod said;
@@ -12,6 +13,7 @@ mod thread;
 mod train;
 mod verdict;
 
+pub(crate) use prejudged::Prejudged;
 pub use thread::{says_something_new, standing};
 pub use train::train;
 pub use verdict::judge;

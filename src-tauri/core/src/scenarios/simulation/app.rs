@@ -131,8 +131,6 @@ fn at(moment: Moment, db: &Connection, stage: &mut Stage, planted: &str) -> rusq
             // A process that dies leaves its log for the next to recover, synced or not.
             db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
             db.pragma_update(None, "synchronous", "OFF")?;
-            // Planning a query anew for each bound value would take a sixth of the run.
-            db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         }
         Moment::Committing { changed: true } => {
             db.execute_batch(planted)?;
