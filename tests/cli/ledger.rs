@@ -34,6 +34,7 @@ fn the_real_export_is_stored_and_triaged_whole_and_only_once() {
     assert_eq!(first["new_replies"], replies);
     assert!(items.iter().all(|item| item["judged_by"] == "builtin" && item["status"] != "new"));
     assert!(!app.board(None).is_empty());
+    assert_eq!(items[0]["workspace"], "dev-export");
 
     let second = app.json(&["import", export.to_str().unwrap()]);
     assert_eq!((&second["stored"], &second["known"]), (&json!(0), &first["stored"]));

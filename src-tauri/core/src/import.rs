@@ -75,6 +75,11 @@ impl Import<'_> {
             export.map_err(|error| refusal.filter(|_| is_no_export(&error)).unwrap_or(error))?;
         self.ledger.learn_archived_people(&people, self.now)?;
         self.begin(export.kind, &export.workspaces, export.day_count())?;
+        if let [Workspace { identity, .. }] = &export.workspaces[..]
+            && let Some((team, name)) = identity.team_id.as_ref().zip(workspace_name(path))
+        {
+            self.ledger.name_if_nameless(team, &redact(&name))?;
+        }
         self.store(|take| export.read(take))
     }
 
@@ -119,7 +124,7 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// One thread parses and redacts while this one triages and stores.
+    /// One thread parses and redacts while this one stores.
     fn store(
         &mut self,
         read: impl FnOnce(&mut dyn FnMut(Found) -> Result<()>) -> Result<()> + Send,
@@ -167,6 +172,12 @@ impl Import<'_> {
             ..self.report
         })
     }
+}
+
+/// An export does not hold its workspace's name, but Slack calls the zip "Acme Slack export …".
+fn workspace_name(path: &Path) -> Option<String> {
+    let stem = path.file_stem()?.to_string_lossy();
+    stem.split(" Slack export").next().filter(|name| !name.is_empty()).map(Into::into)
 }
 
 fn summary(path: &Path, report: &ImportReport) -> String {

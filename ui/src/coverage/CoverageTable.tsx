@@ -33,7 +33,7 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
               <td>
                 <p className={channel.watched ? undefined : page.muted}>{reach(channel, now)}</p>
                 {channel.complete_from && (
-                  <p className={page.meta}>Starts {moment(channel.complete_from, now)}</p>
+                  <p className={page.meta}>Since {moment(channel.complete_from, now)}</p>
                 )}
                 {channel.gaps.map((gap) => (
                   <p key={gap.from} className={page.meta}>

@@ -6,6 +6,7 @@ use super::Ledger;
 use super::sql::Queries;
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
+use crate::redact::Redacted;
 use crate::settings::DEFAULT_WORKSPACE;
 
 /// SQL for the name of the workspace of the channel `c`; null where nothing names it.
@@ -17,6 +18,12 @@ impl Ledger {
     /// The workspaces that go by this name: the owner's for it, Slack's, its address or its id.
     pub fn workspaces_called(&self, name: &str) -> Result<Vec<i64>> {
         self.read(|db| called(db, name))
+    }
+
+    /// Stands in for the bare team id until a source gives the real name.
+    pub fn name_if_nameless(&self, team: &str, name: &Redacted) -> Result<()> {
+        let sql = "UPDATE workspaces SET name = ?2 WHERE team_id = ?1 AND name IS NULL";
+        self.write(|db| db.change(sql, (team, &**name)).map(drop))
     }
 
     /// The connections that are known to lead to this channel's workspace.
