@@ -16,7 +16,7 @@ pub struct Error {
     pub message: String,
     /// The remedy, as a sentence.
     pub hint: String,
-    /// With `rate_limited`, how many seconds Slack asks us to wait.
+    /// With `rate_limited`, how many seconds we are asked to wait.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub retry_after_secs: Option<u32>,
@@ -63,6 +63,20 @@ pub enum Code {
     SendRefused,
     /// The reply may have been posted.
     SendUnknown,
+    /// Claude Code, `gh` or the named model is not there, or is too old.
+    ProgramMissing,
+    /// A model's service or GitHub refuses the credential, or there is none.
+    LoggedOut,
+    /// The daily cap is reached, or the account has no credit.
+    OutOfBudget,
+    /// A run met its deadline, its turn cap or its own budget.
+    RunLimit,
+    /// The model cannot call tools.
+    NoTools,
+    /// The runtime offered the model a tool that is not ours, or none of ours.
+    UnsafeRuntime,
+    /// A model answered with an error, or with something unusable.
+    ModelFailed,
     KeychainLocked,
     KeychainAbsent,
     /// The settings file does not open with the key at hand.

@@ -31,6 +31,22 @@ export interface Calls {
   attachment: { request: AttachmentRequest; response: Attachment };
   retry_keychain: { request: null; response: null };
   show_sample: { request: SampleRequest; response: null };
+  investigate: { request: InvestigateRequest; response: Array<Run> };
+  ask_lead: { request: KeysRequest; response: Array<Run> };
+  reanalyze: { request: KeysRequest; response: Array<Run> };
+  runs: { request: ActivityRequest; response: Array<Run> };
+  stop_run: { request: RunRequest; response: null };
+  retry_crew: { request: null; response: null };
+  chat: { request: null; response: Array<Exchange> };
+  say: { request: ChatRequest; response: Exchange };
+  clear_chat: { request: null; response: null };
+  spend: { request: null; response: Array<Spend> };
+  prompts: { request: null; response: Array<Prompt> };
+  memories: { request: null; response: Array<Memory> };
+  change_memory: { request: MemoryRequest; response: Memory };
+  installed: { request: null; response: Installed };
+  destinations: { request: ChangeSettingsRequest; response: Array<Destination> };
+  test_runtime: { request: ChangeSettingsRequest; response: RuntimeCheck };
 }
 
 export type Ability = "latest_reply" | "paging" | "list_channels" | "post" | "post_as_owner" | "self_dm" | "search" | "groups" | "files";
@@ -63,13 +79,15 @@ export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snoo
  */
 export type Activity = { id: number, at: Time, kind: ActivityKind, text: string, failed: boolean, key: ItemKey | null, };
 
-export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings";
+export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew";
 
 export type ActivityRequest = {
 /**
  * The `id` of the last entry of the page before.
  */
 before: number | null, limit: number, };
+
+export type Agent = "lead" | "investigator" | "watcher";
 
 export type ArchiveKind = "export" | "grid_export" | "slackdump_export" | "slacrawl" | "original_ledger";
 
@@ -97,18 +115,30 @@ export type Board = {
  */
 today: string,
 /**
+ * The Lead's own, if it is of today.
+ */
+lead_today: Said | null,
+/**
  * The digest's first three items.
  */
 picks: Array<DigestEntry>, needs: Needs,
 /**
  * Those that are not empty. All but Looks resolved hold their first 100 rows only.
  */
-folds: Array<Group>, };
+folds: Array<Group>,
+/**
+ * The N of "Ask Lead (5 of N waiting)".
+ */
+waiting_for_lead: number,
+/**
+ * The N of "Re-analyze N stale": the Lead's drafts that replies have overtaken.
+ */
+stale_drafts: number, };
 
 /**
  * A row's one button.
  */
-export type Button = "done" | "open" | "reply" | "reopen";
+export type Button = "done" | "open" | "investigate" | "ask_lead" | "reply" | "reopen";
 
 export type Capabilities = {
 /**
@@ -151,10 +181,18 @@ export type ChannelRequest = {
  */
 channel: string, };
 
+export type ChatPart = { "type": "text", text: string, } | { "type": "item", key: ItemKey, summary: string, };
+
+export type ChatRequest = {
+/**
+ * At most 4,000 characters. With `key`, empty asks "Why?".
+ */
+question: string, key: ItemKey | null, };
+
 /**
  * Callers match on this, never on the text.
  */
-export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "gap" | "stale" | "unsupported" | "send_refused" | "send_unknown" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "busy" | "disk";
+export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "gap" | "stale" | "unsupported" | "send_refused" | "send_unknown" | "program_missing" | "logged_out" | "out_of_budget" | "run_limit" | "no_tools" | "unsafe_runtime" | "model_failed" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "busy" | "disk";
 
 export type ConnectionStatus = {
 /**
@@ -205,7 +243,40 @@ threads_checked_at: Time | null,
  */
 threads_behind: number, problem: RadarError | null, };
 
+export type CrewState = "not_set_up" | "off" | "on" | "logged_out" | "rate_limited" | "out_of_budget" | "missing" | "offline" | "failing";
+
+export type CrewStatus = { state: CrewState,
+/**
+ * Such as "Crew on", or "Claude Code is logged out".
+ */
+line: string,
+/**
+ * What is wrong, where `state` is neither of its first three. Built-in verdicts go on.
+ */
+problem: RadarError | null,
+/**
+ * When it tries again by itself; none where it waits for the owner.
+ */
+retry_at: Time | null,
+/**
+ * Running and queued, oldest first.
+ */
+active: Array<Run>, spent_today_usd: number, daily_cap_usd: number, };
+
 export type Delivered = { destination: DigestDestination, };
+
+/**
+ * Where Slack's text goes under some settings.
+ */
+export type Destination = {
+/**
+ * Such as "Anthropic (api.anthropic.com), through Claude Code".
+ */
+text: string,
+/**
+ * It does not leave this machine.
+ */
+is_local: boolean, };
 
 export type Detail = { message: Post,
 /**
@@ -231,7 +302,23 @@ board_reason: string | null,
 /**
  * The rest of its cluster, newest first.
  */
-repeats: Array<Item>, draft: string, last_send: Sending | null,
+repeats: Array<Item>, draft: string,
+/**
+ * Who last wrote in the draft, and when.
+ */
+draft_by: Judge | null, draft_at: Time | null,
+/**
+ * The replies that came after the draft, and make it stale.
+ */
+stale_replies: Array<SlackTs>, findings: Findings, work: Work | null,
+/**
+ * Its channel is never sent to a model.
+ */
+withheld: boolean,
+/**
+ * Those set for its channel, as `owner/name`.
+ */
+repositories: Array<string>, last_send: Sending | null,
 /**
  * Why Send to thread is not on offer, if it is not.
  */
@@ -297,6 +384,15 @@ export type DraftRequest = { key: ItemKey,
  */
 text: string, };
 
+/**
+ * One question to the Lead, and its answer so far.
+ */
+export type Exchange = {
+/**
+ * `stop_run` takes its id.
+ */
+run: Run, question: Array<ChatPart>, answer: Array<ChatPart>, };
+
 export type ExportFormat = "jsonl" | "csv";
 
 export type ExportRequest = { path: string,
@@ -344,6 +440,25 @@ channel: Array<string>, needs_me: boolean,
  */
 workspace?: string, };
 
+export type Findings = {
+/**
+ * Plain text, like all that agents write.
+ */
+note: string | null, links: Array<FoundLink>, investigated_at: Time | null, hand_off: HandOff | null, };
+
+/**
+ * An https address, most often of an issue or a pull request.
+ */
+export type FoundLink = { url: string,
+/**
+ * As GitHub gave it, like `state`, and never a model's word.
+ */
+title: string | null,
+/**
+ * open, closed, merged or draft.
+ */
+state: string | null, };
+
 export type Gap = { from: Time, until: Time, };
 
 export type Group = { id: GroupId, title: string, total: number, rows: Array<Row>, };
@@ -352,6 +467,19 @@ export type Group = { id: GroupId, title: string, total: number, rows: Array<Row
  * The four groups, then the folds below them.
  */
 export type GroupId = "decide" | "yours" | "unanswered" | "repeats" | "looks_resolved" | "snoozed" | "older" | "replied" | "handled";
+
+/**
+ * A coding task that needs nothing else to be understood.
+ */
+export type HandOff = { title: string,
+/**
+ * `owner/name`.
+ */
+repo: string,
+/**
+ * The whole task, with the item's key and the links.
+ */
+prompt: string, at: Time, };
 
 /**
  * How a row left the Board. It leaves the item's status alone.
@@ -378,6 +506,21 @@ not_messages: number, new_items: number, new_replies: number,
 unreadable: Array<RadarError>, taken_over: TakenOver, };
 
 export type ImportRequest = { path: string, };
+
+/**
+ * What this machine has.
+ */
+export type Installed = { claude: Program, gh: Program, ollama: Program, };
+
+export type InvestigateRequest = {
+/**
+ * At most 50. A cluster's row gives its `members`.
+ */
+keys: Array<ItemKey>,
+/**
+ * As typed: `owner/name` or links. Empty for those set for the items' channels.
+ */
+repositories: string, };
 
 /**
  * One top-level message with the state of its thread.
@@ -432,6 +575,8 @@ after: ItemKey | null,
  */
 limit: number, };
 
+export type Job = "triage" | "digest" | "ask" | "reanalyze" | "chat" | "investigate" | "watch";
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
 /**
@@ -440,6 +585,12 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type Judge = "builtin" | "lead" | "owner";
 
 export type KeyRequest = { key: ItemKey, };
+
+export type KeysRequest = {
+/**
+ * Empty for the Board's own batch: the five oldest that wait, or twenty stale drafts.
+ */
+keys: Array<ItemKey>, };
 
 export type LabelRequest = { keys: Array<ItemKey>, category: Category | null, priority: Priority | null, };
 
@@ -458,6 +609,30 @@ doing: string, last_run_at: Time | null,
  * What it last did, such as "3 new items, 5 replies".
  */
 last_run: string | null, };
+
+export type Memory = { id: number,
+/**
+ * At most 300 characters.
+ */
+text: string, topic: MemoryTopic, state: MemoryState,
+/**
+ * The owner wrote, edited or approved it.
+ */
+by_owner: boolean,
+/**
+ * The items that bear it out.
+ */
+evidence: Array<ItemKey>, updated_at: Time,
+/**
+ * Of a proposal.
+ */
+lapses_at: Time | null, };
+
+export type MemoryRequest = { "kind": "add", text: string, topic: MemoryTopic, } | { "kind": "edit", id: number, text: string, } | { "kind": "approve", id: number, } | { "kind": "retire", id: number, } | { "kind": "restore", id: number, };
+
+export type MemoryState = "proposed" | "kept" | "retired" | "lapsed";
+
+export type MemoryTopic = "product" | "people" | "decision";
 
 export type Needs = {
 /**
@@ -496,7 +671,11 @@ complete: boolean,
 /**
  * Watched channels first, then those known from archives.
  */
-coverage: Array<Coverage>, crew: Array<Member>,
+coverage: Array<Coverage>,
+/**
+ * The Poller, then the agents if a runtime is set.
+ */
+crew: Array<Member>, agents: CrewStatus,
 /**
  * An import that this process is running.
  */
@@ -542,6 +721,25 @@ export type PresetField = { variable: string, label: string, hint: string, secre
  * Sorts with the most urgent first.
  */
 export type Priority = "p0" | "p1" | "p2" | "p3";
+
+export type Program = {
+/**
+ * None where it was not found.
+ */
+path: string | null, version: string | null,
+/**
+ * The credential in use, such as "your Claude subscription" or "the API key in Settings".
+ */
+credential: string | null,
+/**
+ * Why it cannot be used: not found, too old, logged out.
+ */
+problem: RadarError | null, };
+
+/**
+ * A member's built-in prompt, and the setting that adds to it.
+ */
+export type Prompt = { member: Agent, name: string, text: string, setting: string, };
 
 export type PurgeReport = {
 /**
@@ -602,7 +800,7 @@ message: string,
  */
 hint: string,
 /**
- * With `rate_limited`, how many seconds Slack asks us to wait.
+ * With `rate_limited`, how many seconds we are asked to wait.
  */
 retry_after_secs?: number, };
 
@@ -630,6 +828,18 @@ since: Time,
  */
 as_of: Time | null, overdue: boolean, reopened: boolean, has_draft: boolean,
 /**
+ * How many replies came after its draft.
+ */
+stale_replies: number, links: Array<FoundLink>,
+/**
+ * The title of its hand-off.
+ */
+hand_off: string | null, work: Work | null,
+/**
+ * Its channel is never sent to a model.
+ */
+withheld: boolean,
+/**
  * How many items its cluster has; 0 outside one.
  */
 cluster_size: number,
@@ -641,6 +851,52 @@ members: Array<ItemKey>, snoozed_until: Time | null,
  * Under Replied, the link to the reply.
  */
 permalink: string | null, };
+
+export type Run = { id: number, member: Agent, job: Job, state: RunState,
+/**
+ * Such as "Triage 12 items".
+ */
+title: string,
+/**
+ * The owner asked for it.
+ */
+by_owner: boolean, keys: Array<ItemKey>, queued_at: Time, started_at: Time | null, ended_at: Time | null,
+/**
+ * While it runs, such as "Searching GitHub".
+ */
+doing: string | null,
+/**
+ * What it wrote to the ledger, such as "12 verdicts, 2 drafts".
+ */
+result: string | null, problem: RadarError | null,
+/**
+ * What went amiss without ending it, such as a prompt that the server cut short.
+ */
+warning: string | null, model: string | null, usage: Usage, };
+
+export type RunRequest = { id: number, };
+
+export type RunState = "queued" | "running" | "done" | "failed" | "stopped" | "interrupted";
+
+/**
+ * The outcome of a test, in which no text from Slack is sent.
+ */
+export type RuntimeCheck = { runtime: RuntimeKind,
+/**
+ * The one that answered.
+ */
+model: string | null,
+/**
+ * Otherwise it can triage and watch threads, but not draft or investigate.
+ */
+calls_tools: boolean, warning: string | null, usage: Usage, };
+
+export type RuntimeKind = "none" | "claude" | "api";
+
+/**
+ * The Lead's sentence on the day.
+ */
+export type Said = { text: string, at: Time, };
 
 export type SampleRequest = { show: boolean, };
 
@@ -706,6 +962,15 @@ export type SlackTs = string;
 
 export type SourceKind = "token" | "mcp" | "slacrawl";
 
+/**
+ * Of one member on one local day.
+ */
+export type Spend = {
+/**
+ * Such as 2026-03-14.
+ */
+day: string, member: Agent, runs: number, usage: Usage, };
+
 export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable";
 
 export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
@@ -734,6 +999,25 @@ export type UndoRequest = {
 undo: number | null, };
 
 export type Undone = { keys: Array<ItemKey>, };
+
+export type Usage = {
+/**
+ * With those read from a cache.
+ */
+input_tokens: number, output_tokens: number,
+/**
+ * An estimate, and not a bill.
+ */
+cost_usd: number, };
+
+/**
+ * The latest Investigate, Ask lead or Re-analyze on one item.
+ */
+export type Work = { run: number, job: Job, state: RunState,
+/**
+ * Such as "Investigating", "2 links found", or why it failed.
+ */
+text: string, };
 
 export type WorkspaceRequest = {
 /**

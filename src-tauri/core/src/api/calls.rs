@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::*;
 use crate::error::{Code, Error, Result};
+use crate::run::Run;
 use crate::settings::Setting;
 
 macro_rules! calls {
@@ -62,6 +63,22 @@ calls! {
     attachment(AttachmentRequest) -> Attachment;
     retry_keychain() -> ();
     show_sample(SampleRequest) -> ();
+    investigate(InvestigateRequest) -> Vec<Run>;
+    ask_lead(KeysRequest) -> Vec<Run>;
+    reanalyze(KeysRequest) -> Vec<Run>;
+    runs(ActivityRequest) -> Vec<Run>;
+    stop_run(RunRequest) -> ();
+    retry_crew() -> ();
+    chat() -> Vec<Exchange>;
+    say(ChatRequest) -> Exchange;
+    clear_chat() -> ();
+    spend() -> Vec<Spend>;
+    prompts() -> Vec<Prompt>;
+    memories() -> Vec<Memory>;
+    change_memory(MemoryRequest) -> Memory;
+    installed() -> Installed;
+    destinations(ChangeSettingsRequest) -> Vec<Destination>;
+    test_runtime(ChangeSettingsRequest) -> RuntimeCheck;
 }
 
 fn read<Request: serde::de::DeserializeOwned>(name: &str, request: Value) -> Result<Request> {

@@ -4,9 +4,12 @@ mod acts;
 #[cfg(test)]
 mod bindings;
 mod calls;
+mod crew;
 mod data;
 mod doctor;
+mod memory;
 mod reading;
+mod runtimes;
 mod setup;
 mod threads;
 

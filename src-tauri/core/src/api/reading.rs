@@ -67,7 +67,15 @@ impl Radar {
                 }
                 folds.retain(|fold| fold.total > 0);
                 let picks = digest::entries(ledger, &board, PICKS)?;
-                Ok(Board { today: digest::headline(&board), picks, needs: board.needs(), folds })
+                Ok(Board {
+                    today: digest::headline(&board),
+                    picks,
+                    needs: board.needs(),
+                    folds,
+                    lead_today: None,
+                    waiting_for_lead: 0,
+                    stale_drafts: 0,
+                })
             })
             .await
     }

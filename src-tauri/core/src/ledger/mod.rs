@@ -14,6 +14,7 @@ mod facts;
 mod ingest;
 mod items;
 mod marks;
+mod memory;
 mod mentions;
 mod names;
 mod notices;

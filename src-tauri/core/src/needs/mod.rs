@@ -9,9 +9,11 @@ use ts_rs::TS;
 pub(crate) use alerts::Alert;
 pub(crate) use rules::{Arrangement, SILENCE, arrange, left_row};
 
+use crate::findings::Link;
 use crate::item::{Call, Category, Handled, Priority, SendState, Status, words};
 use crate::key::{ChannelId, ItemKey};
 use crate::message::ChannelKind;
+use crate::run::Work;
 use crate::time::Time;
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -68,6 +70,14 @@ pub struct Row {
     pub overdue: bool,
     pub reopened: bool,
     pub has_draft: bool,
+    /// How many replies came after its draft.
+    pub stale_replies: u32,
+    pub links: Vec<Link>,
+    /// The title of its hand-off.
+    pub hand_off: Option<String>,
+    pub work: Option<Work>,
+    /// Its channel is never sent to a model.
+    pub withheld: bool,
     /// How many items its cluster has; 0 outside one.
     pub cluster_size: u32,
     /// On the row of a cluster or of a run of DMs, the items that Done, Ignore and Snooze cover, `key` among them.
@@ -79,7 +89,14 @@ pub struct Row {
 
 words!(
     /// A row's one button.
-    Button { Done = "done", Open = "open", Reply = "reply", Reopen = "reopen" }
+    Button {
+        Done = "done",
+        Open = "open",
+        Investigate = "investigate",
+        AskLead = "ask_lead",
+        Reply = "reply",
+        Reopen = "reopen",
+    }
 );
 
 impl GroupId {

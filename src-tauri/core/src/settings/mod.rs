@@ -2,6 +2,7 @@
 
 mod channels;
 mod clock;
+mod crew;
 mod keys;
 mod source;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use ts_rs::TS;
 pub use self::channels::ChannelRef;
 pub use self::clock::time_of_day;
 use self::clock::{QuietHours, Schedule};
+pub use self::crew::{Crew, Model, RuntimeKind};
 use self::keys::{KEYS, Key};
 pub use self::typed::span;
 pub use self::workspaces::DEFAULT_WORKSPACE;
@@ -36,6 +38,7 @@ pub struct Settings {
     /// That of the workspace which needs no name.
     pub connection: Connection,
     pub(crate) others: Vec<Connection>,
+    pub crew: Crew,
     pub mentions_anywhere: bool,
     /// 0 keeps everything.
     pub retention_days: u32,
@@ -114,6 +117,7 @@ impl Default for Settings {
         Self {
             connection: Connection::default(),
             others: Vec::new(),
+            crew: Crew::default(),
             mentions_anywhere: true,
             retention_days: 0,
             poll_interval_secs: 300,

@@ -3,24 +3,32 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::DigestEntry;
+use super::{DigestEntry, Said};
 use crate::error::Error;
-use crate::item::{Category, Item, Priority, SendState, Status};
+use crate::findings::Findings;
+use crate::item::{Category, Item, Judge, Priority, SendState, Status};
 use crate::key::ItemKey;
 use crate::message::File;
 use crate::mrkdwn::Node;
 use crate::needs::{Group, Needs};
+use crate::run::Work;
 use crate::time::{SlackTs, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Board {
     /// One sentence on where things stand.
     pub today: String,
+    /// The Lead's own, if it is of today.
+    pub lead_today: Option<Said>,
     /// The digest's first three items.
     pub picks: Vec<DigestEntry>,
     pub needs: Needs,
     /// Those that are not empty. All but Looks resolved hold their first 100 rows only.
     pub folds: Vec<Group>,
+    /// The N of "Ask Lead (5 of N waiting)".
+    pub waiting_for_lead: u32,
+    /// The N of "Re-analyze N stale": the Lead's drafts that replies have overtaken.
+    pub stale_drafts: u32,
 }
 
 /// Lists are alternatives; an empty one lets everything through.
@@ -89,6 +97,17 @@ pub struct Detail {
     /// The rest of its cluster, newest first.
     pub repeats: Vec<Item>,
     pub draft: String,
+    /// Who last wrote in the draft, and when.
+    pub draft_by: Option<Judge>,
+    pub draft_at: Option<Time>,
+    /// The replies that came after the draft, and make it stale.
+    pub stale_replies: Vec<SlackTs>,
+    pub findings: Findings,
+    pub work: Option<Work>,
+    /// Its channel is never sent to a model.
+    pub withheld: bool,
+    /// Those set for its channel, as `owner/name`.
+    pub repositories: Vec<String>,
     pub last_send: Option<Sending>,
     /// Why Send to thread is not on offer, if it is not.
     pub cannot_send: Option<Error>,

@@ -1,13 +1,17 @@
 //! Requests and responses, as the window and the command line see them.
 
 mod acts;
+mod crew;
 mod data;
 mod items;
+mod memory;
 mod reports;
 mod status;
 
 pub use acts::*;
+pub use crew::*;
 pub use data::*;
 pub use items::*;
+pub use memory::*;
 pub use reports::*;
 pub use status::*;

@@ -182,4 +182,6 @@ words!(ActivityKind {
     Send = "send",
     Digest = "digest",
     Settings = "settings",
+    /// Agents' runs, and what they closed.
+    Crew = "crew",
 });

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::ImportProgress;
+use super::{CrewStatus, ImportProgress};
 use crate::error::{Code, Error};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
@@ -64,7 +64,9 @@ pub struct Overview {
     pub complete: bool,
     /// Watched channels first, then those known from archives.
     pub coverage: Vec<Coverage>,
+    /// The Poller, then the agents if a runtime is set.
     pub crew: Vec<Member>,
+    pub agents: CrewStatus,
     /// An import that this process is running.
     pub importing: Option<ImportProgress>,
     pub item_count: u32,

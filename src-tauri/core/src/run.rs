@@ -1,0 +1,114 @@
+//! One run of an agent, and the words that describe it.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::error::Error;
+use crate::item::words;
+use crate::key::ItemKey;
+use crate::time::Time;
+
+words!(Agent { Lead = "lead", Investigator = "investigator", Watcher = "watcher" });
+
+impl Agent {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lead => "Radar Lead",
+            Self::Investigator => "Investigator",
+            Self::Watcher => "Thread Watcher",
+        }
+    }
+}
+
+words!(Job {
+    /// Refines the verdicts of what a poll moved.
+    Triage = "triage",
+    Digest = "digest",
+    /// Ends in a hand-off, a draft or a closed item.
+    Ask = "ask",
+    /// Rewrites drafts.
+    Reanalyze = "reanalyze",
+    Chat = "chat",
+    Investigate = "investigate",
+    /// Judges what looks resolved.
+    Watch = "watch",
+});
+
+impl Job {
+    pub fn agent(self) -> Agent {
+        match self {
+            Self::Investigate => Agent::Investigator,
+            Self::Watch => Agent::Watcher,
+            _ => Agent::Lead,
+        }
+    }
+}
+
+words!(RunState {
+    Queued = "queued",
+    Running = "running",
+    Done = "done",
+    Failed = "failed",
+    /// By the owner, or the Crew switch.
+    Stopped = "stopped",
+    /// The app ended under it.
+    Interrupted = "interrupted",
+});
+
+impl RunState {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Running)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Run {
+    pub id: i64,
+    pub member: Agent,
+    pub job: Job,
+    pub state: RunState,
+    /// Such as "Triage 12 items".
+    pub title: String,
+    /// The owner asked for it.
+    pub by_owner: bool,
+    pub keys: Vec<ItemKey>,
+    pub queued_at: Time,
+    pub started_at: Option<Time>,
+    pub ended_at: Option<Time>,
+    /// While it runs, such as "Searching GitHub".
+    pub doing: Option<String>,
+    /// What it wrote to the ledger, such as "12 verdicts, 2 drafts".
+    pub result: Option<String>,
+    pub problem: Option<Error>,
+    /// What went amiss without ending it, such as a prompt that the server cut short.
+    pub warning: Option<String>,
+    pub model: Option<String>,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, TS)]
+pub struct Usage {
+    /// With those read from a cache.
+    pub input_tokens: u32,
+    pub output_tokens: u32,
+    /// An estimate, and not a bill.
+    pub cost_usd: f64,
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.input_tokens = self.input_tokens.saturating_add(more.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+        self.cost_usd += more.cost_usd;
+    }
+}
+
+/// The latest Investigate, Ask lead or Re-analyze on one item.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Work {
+    pub run: i64,
+    pub job: Job,
+    pub state: RunState,
+    /// Such as "Investigating", "2 links found", or why it failed.
+    pub text: String,
+}
