@@ -1,5 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import {
+  Bot,
   CircleAlert,
   Database,
   FolderInput,
@@ -23,6 +24,7 @@ import styles from "./Activity.module.css";
 
 const PAGE = 100;
 const icons = {
+  crew: Bot,
   poll: RefreshCw,
   data: Database,
   login: KeyRound,

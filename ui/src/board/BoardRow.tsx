@@ -17,6 +17,7 @@ import { keysOf } from "./sections";
 export function pressButton(row: RowData, list: List) {
   if (row.action === "open") openItem(row.key);
   else if (row.action === "reply") openItem(row.key, "reply");
+  else if (row.action === "investigate" || row.action === "ask_lead") openItem(row.key);
   else list.actOn([{ id: row.key, keys: keysOf(row) }], { kind: row.action });
 }
 

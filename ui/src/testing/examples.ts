@@ -4,11 +4,14 @@ import type {
   Board,
   ConnectionStatus,
   Coverage,
+  CrewStatus,
   Detail,
+  Member,
   Overview,
   Post,
   RadarError,
   Row,
+  Run,
   Setting,
 } from "../api/generated";
 
@@ -61,6 +64,48 @@ export const setting = (key: string, value: Setting["value"]): Setting => ({
   help: "",
 });
 
+export const agents = (change: Partial<CrewStatus> = {}): CrewStatus => ({
+  state: "on",
+  line: "Crew on",
+  problem: null,
+  retry_at: null,
+  active: [],
+  spent_today_usd: 0,
+  daily_cap_usd: 5,
+  ...change,
+});
+
+export const member = (id: string, name: string, change: Partial<Member> = {}): Member => ({
+  id,
+  name,
+  role: `The job of ${name}.`,
+  working: false,
+  doing: "Idle",
+  last_run_at: null,
+  last_run: null,
+  ...change,
+});
+
+export const run = (id: number, change: Partial<Run> = {}): Run => ({
+  id,
+  member: "lead",
+  job: "triage",
+  state: "done",
+  title: "Triage 3 items",
+  by_owner: false,
+  keys: [],
+  queued_at: AT,
+  started_at: AT,
+  ended_at: AT,
+  doing: null,
+  result: null,
+  problem: null,
+  warning: null,
+  model: null,
+  usage: { input_tokens: 0, output_tokens: 0, cost_usd: 0 },
+  ...change,
+});
+
 export const overview = (change: Partial<Overview> = {}): Overview => ({
   state: "running",
   line: "Watching 1 channel · running",
@@ -76,6 +121,7 @@ export const overview = (change: Partial<Overview> = {}): Overview => ({
   complete: true,
   coverage: [],
   crew: [],
+  agents: agents({ state: "not_set_up", line: "No model is set up" }),
   importing: null,
   item_count: 3,
   ...change,
@@ -108,6 +154,11 @@ export const row = (key: string, change: Partial<Row> = {}): Row => ({
   overdue: false,
   reopened: false,
   has_draft: false,
+  stale_replies: 0,
+  links: [],
+  hand_off: null,
+  work: null,
+  withheld: false,
   cluster_size: 0,
   members: [],
   snoozed_until: null,
@@ -115,14 +166,18 @@ export const row = (key: string, change: Partial<Row> = {}): Row => ({
   ...change,
 });
 
-export const board = (rows: Row[]): Board => ({
+export const board = (rows: Row[], change: Partial<Board> = {}): Board => ({
   today: "A quiet day.",
+  lead_today: null,
   picks: [],
   needs: {
     count: rows.length,
     groups: [{ id: "unanswered", title: "Unanswered", total: rows.length, rows }],
   },
   folds: [],
+  waiting_for_lead: 0,
+  stale_drafts: 0,
+  ...change,
 });
 
 export const post = (ts: string, text: string): Post => ({
@@ -153,6 +208,13 @@ export const detail = (key: string, change: Partial<Detail> = {}): Detail => ({
   board_reason: null,
   repeats: [],
   draft: "",
+  draft_by: null,
+  draft_at: null,
+  stale_replies: [],
+  findings: { note: null, links: [], investigated_at: null, hand_off: null },
+  work: null,
+  withheld: false,
+  repositories: [],
   last_send: null,
   cannot_send: null,
   send_note: null,
