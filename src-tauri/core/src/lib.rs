@@ -17,6 +17,7 @@ pub mod key;
 mod ledger;
 mod llm;
 mod logging;
+mod memory;
 pub mod message;
 pub mod mrkdwn;
 pub mod needs;

@@ -3,7 +3,7 @@
 mod lead;
 #[cfg(test)]
 mod tests;
-mod vocabulary;
+pub(crate) mod vocabulary;
 
 use crate::pattern::Pattern;
 

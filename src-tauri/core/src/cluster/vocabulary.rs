@@ -52,7 +52,7 @@ static ERROR_NAME: Pattern = Pattern::new(
     r"\b(?:[A-Z][A-Za-z]+(?:Error|Exception)|ERR_[A-Z_]+|E(?:CONN|NO|ACC|ADDR|TIME)[A-Z]+)\b",
 );
 
-pub(super) fn weight(term: &str) -> f32 {
+pub fn weight(term: &str) -> f32 {
     match term.chars().next() {
         Some('#') => 3.0,
         // The errors of every program.
@@ -70,7 +70,7 @@ pub(super) fn error_names(code: &str) -> impl Iterator<Item = String> {
     ERROR_NAME.matches(code).map(|found| format!("={}", code[found].to_lowercase()))
 }
 
-pub(super) fn terms(sentence: &str) -> Vec<String> {
+pub fn terms(sentence: &str) -> Vec<String> {
     let mut text = sentence.replace('’', "'");
     for (phrase, word) in PHRASES.iter().filter(|(phrase, _)| phrase.is_in(sentence)) {
         let joined = phrase.regex().replace_all(text.as_bytes(), word.as_bytes());
@@ -115,6 +115,6 @@ fn stem(word: &str) -> String {
 }
 
 /// Thai, Chinese, Japanese and Korean are taken as pairs of characters.
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }

@@ -50,7 +50,10 @@ use crate::error::{Code, Error, Result};
 use crate::home::Home;
 
 const FILE: &str = "ledger.db";
-const MIGRATIONS: &[M] = &[M::up(include_str!("../../migrations/0001_ledger.sql"))];
+const MIGRATIONS: &[M] = &[
+    M::up(include_str!("../../migrations/0001_ledger.sql")),
+    M::up(include_str!("../../migrations/0003_memory.sql")),
+];
 
 /// Synchronous; async code goes through [`Ledger::run`].
 #[derive(Clone)]

@@ -5,6 +5,7 @@ mod board;
 mod chats;
 mod digests;
 mod losses;
+mod memory;
 mod mentions;
 mod notices;
 mod retention;
