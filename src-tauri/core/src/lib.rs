@@ -1,6 +1,7 @@
 //! Slack Radar without its window. `docs/architecture.md` shows how the modules stack.
 
 pub mod api;
+mod child;
 mod clock;
 pub mod cluster;
 mod crew;

@@ -8,7 +8,6 @@ mod http;
 mod korotovsky;
 mod launch;
 pub mod presets;
-mod process;
 mod raw;
 mod reference;
 mod restarts;

@@ -9,6 +9,7 @@ use rmcp::model::{
     ErrorCode, Implementation, PingRequest, ProtocolVersion,
 };
 use rmcp::service::{ClientInitializeError, RunningService};
+use rmcp::transport::async_rw::AsyncRwTransport;
 use rmcp::transport::{DynamicTransportError, IntoTransport};
 use rmcp::{Peer, RoleClient, ServiceError, ServiceExt};
 use serde_json::Value;
@@ -18,9 +19,9 @@ use tokio::time::{sleep, timeout};
 use super::complaint::{self, Secrets};
 use super::http::Address;
 use super::launch::Launch;
-use super::process::Process;
 use super::restarts::Restarts;
 use super::{KIND, unsupported};
+use crate::child::Process;
 use crate::error::{Code, Error, Result};
 use crate::settings::Connection;
 use crate::slack::failure::{Failure, Retry, unreadable};
@@ -266,15 +267,19 @@ impl Server {
         let wait = self.restarts().wait()?;
         sleep(wait).await;
         let started = match &self.place {
-            Place::Program(launch) => self.start(Process::start(launch)?).await,
+            Place::Program(launch) => self.start(launch.spawn().await?).await,
             Place::Address(address) => self.connect(address).await,
         };
         started.inspect_err(|error| self.restarts().note_failure(error))
     }
 
     async fn start(&self, mut process: Process) -> Result<Running> {
-        let greeting =
-            async { greet(process.transport()?, ProtocolVersion::V_2024_11_05).await.ok() };
+        let greeting = async {
+            let (output, input) = process.pipes()?;
+            let transport = AsyncRwTransport::new_client(output, input);
+            let transport = transport.with_max_line_length(MAX_ANSWER_BYTES);
+            greet(transport, ProtocolVersion::V_2024_11_05).await.ok()
+        };
         let what = match timeout(START_TIMEOUT, greeting).await {
             Ok(Some(running)) => return Ok(Running { process: Some(process), ..running }),
             Ok(None) => "did not start",

@@ -1,0 +1,119 @@
+//! How other programs are started: no shell, only the environment that they need, and never to
+//! outlive us.
+
+mod path;
+mod process;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use secrecy::{ExposeSecret, SecretString};
+
+pub use process::{Output, Process};
+
+/// Who and where the user is, and how to reach the network. The last two lines are for Windows.
+const INHERITED: &str = "HOME USER LOGNAME LANG LC_ALL TZ TMPDIR \
+    XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME \
+    HTTP_PROXY HTTPS_PROXY NO_PROXY SSL_CERT_DIR SSL_CERT_FILE NODE_EXTRA_CA_CERTS \
+    APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMDATA PROGRAMFILES \
+    SYSTEMDRIVE SYSTEMROOT TEMP TMP USERNAME USERPROFILE";
+
+const VAULT_KEY: &str = "SLACK_RADAR_VAULT_KEY";
+
+/// A program that is not there is the error `NotFound`, from each way to find or start it.
+#[derive(Clone)]
+pub struct Command {
+    program: PathBuf,
+    args: Vec<OsString>,
+    inherited: &'static [&'static str],
+    given: Vec<(String, SecretString)>,
+    folder: Option<PathBuf>,
+}
+
+impl Command {
+    /// A bare name, or a path, which may begin with `~/`.
+    pub fn new(program: &str) -> Self {
+        let program = match (program.strip_prefix("~/"), env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => PathBuf::from(program),
+        };
+        Self { program, args: Vec::new(), inherited: &[], given: Vec::new(), folder: None }
+    }
+
+    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Those of our own variables that it gets besides the usual ones.
+    pub fn inherit(self, inherited: &'static [&'static str]) -> Self {
+        Self { inherited, ..self }
+    }
+
+    /// Outranks what is inherited, and what was given before.
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.given.push((name.into(), value.into()));
+        self
+    }
+
+    pub fn envs(mut self, variables: &BTreeMap<String, SecretString>) -> Self {
+        self.given.extend(variables.clone());
+        self
+    }
+
+    pub fn folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: Some(folder.into()), ..self }
+    }
+
+    /// The file that would be run.
+    pub async fn find(&self) -> io::Result<PathBuf> {
+        path::find(&self.program, &self.search_path().await)
+    }
+
+    /// With all three of its streams piped.
+    pub async fn spawn(&self) -> io::Result<Process> {
+        let search_path = self.search_path().await;
+        let program = path::find(&self.program, &search_path)?;
+        Process::start(self.prepare(program, search_path))
+    }
+
+    /// Runs it to its end with no input. Past a limit it is killed, and the error is `TimedOut` or
+    /// `FileTooLarge`. An exit status of failure is no error.
+    pub async fn run(&self, patience: Duration, max_bytes: usize) -> io::Result<Output> {
+        self.spawn().await?.finish(patience, max_bytes).await
+    }
+
+    async fn search_path(&self) -> OsString {
+        match self.given.iter().rfind(|(name, _)| name == "PATH") {
+            Some((_, given)) => given.expose_secret().into(),
+            None => path::search_path(&self.program).await,
+        }
+    }
+
+    fn prepare(&self, program: PathBuf, search_path: OsString) -> tokio::process::Command {
+        let mut command = tokio::process::Command::new(program);
+        command.args(&self.args).env_clear().env("PATH", search_path);
+        command.envs(self.environment(env::vars_os()));
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+
+    fn environment(
+        &self,
+        own: impl Iterator<Item = (OsString, OsString)>,
+    ) -> Vec<(OsString, OsString)> {
+        let kept = || INHERITED.split(' ').chain(self.inherited.iter().copied());
+        let inherited = own.filter(|(name, _)| kept().any(|kept| name.eq_ignore_ascii_case(kept)));
+        let given = self.given.iter();
+        let given = given.map(|(name, value)| (name.into(), value.expose_secret().into()));
+        inherited.chain(given).filter(|(name, _)| !name.eq_ignore_ascii_case(VAULT_KEY)).collect()
+    }
+}
