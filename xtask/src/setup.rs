@@ -28,6 +28,7 @@ const TEST_PACKAGES: &[&str] = &[
     "dunst",
     "fonts-dejavu-core",
     "fonts-inter",
+    "gh",
     "gnome-keyring",
     "libglib2.0-bin",
     "util-linux",
@@ -42,6 +43,10 @@ pub fn ensure(need: Need) -> Result<()> {
         ensure!(
             ask(Command::new("xcode-select").arg("--print-path")).is_some(),
             "Apple's command line tools are missing. Run `xcode-select --install`, then try again."
+        );
+        ensure!(
+            need == Need::App || ask(Command::new("gh").arg("--version")).is_some(),
+            "The GitHub CLI is missing. Run `brew install gh`, then try again."
         );
         Ok(())
     } else if cfg!(windows) {
@@ -125,6 +130,7 @@ fn check_other_linux(need: Need) -> Result<()> {
             "Xvfb",
             "dbus-daemon",
             "dunst",
+            "gh",
             "gio",
             "gnome-keyring-daemon",
             "setpriv",

@@ -19,10 +19,14 @@
 mod batch_mcp;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 pub mod desktop;
+#[cfg(unix)]
+mod github;
 mod proxy;
 mod real_mcp;
 mod slack;
 
 pub use batch_mcp::BatchMcp;
+#[cfg(unix)]
+pub use github::{GitHub, GitHubFault, GitHubRequest};
 pub use real_mcp::{Listening, Package, RealMcp};
 pub use slack::{Call, Fault, Paging, Post, Slack, ts_ago};
