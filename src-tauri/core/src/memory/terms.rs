@@ -21,18 +21,16 @@ pub struct Terms(BTreeMap<String, u32>);
 
 impl Terms {
     pub fn of(text: &str) -> Self {
-        let mut terms = BTreeMap::new();
         // The vocabulary reads only the start of what it is given, so it is given little at a time.
-        for clause in text.split(['\n', ',', '"', '。', '、', '，']) {
-            let words: Vec<&str> = clause.split_whitespace().collect();
-            for term in words.chunks(20).flat_map(|words| vocabulary::terms(&words.join(" "))) {
-                let (weight, term) = (weight(&term), plain(&term));
-                if weight > 0 && !term.is_empty() {
-                    terms.insert(term, weight);
-                }
-            }
-        }
-        Self(terms)
+        let spaced = text.replace(vocabulary::is_unspaced, " ");
+        let words: Vec<&str> = spaced.split([' ', '\n', '\t', ',', '"', '，', '。']).collect();
+        let phrases = words.chunks(20).map(|words| words.join(" "));
+        let letters: Vec<char> = text.chars().collect();
+        let pairs = letters.windows(2).filter(|it| it.iter().all(|c| vocabulary::is_unspaced(*c)));
+        let terms =
+            phrases.flat_map(|it| vocabulary::terms(&it)).chain(pairs.map(String::from_iter));
+        let weighed = terms.map(|term| (plain(&term), weight(&term)));
+        Self(weighed.filter(|(term, weight)| *weight > 0 && !term.is_empty()).collect())
     }
 
     /// No term has a space, a quote or any other ASCII sign in it.

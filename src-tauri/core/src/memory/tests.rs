@@ -60,6 +60,14 @@ fn a_fact_bears_on_a_text_by_its_telling_words_alone() {
 }
 
 #[test]
+fn the_end_of_a_long_sentence_without_spaces_counts() {
+    let text = Terms::of(&format!("{}SSO账单", "登录很慢".repeat(40)));
+    assert!(
+        Terms::of("账单由小王负责").bears_on(&text) && Terms::of("SSO is paid").bears_on(&text)
+    );
+}
+
+#[test]
 fn a_fact_is_one_visible_line_without_secrets() {
     let typed = "\u{feff} Ana\towns\r\nbilling\u{202e}\u{e0041}\0 ";
     assert_eq!(&*fact(typed).unwrap(), "Ana owns billing");
