@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import type { Board as BoardData, GroupId, ItemKey, Overview, Row, Time } from "../api/generated";
 import { boardQuery } from "../api/queries";
+import { Chat } from "../chat/Chat";
 import { useCommands } from "../commands/registry";
 import { leaving, touched } from "../item/acts";
 import { ListAndDetail } from "../list/ListAndDetail";
@@ -9,7 +10,9 @@ import { useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
 import { Failed } from "../parts/notes";
 import { day, useNow } from "../parts/time";
+import { hasCrew, isCrewOn } from "../shell/crew";
 import { goTo, place } from "../shell/place";
+import { Batches } from "./Batches";
 import styles from "./Board.module.css";
 import { BoardRow, pressButton } from "./BoardRow";
 import { Today } from "./Digest";
@@ -30,7 +33,10 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
   const groups = useRef<HTMLDivElement>(null);
   const [limits, setLimits] = useState<Partial<Record<GroupId, number>>>({});
   const [unfolded, setUnfolded] = useState<ItemKey[]>([]);
-  const [seen, admit] = useStill(board, useInUse(groups) || open !== undefined);
+  const crewOn = isCrewOn(overview);
+  const inUse = useInUse(groups);
+  const [said] = useStill(board.lead_today, inUse);
+  const [seen, admit] = useStill(board, inUse || open !== undefined);
   const gone = new Set(leaving.useValue().flat());
   const { sections, arrivals } = arrange(board, { seen, leaving: gone, touched, limits, open });
   const list = useList(linesOf(sections), scroller);
@@ -45,16 +51,23 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
     setUnfolded([...unfolded.filter((other) => other !== key), ...(folded ? [] : [key])]);
   const current = sections.flatMap(({ shown }) => shown).find(({ key }) => key === list.key);
   useCommands({
-    button: current && (() => pressButton(current, list)),
+    button: current && (() => pressButton(current, list, crewOn)),
     unfold: current && (() => setFolded(current, false)),
     fold: current && (() => setFolded(current, true)),
   });
 
   return (
-    <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
+    <ListAndDetail
+      list={list}
+      overview={overview}
+      arrivals={arrivals}
+      admit={admit}
+      foot={hasCrew(overview) && <Chat crewOn={crewOn} />}
+    >
       {!overview.sample && <NowStrip overview={overview} />}
       <div ref={scroller} className={styles.scroller}>
-        <Today board={seen} overview={overview} />
+        <Today board={{ ...seen, today: board.today, lead_today: said }} overview={overview} />
+        {crewOn && <Batches board={board} inUse={inUse} />}
         {isEmpty && <Emptiness overview={overview} />}
         <div ref={groups}>
           {sections.map((section) => (
@@ -69,6 +82,7 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
                   key={row.key}
                   row={row}
                   list={list}
+                  crewOn={crewOn}
                   unfolded={unfolded.includes(row.key)}
                   onToggle={() => setFolded(row, unfolded.includes(row.key))}
                 />

@@ -1,29 +1,51 @@
-import { Check, ChevronRight, ExternalLink } from "lucide-react";
+import { Check, ChevronRight, ExternalLink, Link2, MessageCircleQuestionMark, Wrench } from "lucide-react";
 import { useState } from "react";
-import type { Row as RowData } from "../api/generated";
+import type { Row as RowData, Button as Verb } from "../api/generated";
 import { useDetail } from "../api/queries";
+import { askWhy } from "../chat/talk";
+import { askLead, investigable, investigate, useWorking } from "../item/asks";
+import { Findings } from "../item/Findings";
 import { Message } from "../item/Message";
+import { WorkState } from "../item/WorkState";
 import { Row } from "../list/Row";
 import type { List } from "../list/useList";
 import { Button } from "../parts/Button";
 import { openOutside } from "../parts/Link";
 import { Problem } from "../parts/notes";
 import { age, day, inFull, moment, useNow } from "../parts/time";
-import { capitalised, count } from "../parts/words";
+import { count } from "../parts/words";
+import { isUnderWay } from "../shell/crew";
 import { openItem } from "../shell/place";
 import styles from "./Board.module.css";
 import { keysOf } from "./sections";
 
-export function pressButton(row: RowData, list: List) {
-  if (row.action === "open") openItem(row.key);
-  else if (row.action === "reply") openItem(row.key, "reply");
-  else if (row.action === "investigate" || row.action === "ask_lead") openItem(row.key);
-  else list.actOn([{ id: row.key, keys: keysOf(row) }], { kind: row.action });
+const verbs: Record<Verb, string> = {
+  done: "Done",
+  open: "Open",
+  investigate: "Investigate",
+  ask_lead: "Ask lead",
+  reply: "Reply",
+  reopen: "Reopen",
+};
+
+const needsCrew = (verb: Verb) => verb === "investigate" || verb === "ask_lead";
+
+/** The Board is read apart from the overview, and may be a moment behind the Crew switch. */
+const verbOf = ({ action }: RowData, crewOn: boolean) => (needsCrew(action) && !crewOn ? "open" : action);
+
+export function pressButton(row: RowData, list: List, crewOn: boolean) {
+  const verb = verbOf(row, crewOn);
+  if (needsCrew(verb) && isUnderWay(row.work)) return;
+  if (verb === "open") openItem(row.key);
+  else if (verb === "reply") openItem(row.key, "reply");
+  else if (verb === "investigate") investigate(investigable(row.key, row.members));
+  else if (verb === "ask_lead") askLead([row.key]);
+  else list.actOn([{ id: row.key, keys: keysOf(row) }], { kind: verb });
 }
 
-type Props = { row: RowData; list: List; unfolded: boolean; onToggle: () => void };
+type Props = { row: RowData; list: List; crewOn: boolean; unfolded: boolean; onToggle: () => void };
 
-export function BoardRow({ row, list, unfolded, onToggle }: Props) {
+export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
   const now = useNow();
   const [hovered, setHovered] = useState(false);
   const isCursor = list.cursor === row.key;
@@ -31,13 +53,18 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
   const link = row.permalink ?? detail.data?.permalink;
   const tabIndex = isCursor ? 0 : -1;
   const size = row.cluster_size || row.members.length;
+  const verb = verbOf(row, crewOn);
+  const working = useWorking(row.key, row.work);
+  const draft =
+    row.stale_replies > 0 ? `Draft · ${count(row.stale_replies, "reply", "replies")} since` : "Draft";
   const asOf = row.as_of ? `, counted to the archive’s end (${day(row.as_of, now)})` : "";
 
   return (
     <Row
       list={list}
       item={row}
-      tags={[row.reopened && "Reopened", row.has_draft && "Draft", size > 1 && `×${size}`]}
+      tags={[row.has_draft && draft, size > 1 && `×${size}`, row.reopened && "Reopened"]}
+      marks={<Marks row={row} />}
       note={row.snoozed_until ? `Until ${moment(row.snoozed_until, now)}` : row.reason}
       when={
         <time
@@ -72,7 +99,18 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
         )
       }
       trail={
-        <span className={styles.buttons}>
+        <span className={styles.buttons} data-crew={crewOn || undefined}>
+          {crewOn && !row.withheld && (hovered || isCursor) && (
+            <Button
+              small
+              look="quiet"
+              icon={MessageCircleQuestionMark}
+              aria-label="Why?"
+              command="askWhy"
+              tabIndex={tabIndex}
+              onClick={() => askWhy(row.key)}
+            />
+          )}
           {link && (hovered || isCursor) && (
             <Button
               small
@@ -89,9 +127,10 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
             className={styles.verb}
             command="button"
             tabIndex={tabIndex}
-            onClick={() => pressButton(row, list)}
+            busy={needsCrew(verb) && working}
+            onClick={() => pressButton(row, list, crewOn)}
           >
-            {capitalised(row.action)}
+            {verbs[verb]}
           </Button>
         </span>
       }
@@ -101,6 +140,8 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
       {unfolded && (
         <div className={styles.unfolded}>
           <Problem problem={detail.error} retry={detail.refetch} />
+          {row.work?.state === "failed" && <WorkState work={row.work} inFull />}
+          {detail.data && <Findings findings={detail.data.findings} unfolded />}
           {detail.data && <Message post={detail.data.message} />}
           {detail.data && (
             <p>
@@ -110,5 +151,25 @@ export function BoardRow({ row, list, unfolded, onToggle }: Props) {
         </div>
       )}
     </Row>
+  );
+}
+
+/** What the crew has for the row. Unfolding it shows the rest. */
+function Marks({ row: { hand_off, links, work } }: { row: RowData }) {
+  return (
+    <>
+      {hand_off && (
+        <span className={styles.mark} title={`Hand-off: ${hand_off}`}>
+          <Wrench aria-label="Hand-off" />
+        </span>
+      )}
+      {links.length > 0 && (
+        <span className={styles.mark} title={links.map(({ title, url }) => title ?? url).join("\n")}>
+          <Link2 aria-label="Links" />
+          {links.length}
+        </span>
+      )}
+      {work && <WorkState work={work} />}
+    </>
   );
 }

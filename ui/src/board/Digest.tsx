@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
-import type { Board, DigestEntry, Overview } from "../api/generated";
+import type { Board, DigestEntry, Overview, Said } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { PriorityMark, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { moment, useNow } from "../parts/time";
+import { inFull, moment, useNow } from "../parts/time";
 import { move, openItem } from "../shell/place";
 import { toast, toastProblem } from "../shell/toast";
 import styles from "./Board.module.css";
@@ -36,8 +36,25 @@ export function Today({ board, overview }: { board: Board; overview: Overview })
           </Button>
         )}
       </header>
+      {board.lead_today && <LeadsSentence said={board.lead_today} />}
       <Entries entries={board.picks} />
     </section>
+  );
+}
+
+/** It can be hours old, so it stands under the count and says when it was written. */
+function LeadsSentence({ said: { text, at } }: { said: Said }) {
+  const now = useNow();
+  return (
+    <p className={styles.said}>
+      <small>
+        Radar Lead,{" "}
+        <time dateTime={at} title={inFull(at)}>
+          {moment(at, now)}
+        </time>
+      </small>{" "}
+      <bdi>{text}</bdi>
+    </p>
   );
 }
 

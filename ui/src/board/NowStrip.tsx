@@ -1,5 +1,5 @@
 import { Hourglass, RefreshCw } from "lucide-react";
-import type { Overview } from "../api/generated";
+import type { Member, Overview } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Dot } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
@@ -12,24 +12,43 @@ export function NowStrip({ overview }: { overview: Overview }) {
   const now = useNow();
   const polling = asking.useValue().length > 0 || overview.polling;
   const { crew, connections, last_poll_at, next_poll_at, state, complete } = overview;
-  const facts = [
-    connections.length > 1 ? count(connections.length, "workspace") : connections[0]?.workspace_name,
-    last_poll_at && `Last poll ${moment(last_poll_at, now)}`,
-    next_poll_at && `Next ${moment(next_poll_at, now)}`,
-  ];
+  const facts = {
+    workspace:
+      connections.length > 1 ? count(connections.length, "workspace") : connections[0]?.workspace_name,
+    last: last_poll_at && `Last poll ${moment(last_poll_at, now)}`,
+    next: next_poll_at && `Next ${moment(next_poll_at, now)}`,
+  };
+  // What a member last did is told only while nothing holds it back.
+  function lineOf({ id, working, doing, last_run }: Member) {
+    const isWell = id === "poller" ? state === "running" : overview.agents.state === "on";
+    return (!working && isWell && last_run) || doing;
+  }
 
   return (
-    <section className={styles.now} aria-label="Now">
+    <section className={styles.now} aria-label="Now" data-crew={crew.length > 1 || undefined}>
       <ul>
-        {crew.map(({ id, name, working, doing, last_run }) => (
-          <li key={id}>
-            <Dot tone={working ? "live" : "idle"} />
-            <strong>{name}</strong>
-            <span>{working || !last_run || state !== "running" ? doing : last_run}</span>
+        {crew.map((member) => (
+          <li
+            key={member.id}
+            title={`${member.name}: ${lineOf(member)}`}
+            data-working={member.working || undefined}
+          >
+            <Dot tone={member.working ? "live" : "idle"} />
+            <strong>{member.name}</strong>
+            <span>{lineOf(member)}</span>
           </li>
         ))}
       </ul>
-      <p>{facts.filter(Boolean).join(" · ")}</p>
+      <p>
+        {Object.entries(facts).map(
+          ([fact, text]) =>
+            text && (
+              <span key={fact} data-fact={fact}>
+                {text}
+              </span>
+            ),
+        )}
+      </p>
       {state === "running" && !complete && (
         <Button small look="quiet" icon={Hourglass} title="See coverage" onClick={showCoverage}>
           Catching up

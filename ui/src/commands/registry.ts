@@ -10,9 +10,11 @@ export type Command = {
   motion?: boolean;
   /** Holding the key runs it again. */
   repeats?: boolean;
+  /** It needs agents, so the help leaves it out until a runtime is set up. */
+  crew?: boolean;
 };
 
-export const groups = ["Item", "List", "Go to", "Radar"] as const;
+export const groups = ["Item", "List", "Crew", "Go to", "Radar"] as const;
 
 /** Every command. Keys, the palette, the help and tooltips all read this table. */
 const table = {
@@ -27,6 +29,11 @@ const table = {
   send: { title: "Send, from the reply box", group: "Item", keys: ["mod+enter"], motion: true },
   slack: { title: "Open in Slack", group: "Item", keys: ["o"] },
   why: { title: "Explain the verdict", group: "Item", keys: ["w"] },
+  investigate: { title: "Investigate", group: "Item", keys: ["i"], crew: true },
+  investigateIn: { title: "Investigate in other repositories", group: "Item", keys: ["shift+i"], crew: true },
+  askLead: { title: "Ask lead", group: "Item", keys: ["q"], crew: true },
+  askWhy: { title: "Ask the Lead why", group: "Item", keys: ["shift+w"], crew: true },
+  reanalyze: { title: "Re-analyze this draft", group: "Item", keys: ["y"], crew: true },
   p0: { title: "Set priority to P0", group: "Item", keys: [] },
   p1: { title: "Set priority to P1", group: "Item", keys: [] },
   p2: { title: "Set priority to P2", group: "Item", keys: [] },
@@ -40,6 +47,14 @@ const table = {
   arrivals: { title: "Show new rows", group: "List", keys: ["n"] },
   undo: { title: "Undo", group: "List", keys: ["z"] },
   back: { title: "Back", group: "List", keys: ["escape"], motion: true },
+  chat: { title: "Chat with the Lead", group: "Crew", keys: ["c"], crew: true },
+  askWaiting: { title: "Ask Lead about waiting items", group: "Crew", keys: ["shift+q"], crew: true },
+  reanalyzeStale: { title: "Re-analyze stale drafts", group: "Crew", keys: ["shift+y"], crew: true },
+  stopAnswer: { title: "Stop the Lead’s answer", group: "Crew", keys: ["shift+c"], crew: true },
+  clearChat: { title: "Clear the chat", group: "Crew", keys: [], crew: true },
+  crewOn: { title: "Turn the crew on", group: "Crew", keys: [], crew: true },
+  crewOff: { title: "Turn the crew off", group: "Crew", keys: [], crew: true },
+  retryCrew: { title: "Let the crew try again", group: "Crew", keys: [], crew: true },
   board: { title: "Board", group: "Go to", keys: ["g>b"] },
   ledger: { title: "Ledger", group: "Go to", keys: ["g>l"] },
   team: { title: "Team", group: "Go to", keys: ["g>t"] },

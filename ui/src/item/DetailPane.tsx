@@ -10,7 +10,9 @@ import { count } from "../parts/words";
 import { closeItem, openItem } from "../shell/place";
 import { useWorkspaceName } from "../shell/workspaces";
 import { useFailure } from "./acts";
+import { CrewActions } from "./CrewActions";
 import styles from "./DetailPane.module.css";
+import { Findings } from "./Findings";
 import { Message } from "./Message";
 import { ReplyBox } from "./ReplyBox";
 import { RestOfRow } from "./RestOfRow";
@@ -64,6 +66,8 @@ export function DetailPane({ itemKey, members, live }: Props) {
               {detail.board_reason && <span dir="auto"> · {detail.board_reason}</span>}
             </h2>
             <Verdict detail={detail} />
+            <CrewActions detail={detail} />
+            <Findings findings={detail.findings} />
             <section className={styles.section} aria-label="Message">
               <Message post={detail.message} item={detail} />
             </section>

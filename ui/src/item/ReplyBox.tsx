@@ -1,10 +1,11 @@
 import { Copy, CornerDownRight, ExternalLink } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
-import type { Detail, Post, RadarError, SlackTs } from "../api/generated";
+import type { Detail, Post, RadarError, Sent, SlackTs } from "../api/generated";
 import { useChange } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
+import { copy } from "../parts/copy";
 import { Link, openOutside } from "../parts/Link";
 import { Hint, Problem } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
@@ -13,8 +14,10 @@ import { count } from "../parts/words";
 import { move, place, setUp } from "../shell/place";
 import { toast } from "../shell/toast";
 import { useSetUpWorkspace, useWorkspaceName } from "../shell/workspaces";
-import { drafts, flushDrafts, markSent, releaseDraft, typeDraft } from "./drafts";
+import { DraftNotes } from "./DraftNotes";
+import { flushDrafts } from "./drafts";
 import styles from "./ReplyBox.module.css";
+import { useDraft } from "./useDraft";
 
 const MAX_CHARACTERS = 4000;
 
@@ -26,10 +29,8 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   const { connection } = useSetUpWorkspace();
   const box = useRef<HTMLTextAreaElement>(null);
   const mounted = useMounted();
-  const typed = drafts.useValue()[key];
-  const text = typed?.text ?? detail.draft;
-  const spare = MAX_CHARACTERS - [...text].length;
-  useEffect(() => () => void releaseDraft(key), [key]);
+  const [focused, setFocused] = useState(false);
+  const [aimedAt, setAimedAt] = useState(false);
 
   const { focus } = place.useValue();
   useEffect(() => {
@@ -39,17 +40,20 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
     move({ focus: undefined });
   }, [focus]);
 
-  const send = useChange(async () => {
+  const send = useChange(async ({ text, seenUntil }: { text: string; seenUntil: SlackTs }): Promise<Sent> => {
     // A save that landed after the send would bring the draft back.
     await flushDrafts();
     const sent = await call("send", { key, text, seen_until: seenUntil });
     if (sent.outcome === "sent") {
-      markSent(key, text);
+      draft.markSent(text);
       onSent();
     }
     onUnseen(sent.outcome === "sent" ? [] : sent.replies);
     return sent;
   });
+  const draft = useDraft(detail, { inUse: focused || aimedAt, sending: send.isPending });
+  const { text } = draft;
+  const spare = MAX_CHARACTERS - [...text].length;
   const unsettled = last_send?.state === "unknown" || last_send?.state === "sending";
   const sendable = !cannot_send && !unsettled && text.trim() !== "" && spare >= 0;
 
@@ -59,7 +63,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
     if (underWay.current) return;
     underWay.current = true;
     send
-      .mutateAsync()
+      .mutateAsync({ text, seenUntil })
       .then(
         ({ outcome }) => (outcome === "sent" ? undefined : "Nothing was sent, as new replies came in."),
         (problem: RadarError) => problem.message,
@@ -73,13 +77,6 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   }
   useCommands({ send: sendable && (() => document.activeElement === box.current && sendOnce()) });
 
-  function copy() {
-    navigator.clipboard.writeText(text).then(
-      () => toast.set({ text: "Copied" }),
-      () => toast.set({ text: "The clipboard refused. Select the text and copy it.", failed: true }),
-    );
-  }
-
   return (
     <section className={styles.reply} aria-label="Your reply">
       {send.data?.outcome === "unseen_replies" ? (
@@ -92,8 +89,13 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
       ) : (
         !send.isPending && <LastSend detail={detail} />
       )}
-      <Problem problem={typed?.problem} retry={flushDrafts} />
-      <div className={styles.box}>
+      <Problem problem={draft.problem} retry={flushDrafts} />
+      <DraftNotes detail={detail} draft={draft} />
+      <fieldset
+        className={styles.box}
+        onFocus={() => setFocused(true)}
+        onBlur={(event) => setFocused(event.currentTarget.contains(event.relatedTarget))}
+      >
         <textarea
           ref={box}
           aria-label="Reply"
@@ -102,13 +104,13 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           rows={Math.min(8, Math.max(1, text.split("\n").length + Math.floor(text.length / 56)))}
           value={text}
           readOnly={send.isPending}
-          onChange={(event) => typeDraft(key, event.target.value)}
+          onChange={(event) => draft.type(event.target.value)}
         />
-        <footer>
+        <footer onPointerEnter={() => setAimedAt(true)} onPointerLeave={() => setAimedAt(false)}>
           {spare < 0 ? (
             <p data-over>{count(-spare, "character")} too long</p>
           ) : cannot_send ? (
-            <p>{text && (typed?.saved ?? true) && "Draft saved"}</p>
+            <p>{text && draft.saved && "Draft saved"}</p>
           ) : (
             <p title={`${send_note ? "In" : "As you, in"} ${detail.user_name}’s thread in ${where}`}>
               <CornerDownRight aria-hidden />
@@ -119,7 +121,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           )}
           {cannot_send ? (
             <>
-              <Button small icon={Copy} disabled={!text} onClick={copy}>
+              <Button small icon={Copy} disabled={!text} onClick={() => copy(text)}>
                 Copy
               </Button>
               {permalink && (
@@ -143,7 +145,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
             </Button>
           )}
         </footer>
-      </div>
+      </fieldset>
       {send_note && !cannot_send && (
         <p className={styles.aside}>
           <Hint text={send_note} />

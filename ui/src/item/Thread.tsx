@@ -23,7 +23,11 @@ export function Thread({ detail, replies, unseen, live }: Props) {
 
   function markOf({ ts }: Post) {
     if (unseen.some((post) => post.ts === ts)) return "New";
-    return ts === detail.resolved_by ? "Looks resolved here" : undefined;
+    const marks = [
+      detail.stale_replies.includes(ts) && "After the draft",
+      ts === detail.resolved_by && "Looks resolved here",
+    ];
+    return marks.filter(Boolean).join(" · ") || undefined;
   }
 
   return (

@@ -6,6 +6,7 @@ import { Select } from "../parts/inputs";
 import { Tag } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
 import { capitalised, categories, judges, priorities } from "../parts/words";
+import { useCrewOn } from "../shell/crew";
 import { relabel } from "./acts";
 import styles from "./DetailPane.module.css";
 import { isPutAway, standing } from "./state";
@@ -14,6 +15,8 @@ export function Verdict({ detail }: { detail: Detail }) {
   const [explained, setExplained] = useState(false);
   const toggle = () => setExplained(!explained);
   useCommands({ why: toggle });
+  // With a Lead to ask, "Why?" is the button that asks it.
+  const label = useCrewOn() && !detail.withheld ? "Reasons" : "Why?";
   const now = useNow();
   const keys = [detail.key];
   const state =
@@ -46,7 +49,7 @@ export function Verdict({ detail }: { detail: Detail }) {
           </Button>
         )}
         <Button small look="quiet" command="why" aria-expanded={explained} onClick={toggle}>
-          Why?
+          {label}
         </Button>
       </div>
       {explained && (

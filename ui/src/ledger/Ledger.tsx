@@ -65,6 +65,10 @@ export function Ledger({ overview }: { overview: Overview }) {
     if (nearsEnd && hasNextPage && !isFetching && !error) fetchNextPage();
   }, [nearsEnd, hasNextPage, isFetching, error, fetchNextPage]);
 
+  const investigated = new Set(
+    overview.agents.active.flatMap(({ job, keys }) => (job === "investigate" ? keys : [])),
+  );
+
   return (
     <Searched value={filter.search}>
       <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
@@ -85,6 +89,7 @@ export function Ledger({ overview }: { overview: Overview }) {
                     <LedgerRow
                       key={item.key}
                       {...{ item, list, index, start }}
+                      investigating={investigated.has(item.key)}
                       measure={rows.measureElement}
                     />
                   )
@@ -117,10 +122,11 @@ type RowProps = {
   list: List;
   index: number;
   start: number;
+  investigating: boolean;
   measure: (row: Element | null) => void;
 };
 
-function LedgerRow({ item, list, index, start, measure }: RowProps) {
+function LedgerRow({ item, list, index, start, investigating, measure }: RowProps) {
   const now = useNow();
   const posted = day(item.posted_at, now);
   const replies = item.reply_count > 0 && count(item.reply_count, "reply", "replies");
@@ -132,7 +138,7 @@ function LedgerRow({ item, list, index, start, measure }: RowProps) {
       list={list}
       item={item}
       dimmed={item.status === "noise" || item.status === "resolved"}
-      tags={[item.status !== "noise" && standing(item)]}
+      tags={[item.status !== "noise" && standing(item), investigating && "Investigating"]}
       note={[categories[item.category], replies, item.user_name].filter(Boolean).join(" · ")}
       when={
         <time dateTime={item.posted_at} title={inFull(item.posted_at)}>

@@ -3,25 +3,37 @@ import { type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Action, ItemKey, Overview, Priority } from "../api/generated";
 import { cache, detailQuery, useDetail } from "../api/queries";
+import { askWhy } from "../chat/talk";
 import { commandSubject, commands, runCommand, useCommands } from "../commands/registry";
 import { relabel } from "../item/acts";
+import { askLead, investigable, investigate, naming, useWorking } from "../item/asks";
 import { DetailPane } from "../item/DetailPane";
+import { RepositoriesDialog } from "../item/RepositoriesDialog";
 import { SnoozeDialog } from "../item/SnoozeDialog";
 import { canReopen } from "../item/state";
 import { Button } from "../parts/Button";
 import { Select } from "../parts/inputs";
 import { openOutside } from "../parts/Link";
 import { categories, priorities } from "../parts/words";
+import { isCrewOn, useCrewOn } from "../shell/crew";
 import { openItem } from "../shell/place";
 import { canPoll } from "../shell/polling";
 import { toast, toastProblem } from "../shell/toast";
 import styles from "./list.module.css";
 import type { Line, List } from "./useList";
 
-type Props = { list: List; overview: Overview; arrivals: number; admit: () => void; children: ReactNode };
+type Props = {
+  list: List;
+  overview: Overview;
+  arrivals: number;
+  admit: () => void;
+  /** Pinned below the list. */
+  foot?: ReactNode;
+  children: ReactNode;
+};
 
 /** What the Board and the Ledger share: the commands on items, the selection's bar and the detail. */
-export function ListAndDetail({ list, overview, arrivals, admit, children }: Props) {
+export function ListAndDetail({ list, overview, arrivals, admit, foot, children }: Props) {
   const { key, open, subjects, selection } = list;
   const [snoozing, setSnoozing] = useState<Line[]>();
   // Reading it ahead also makes the detail open at once.
@@ -56,6 +68,20 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
     arrivals: arrivals > 0 && admit,
   });
 
+  const named = naming.useValue();
+  useEffect(() => naming.reset, []);
+  const working = useWorking(key, detail?.work);
+  const sendable = isCrewOn(overview) && subjects.length > 0 && (inBulk || !detail?.withheld);
+  const askable = sendable && (inBulk || !working);
+  const sought = () => (inBulk || !key ? keys : investigable(key, subjects[0]?.keys ?? []));
+  useCommands({
+    investigate: askable && (() => investigate(sought())),
+    investigateIn:
+      askable && (() => naming.set({ keys: sought(), repositories: detail?.repositories ?? [] })),
+    askLead: askable && (() => askLead(subjects.map(({ id }) => id))),
+    askWhy: sendable && !inBulk && !!key && (() => askWhy(key)),
+  });
+
   return (
     <div className={styles.split}>
       <div className={styles.list} data-covered={open}>
@@ -73,10 +99,12 @@ export function ListAndDetail({ list, overview, arrivals, admit, children }: Pro
           </Button>
         )}
         {inBulk && <SelectionBar rows={selection.length} keys={keys} reopens={reopens} clear={list.clear} />}
+        {foot}
       </div>
       {open && (
         <DetailPane key={open} itemKey={open} members={subjects[0]?.keys ?? []} live={canPoll(overview)} />
       )}
+      {named && <RepositoriesDialog {...named} onClose={naming.reset} />}
       {snoozing && (
         <SnoozeDialog
           subject={subject}
@@ -101,11 +129,12 @@ function openInSlack(key: ItemKey) {
 type BarProps = { rows: number; keys: ItemKey[]; reopens: boolean; clear: () => void };
 
 function SelectionBar({ rows, keys, reopens, clear }: BarProps) {
+  const crewOn = useCrewOn();
   return (
     <section className={styles.selection} aria-label="Selection" data-selection>
       <strong>{rows.toLocaleString()} selected</strong>
-      {(["done", "snooze", "ignore", "resolve", "reopen"] as const)
-        .filter((id) => id !== "reopen" || reopens)
+      {(["done", "snooze", "ignore", "resolve", "reopen", "investigate"] as const)
+        .filter((id) => (id !== "reopen" || reopens) && (id !== "investigate" || crewOn))
         .map((id) => (
           <Button key={id} small command={id} onClick={() => runCommand(id)}>
             {commands[id].title}

@@ -17,6 +17,8 @@ type Props = ComponentProps<"li"> & {
     workspace: string | null;
   };
   tags: (string | false | undefined)[];
+  /** What follows the tags. */
+  marks?: ReactNode;
   note: string;
   when: ReactNode;
   /** The control in front of the row. */
@@ -26,7 +28,7 @@ type Props = ComponentProps<"li"> & {
   dimmed?: boolean;
 };
 
-export function Row({ list, item, tags, note, when, lead, trail, dimmed, children, ...rest }: Props) {
+export function Row({ list, item, tags, marks, note, when, lead, trail, dimmed, children, ...rest }: Props) {
   const failure = useFailure(item.key);
   const workspace = useWorkspaceName(item.workspace);
   const isCursor = list.cursor === item.key;
@@ -59,6 +61,7 @@ export function Row({ list, item, tags, note, when, lead, trail, dimmed, childre
               .map((tag) => (
                 <Tag key={String(tag)}>{tag}</Tag>
               ))}
+            {marks}
           </span>
           <span className={styles.note} title={note}>
             <bdi>{note}</bdi>

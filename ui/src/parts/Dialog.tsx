@@ -5,13 +5,13 @@ import styles from "./Dialog.module.css";
 
 type Props = { title: string; width: number; bare?: boolean; onClose: () => void; children: ReactNode };
 
-/** A modal that is open while it is mounted. The element marked `data-autofocus` takes the focus. */
+/** A modal that is open while it is mounted. The last element marked `data-autofocus` takes the focus. */
 export function Dialog({ title, width, bare, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    [...(dialog?.querySelectorAll<HTMLElement>("[data-autofocus]") ?? [])].at(-1)?.focus();
     // Closing it before it leaves the page gives the focus back.
     return () => dialog?.close();
   }, []);

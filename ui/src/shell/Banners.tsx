@@ -1,12 +1,14 @@
-import { CircleAlert, FlaskConical, Hourglass, KeyRound } from "lucide-react";
+import { BotOff, CircleAlert, FlaskConical, Hourglass, KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call } from "../api/client";
-import type { ConnectionStatus, Overview, RadarError, State } from "../api/generated";
+import type { ConnectionStatus, CrewStatus, Overview, RadarError, State } from "../api/generated";
 import { useChange } from "../api/queries";
+import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Hint } from "../parts/notes";
-import { lag, useNow } from "../parts/time";
-import { setUp, showCoverage } from "./place";
+import { lag, moment, useNow } from "../parts/time";
+import { retryCrew } from "./crew";
+import { goTo, setUp, showCoverage } from "./place";
 import { asking, pollWorkspace } from "./polling";
 import { leaveSample } from "./sample";
 import styles from "./shell.module.css";
@@ -128,13 +130,34 @@ function WorkspaceBanner({ connection, named }: { connection: ConnectionStatus; 
   );
 }
 
-type Props = { title: string; gist: string; details: string; children: ReactNode };
+/** Slack is still read and sorted, so this one is not red. */
+export function CrewBanner({ agents: { state, line, problem, retry_at } }: { agents: CrewStatus }) {
+  const now = useNow();
+  const retry = useChange(retryCrew);
+  useCommands({ retryCrew: () => retry.mutate() });
+  const { message = "", hint = "" } = problem ?? {};
+  // The other states' titles are the cause already.
+  const [first, details] = state === "failing" ? [message, hint] : [hint, message];
+  const gist = [first, retry_at && `Next try: ${moment(retry_at, now)}.`, "Built-in verdicts go on."];
+  return (
+    <ProblemBanner calm title={line} gist={gist.filter(Boolean).join(" ")} details={details}>
+      <Button small onClick={() => goTo("settings")}>
+        Open Settings
+      </Button>
+      <Button small busy={retry.isPending} onClick={() => retry.mutate()}>
+        Try again
+      </Button>
+    </ProblemBanner>
+  );
+}
 
-function ProblemBanner({ title, gist, details, children }: Props) {
+type Props = { title: string; gist: string; details: string; calm?: boolean; children: ReactNode };
+
+function ProblemBanner({ title, gist, details, calm, children }: Props) {
   const [detailed, setDetailed] = useState(false);
   return (
-    <div className={styles.banner} role="alert" data-problem>
-      <CircleAlert aria-hidden />
+    <div className={styles.banner} role={calm ? "status" : "alert"} data-problem={!calm || undefined}>
+      {calm ? <BotOff aria-hidden /> : <CircleAlert aria-hidden />}
       <p>
         <strong>{title}.</strong> <Hint text={gist} />
       </p>

@@ -6,6 +6,8 @@ import { Keys } from "../commands/Keys";
 import { commands, keyHint, runCommand } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Dot } from "../parts/notes";
+import { CrewSwitch } from "./CrewSwitch";
+import { hasCrew } from "./crew";
 import { goTo, type Tab, tabs } from "./place";
 import { canPoll, setPaused, toneOf } from "./polling";
 import styles from "./shell.module.css";
@@ -42,6 +44,7 @@ export function Header({ overview, current }: { overview: Overview; current: Tab
           onClick={() => setPaused(!overview.paused)}
         />
       )}
+      {hasCrew(overview) && <CrewSwitch overview={overview} />}
       <Button
         small
         look="quiet"

@@ -2,6 +2,7 @@ import { Activity } from "../activity/Activity";
 import type { Overview } from "../api/generated";
 import { Board } from "../board/Board";
 import { DigestDialog } from "../board/Digest";
+import { changeTalk } from "../chat/talk";
 import { Help } from "../commands/Help";
 import { Palette } from "../commands/Palette";
 import { commands, useCommands } from "../commands/registry";
@@ -11,7 +12,8 @@ import { Ledger } from "../ledger/Ledger";
 import { Dialog } from "../parts/Dialog";
 import { Settings } from "../settings/Settings";
 import { Team } from "../team/Team";
-import { Banners, WorkspaceBanners } from "./Banners";
+import { Banners, CrewBanner, WorkspaceBanners } from "./Banners";
+import { hasCrew, isCrewOn } from "./crew";
 import { Header } from "./Header";
 import { closeDialog, goTo, move, place, type SetupStep, setUp } from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
@@ -27,7 +29,12 @@ export function Tabs({ overview }: { overview: Overview }) {
   const connected = ownConnections(overview).length;
   // Among several workspaces, Settings is where one is chosen.
   const setUpOne = (step: SetupStep) => (connected > 1 ? goTo("settings") : setUp(step));
+  function openChat() {
+    changeTalk({ open: true });
+    move({ tab: "board", focus: "question" });
+  }
   useCommands({
+    chat: isCrewOn(overview) && openChat,
     board: () => goTo("board"),
     ledger: () => goTo("ledger"),
     team: () => goTo("team"),
@@ -51,11 +58,12 @@ export function Tabs({ overview }: { overview: Overview }) {
       <Header overview={overview} current={tab} />
       <Banners overview={overview} />
       <WorkspaceBanners overview={overview} />
+      {isCrewOn(overview) && overview.agents.state !== "on" && <CrewBanner agents={overview.agents} />}
       <main className={styles.main} aria-label={commands[tab].title}>
         <Screen key={String(overview.sample)} overview={overview} />
       </main>
       {dialog === "palette" && <Palette onClose={closeDialog} />}
-      {dialog === "help" && <Help onClose={closeDialog} />}
+      {dialog === "help" && <Help crew={hasCrew(overview)} onClose={closeDialog} />}
       {dialog === "digest" && <DigestDialog overview={overview} onClose={closeDialog} />}
       {dialog === "coverage" && (
         <Dialog title="Coverage" width={760} onClose={closeDialog}>

@@ -10,8 +10,8 @@ type Place = {
   tab: Tab;
   /** The item whose detail is open. */
   item?: ItemKey;
-  /** A field that is to take the focus once it is there. */
-  focus?: "reply" | "search";
+  /** A field that is to take the focus once it is there, or the Lead's answer, which is to come into view. */
+  focus?: "reply" | "search" | "question" | "answer";
   dialog?: "palette" | "help" | "digest" | "coverage";
   /** Covers the tabs. It is kept here because `first_run` turns false halfway through. */
   setup?: SetupStep;

@@ -6,6 +6,7 @@ import type {
   Coverage,
   CrewStatus,
   Detail,
+  Exchange,
   Member,
   Overview,
   Post,
@@ -125,6 +126,20 @@ export const overview = (change: Partial<Overview> = {}): Overview => ({
   importing: null,
   item_count: 3,
   ...change,
+});
+
+/** With a runtime set up, and the crew on unless `change` says otherwise. */
+export const crewed = (change: Partial<CrewStatus> = {}) => overview({ agents: agents(change) });
+
+export const exchange = (
+  id: number,
+  question: string,
+  answer: string,
+  change: Partial<Run> = {},
+): Exchange => ({
+  run: run(id, { job: "chat", by_owner: true, ...change }),
+  question: [{ type: "text", text: question }],
+  answer: answer ? [{ type: "text", text: answer }] : [],
 });
 
 /** One workspace, in this state for this cause. */

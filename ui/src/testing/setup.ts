@@ -1,7 +1,9 @@
 import { cleanup, configure } from "@testing-library/react";
 import { afterEach } from "vitest";
 import { cache } from "../api/queries";
+import { talk } from "../chat/talk";
 import { forgetActs } from "../item/acts";
+import { naming, starting } from "../item/asks";
 import { drafts, flushDrafts } from "../item/drafts";
 import { place } from "../shell/place";
 import { toast } from "../shell/toast";
@@ -13,6 +15,6 @@ afterEach(async () => {
   cleanup();
   await flushDrafts();
   forgetActs();
-  for (const store of [drafts, place, toast]) store.reset();
+  for (const store of [drafts, naming, place, starting, talk, toast]) store.reset();
   cache.clear();
 });

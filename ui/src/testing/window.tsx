@@ -25,6 +25,7 @@ export function openWindow(
     about: () => ({ version: "0", home: "/home", create_app_url: "https://api.slack.com/apps", presets: [] }),
     settings: () => [],
     save_draft: () => null,
+    chat: () => [],
     ...answers,
   };
   const calls: { name: string; request: unknown }[] = [];

@@ -1,0 +1,46 @@
+import { RefreshCw, Sparkles } from "lucide-react";
+import type { Board } from "../api/generated";
+import { useCommands } from "../commands/registry";
+import { askForBatch, starting } from "../item/asks";
+import { useStill } from "../list/useStill";
+import { Button } from "../parts/Button";
+import styles from "./Board.module.css";
+
+const BATCH = 5;
+
+/** The asks that cover many rows. While the list is `inUse` their line neither comes nor goes, so no row moves. */
+export function Batches({ board, inUse }: { board: Board; inUse: boolean }) {
+  const { waiting_for_lead: waiting, stale_drafts: stale } = board;
+  const [shown] = useStill(waiting + stale > 0, inUse);
+  const pending = starting.useValue();
+  const askLead = () => askForBatch("ask_lead");
+  const reanalyze = () => askForBatch("reanalyze");
+  useCommands({ askWaiting: waiting > 0 && askLead, reanalyzeStale: stale > 0 && reanalyze });
+  if (!shown) return null;
+  return (
+    <div className={styles.batches}>
+      {waiting > 0 && (
+        <Button
+          small
+          icon={Sparkles}
+          command="askWaiting"
+          busy={pending.includes("ask_lead")}
+          onClick={askLead}
+        >
+          {`Ask Lead (${waiting > BATCH ? `${BATCH} of ` : ""}${waiting.toLocaleString()} waiting)`}
+        </Button>
+      )}
+      {stale > 0 && (
+        <Button
+          small
+          icon={RefreshCw}
+          command="reanalyzeStale"
+          busy={pending.includes("reanalyze")}
+          onClick={reanalyze}
+        >
+          {`Re-analyze ${stale.toLocaleString()} stale`}
+        </Button>
+      )}
+    </div>
+  );
+}

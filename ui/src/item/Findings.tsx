@@ -1,0 +1,76 @@
+import { Copy, Wrench } from "lucide-react";
+import type { Findings as FindingsData, FoundLink, HandOff } from "../api/generated";
+import { Button } from "../parts/Button";
+import { copy } from "../parts/copy";
+import { Fold } from "../parts/Fold";
+import { Link } from "../parts/Link";
+import { Tag } from "../parts/notes";
+import { moment, useNow } from "../parts/time";
+import { capitalised } from "../parts/words";
+import styles from "./Findings.module.css";
+
+/** What agents wrote about an item. All of it is plain text, but for the addresses of its links. */
+export function Findings({ findings, unfolded }: { findings: FindingsData; unfolded?: boolean }) {
+  const { note, links, investigated_at, hand_off } = findings;
+  const now = useNow();
+  if (!note && links.length === 0 && !investigated_at && !hand_off) return null;
+  return (
+    <section className={styles.findings} aria-label="Findings">
+      {note && (
+        <div>
+          <h3>The crew’s note</h3>
+          <p dir="auto">{note}</p>
+        </div>
+      )}
+      {(investigated_at || links.length > 0) && (
+        <div>
+          <h3>{investigated_at ? `Investigated ${moment(investigated_at, now)}` : "Links"}</h3>
+          {links.length === 0 && <p>No issue or pull request was found.</p>}
+          <ul>
+            {links.map((link) => (
+              <Found key={link.url} link={link} />
+            ))}
+          </ul>
+        </div>
+      )}
+      {hand_off && <Task handOff={hand_off} unfolded={unfolded} />}
+    </section>
+  );
+}
+
+function Found({ link: { url, title, state } }: { link: FoundLink }) {
+  const [, repository, number] =
+    /^https:\/\/github\.com\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)/.exec(url) ?? [];
+  const address = repository ? `${repository}#${number}` : url;
+  return (
+    <li>
+      <Link url={url}>
+        <bdi>{title ?? address}</bdi>
+      </Link>{" "}
+      {title && <small>{address}</small>} {state && <Tag>{capitalised(state)}</Tag>}
+    </li>
+  );
+}
+
+function Task({ handOff: { title, repo, prompt, at }, unfolded }: { handOff: HandOff; unfolded?: boolean }) {
+  const now = useNow();
+  return (
+    <div>
+      <header>
+        <h3>
+          Hand-off for {repo} · {moment(at, now)}
+        </h3>
+        <Button small icon={Copy} onClick={() => copy(prompt)}>
+          Copy task
+        </Button>
+      </header>
+      <p className={styles.title}>
+        <Wrench aria-hidden />
+        <strong dir="auto">{title}</strong>
+      </p>
+      <Fold title="The task" open={unfolded}>
+        <p dir="auto">{prompt}</p>
+      </Fold>
+    </div>
+  );
+}
