@@ -55,8 +55,7 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
   const size = row.cluster_size || row.members.length;
   const verb = verbOf(row, crewOn);
   const working = useWorking(row.key, row.work);
-  const draft =
-    row.stale_replies > 0 ? `Draft · ${count(row.stale_replies, "reply", "replies")} since` : "Draft";
+  const draft = row.stale_replies > 0 ? `Draft · ${row.stale_replies} new` : "Draft";
   const asOf = row.as_of ? `, counted to the archive’s end (${day(row.as_of, now)})` : "";
 
   return (
@@ -146,6 +145,7 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
           {detail.data && (
             <p>
               <bdi>{row.reason}</bdi> · {count(detail.data.reply_count, "reply", "replies")}
+              {row.stale_replies > 0 && `, ${row.stale_replies} after the draft`}
             </p>
           )}
         </div>
@@ -166,7 +166,9 @@ function Marks({ row: { hand_off, links, work } }: { row: RowData }) {
       {links.length > 0 && (
         <span className={styles.mark} title={links.map(({ title, url }) => title ?? url).join("\n")}>
           <Link2 aria-label="Links" />
-          {links.length}
+          <span data-told={(work?.job === "investigate" && work.state === "done") || undefined}>
+            {links.length}
+          </span>
         </span>
       )}
       {work && <WorkState work={work} />}

@@ -136,7 +136,7 @@ test("a row tells its stale replies, links, hand-off and result, and Ask lead na
         }),
       ]),
   });
-  await screen.findByText("Draft · 2 replies since");
+  await screen.findByText("Draft · 2 new");
   for (const title of ["Export hangs", "Hand-off: Fix", "gh is logged out"]) screen.getByTitle(title);
   await user.click(await button("Ask lead"));
   expect(requests("ask_lead")).toEqual([{ keys: ["a"] }]);

@@ -67,10 +67,10 @@ export function DetailPane({ itemKey, members, live }: Props) {
             </h2>
             <Verdict detail={detail} />
             <CrewActions detail={detail} />
-            <Findings findings={detail.findings} />
             <section className={styles.section} aria-label="Message">
               <Message post={detail.message} item={detail} />
             </section>
+            <Findings findings={detail.findings} />
             <Thread detail={detail} replies={replies} unseen={unseen} live={live} />
             <RestOfRow detail={detail} members={members} />
             {detail.repeats.length > 0 && <Repeats detail={detail} />}

@@ -137,7 +137,8 @@ export function CrewBanner({ agents: { state, line, problem, retry_at } }: { age
   useCommands({ retryCrew: () => retry.mutate() });
   const { message = "", hint = "" } = problem ?? {};
   // The other states' titles are the cause already.
-  const [first, details] = state === "failing" ? [message, hint] : [hint, message];
+  const [first, details] =
+    state === "failing" ? [message, hint] : [hint, message === `${line}.` ? "" : message];
   const gist = [first, retry_at && `Next try: ${moment(retry_at, now)}.`, "Built-in verdicts go on."];
   return (
     <ProblemBanner calm title={line} gist={gist.filter(Boolean).join(" ")} details={details}>
