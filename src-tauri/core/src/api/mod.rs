@@ -7,6 +7,7 @@ mod calls;
 mod crew;
 mod data;
 mod doctor;
+mod eval;
 mod memory;
 mod reading;
 mod runtimes;
