@@ -137,7 +137,7 @@ impl App {
     }
 }
 
-fn export_ts(index: usize) -> String {
+pub fn export_ts(index: usize) -> String {
     format!("{}.000100", 1_736_150_400 + index * 60)
 }
 

@@ -5,6 +5,7 @@ mod bad_input;
 mod config;
 mod data;
 mod engine;
+mod eval;
 mod harness;
 mod ledger;
 mod polling;

@@ -29,6 +29,11 @@ impl Output {
         to_stdout(text.as_bytes()).map(drop)
     }
 
+    /// The next words of a text whose end `result` prints.
+    pub fn piece(self, text: &str) -> Result<()> {
+        to_stdout(inert(text).as_bytes()).map(drop)
+    }
+
     pub fn error(self, error: &Error) {
         self.report("error", error);
     }

@@ -48,7 +48,7 @@ impl Cli {
     }
 
     /// As in the window, a row stands for all of its members.
-    async fn with_members(&self, keys: Vec<ItemKey>) -> Result<Vec<ItemKey>> {
+    pub(super) async fn with_members(&self, keys: Vec<ItemKey>) -> Result<Vec<ItemKey>> {
         let groups = self.radar.needs(Default::default()).await?.groups.into_iter();
         let rows = groups.flat_map(|group| group.rows).filter(|row| !row.members.is_empty());
         let mut members: HashMap<_, _> = rows.map(|row| (row.key, row.members)).collect();

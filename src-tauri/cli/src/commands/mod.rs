@@ -3,13 +3,17 @@
 mod act;
 #[cfg(debug_assertions)]
 mod bridge;
+mod chat;
 mod config;
+mod crew;
 mod data;
 mod engine;
+mod eval;
 mod fetch;
 mod health;
 mod preset;
 mod read;
+mod runs;
 mod send;
 mod workspaces;
 
@@ -24,13 +28,15 @@ use radar_core::{Code, Error, Radar, Result};
 use tokio_util::sync::CancellationToken;
 
 use crate::Exit;
-use crate::args::{Args, Command, Config, Workspaces};
+use crate::args::{Args, Chat, Command, Config, Workspaces};
 use crate::output::Output;
 
 /// Far above any setting or reply.
 const MAX_INPUT_BYTES: u64 = 1 << 20;
+const RUN_IT_AGAIN: &str = "Nothing stored is lost. Run it again.";
 
 /// What every command works with.
+#[derive(Clone)]
 struct Cli {
     radar: Radar,
     out: Output,
@@ -44,10 +50,21 @@ pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exi
     radar_core::api::start_logging(&home);
     let key = KeySource::from_env();
     let uses_keychain = matches!(key, KeySource::Keychain);
-    if let Command::Doctor = command {
+    let command = match command {
         // It must also work where the ledger does not open.
-        return health::doctor(home, key, WorkspaceRequest { workspace }, out, &stop).await;
-    }
+        Command::Doctor => {
+            return health::doctor(home, key, WorkspaceRequest { workspace }, out, &stop).await;
+        }
+        // These two must never wait for the keychain.
+        Command::Mcp => {
+            stop.run_until_cancelled(radar_core::mcp::serve(&home)).await.transpose()?;
+            return Ok(Exit::Done);
+        }
+        Command::Eval(eval) if eval.model_runtime().is_none() => {
+            return eval::run(eval.request(), out, &stop).await;
+        }
+        other => other,
+    };
     let radar = Radar::open(home, key)?;
     let cli = Cli { radar: radar.clone(), out, uses_keychain, workspace };
     let exit = match command {
@@ -58,7 +75,15 @@ pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exi
             let hint = "The reply may have been posted: look at the thread before you send again.";
             until(&stop, hint, cli.carry_out(command)).await
         }
-        _ => until(&stop, "Nothing stored is lost. Run it again.", cli.carry_out(command)).await,
+        Command::Eval(eval) => cli.eval_model(eval, &stop).await,
+        Command::Investigate { .. } | Command::AskLead { .. } | Command::Reanalyze { .. } => {
+            cli.ask_crew(command, &stop).await
+        }
+        Command::Chat(Chat { text, key, history: false, clear: false }) => {
+            cli.chat(text.join(" "), key, &stop).await
+        }
+        Command::Why { key } => cli.chat(String::new(), Some(key), &stop).await,
+        _ => until(&stop, RUN_IT_AGAIN, cli.carry_out(command)).await,
     };
     radar.close().await;
     exit
@@ -91,6 +116,10 @@ impl Cli {
             Command::Poll => return self.poll().await,
             Command::Status => return self.status().await,
             Command::Purge(purge) => return self.purge(purge).await,
+            Command::Crew { action } => return self.crew(action).await,
+            Command::Chat(Chat { clear: true, .. }) => self.clear_chat().await,
+            Command::Chat(_) => self.chat_history().await,
+            Command::Memory { action } => self.memory(action).await,
             Command::Needs => self.needs().await,
             Command::Items { filters, limit, csv } => {
                 self.items(filters.filter(String::new(), self.workspace.clone()), limit, csv).await

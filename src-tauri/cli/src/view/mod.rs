@@ -1,6 +1,8 @@
 //! Results as readable text.
 
+mod crew;
 mod data;
+mod eval;
 mod status;
 
 use chrono::{Local, TimeDelta};
@@ -13,7 +15,11 @@ use radar_core::slack::Preset;
 use radar_core::time::Time;
 use serde_json::Value;
 
+pub use crew::{
+    answer, chat, crew, doing, memories, memory, results, run, runs, runtime_check, spend, words,
+};
 pub use data::{purge, saved};
+pub use eval::eval;
 pub use status::{skipped, source, state, status, title};
 
 /// An empty Board means little unless `overview` says that the channels were read.
@@ -86,6 +92,8 @@ pub fn detail(detail: &Detail, overview: &Overview) -> String {
     let labelled = [
         ("On the Board", &detail.board_reason),
         ("Looks resolved", &item.resolved_reason),
+        ("Crew", &detail.work.as_ref().map(|work| work.text.clone())),
+        ("Withheld", &detail.withheld.then(|| "its channel is never sent to a model".into())),
         ("In Slack", &item.permalink),
     ];
     for (label, text) in labelled {
@@ -102,9 +110,7 @@ pub fn detail(detail: &Detail, overview: &Overview) -> String {
     if let Some(sending) = &detail.last_send {
         lines.push(format!("Last send, {}: {}.", local(sending.at), sending.state));
     }
-    if !detail.draft.is_empty() {
-        lines.push(format!("\nDraft\n{}", indented(&detail.draft)));
-    }
+    lines.extend(crew::additions(detail));
     lines.join("\n")
 }
 

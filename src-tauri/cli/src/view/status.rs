@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use radar_core::api::{ConnectionStatus, Coverage, Gap, Overview, State};
+use radar_core::api::{ConnectionStatus, Coverage, CrewState, Gap, Overview, State};
 use radar_core::slack::Ability;
 use radar_core::time::Time;
 
-use super::{age, count, has_several, local, one_line, place};
+use super::{age, count, crew, has_several, local, one_line, place};
 
 pub fn status(overview: &Overview, engine_running: bool) -> String {
     let mut lines = vec![overview.line.clone()];
@@ -30,11 +30,10 @@ pub fn status(overview: &Overview, engine_running: bool) -> String {
         lines.extend(overview.coverage.iter().map(|it| channel(it, has_several(overview))));
     }
     lines.push("\nCrew".into());
-    for member in &overview.crew {
-        let last = member.last_run.as_ref().map(|run| format!(" · last run: {run}"));
-        let doing = format!("{}{}", member.doing, last.unwrap_or_default());
-        lines.push(format!("  {}: {}", member.name, one_line(&doing)));
+    if overview.agents.state != CrewState::NotSetUp {
+        lines.extend(crew::standing(&overview.agents).iter().map(|line| format!("  {line}")));
     }
+    lines.extend(overview.crew.iter().map(crew::member));
     lines.join("\n")
 }
 
@@ -119,6 +118,6 @@ pub fn state(state: State) -> String {
     }
 }
 
-fn fact(label: &str, text: &str) -> String {
+pub(super) fn fact(label: &str, text: &str) -> String {
     format!("{label:<12} {}", one_line(text))
 }

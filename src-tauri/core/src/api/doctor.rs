@@ -4,11 +4,11 @@ use super::setup::peek;
 use super::*;
 use crate::error::{Code, Error};
 use crate::phrase::in_workspace;
-use crate::poll;
-use crate::settings::{Connection, Settings};
+use crate::settings::{Connection, RuntimeKind, Settings};
+use crate::{github, llm, poll};
 
 impl Radar {
-    /// Checks the files, the vault, the source and each channel. Works where `open` fails.
+    /// Checks the files, the vault, the source, each channel and the crew. Works where `open` fails.
     pub async fn doctor(home: Home, key: KeySource, request: WorkspaceRequest) -> Vec<Check> {
         let folder = home.path().display().to_string();
         let radar = match Self::open(home, key) {
@@ -19,6 +19,9 @@ impl Radar {
         let mut checks = vec![check("Ledger", sound.map(|()| format!("Sound, in {folder}.")))];
         if let Err(error) = radar.check_slack(request, &mut checks).await {
             checks.push(check("Slack", Err(error)));
+        }
+        if let Err(error) = radar.check_crew(&mut checks).await {
+            checks.push(check("Crew", Err(error)));
         }
         radar.close().await;
         checks
@@ -44,6 +47,29 @@ impl Radar {
             (false, false) => "Not running; open the app, or use `slack-radar run`.",
         };
         checks.push(check("Polling", Ok(engine.into())));
+        Ok(())
+    }
+
+    /// Only what is set up, and with no model call.
+    async fn check_crew(&self, checks: &mut Vec<Check>) -> Result<()> {
+        let crew = self.engine.keeper.shown().await.settings.crew;
+        if crew.runtime == RuntimeKind::None {
+            return Ok(());
+        }
+        let places: Vec<_> = llm::destinations(&crew).into_iter().map(|it| it.text).collect();
+        let runtime = llm::runtime(&crew, self.engine.home.path()).map(|_| {
+            let places = places.join(", or else to ");
+            format!("Slack's text goes to {places}. `slack-radar crew test` tries the model.")
+        });
+        checks.push(check("Runtime", runtime));
+        if crew.runtime == RuntimeKind::Claude {
+            checks.push(check("Claude Code", program(llm::claude::inspect(&crew).await)));
+        }
+        if !crew.repositories.is_empty() || crew.gh_command.is_some() {
+            checks.push(check("gh", program(github::inspect(&crew).await)));
+        }
+        let CrewStatus { line, problem, .. } = self.overview().await?.agents;
+        checks.push(check("Crew", problem.map_or(Ok(format!("{line}.")), Err)));
         Ok(())
     }
 
@@ -92,6 +118,12 @@ impl Radar {
         }
         Ok(())
     }
+}
+
+fn program(found: Program) -> Result<String> {
+    let facts = [("Version", found.version), ("at", found.path), ("with", found.credential)];
+    let facts = facts.into_iter().filter_map(|(word, fact)| Some(format!("{word} {}", fact?)));
+    found.problem.map_or(Ok(facts.collect::<Vec<_>>().join(", ") + "."), Err)
 }
 
 fn owner(status: &ConnectionStatus) -> Result<String> {

@@ -1,5 +1,7 @@
 //! The commands and flags. Their comments are the text of `--help`.
 
+mod crew;
+
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -10,6 +12,8 @@ use radar_core::api::{ExportFormat, Filter};
 use radar_core::item::{Category, Priority, Status};
 use radar_core::key::ItemKey;
 use radar_core::time::Time;
+
+pub use self::crew::{Chat, Crew, Eval, Memory};
 
 const AFTER_HELP: &str = "\
 A KEY is an item's key, such as C0123ABCD:1734193354.561659, or a Slack link to the message.
@@ -126,6 +130,47 @@ pub enum Command {
         #[arg(long)]
         deliver: bool,
     },
+    /// Show the crew, switch it, or have it work
+    Crew {
+        #[command(subcommand)]
+        action: Option<Crew>,
+    },
+    /// Have the Investigator look for issues and pull requests that match items
+    Investigate {
+        #[command(flatten)]
+        keys: Keys,
+        /// owner/name or a link; by default those set for the items' channels
+        #[arg(long)]
+        repo: Vec<String>,
+    },
+    /// Have the Lead draft a reply, write a hand-off or close an item
+    AskLead {
+        /// Items' keys or Slack links; by default the five oldest that wait
+        #[arg(value_name = "KEY")]
+        keys: Vec<ItemKey>,
+    },
+    /// Have the Lead rewrite its drafts
+    Reanalyze {
+        /// Items' keys or Slack links; by default up to twenty whose drafts are stale
+        #[arg(value_name = "KEY")]
+        keys: Vec<ItemKey>,
+    },
+    /// Ask the Lead a question
+    Chat(Chat),
+    /// Ask the Lead why an item stands where it does
+    Why {
+        /// An item's key or Slack link
+        key: ItemKey,
+    },
+    /// List or change what the Lead remembers
+    Memory {
+        #[command(subcommand)]
+        action: Option<Memory>,
+    },
+    /// Score built-in triage, or the crew's model, on labelled messages
+    Eval(Eval),
+    /// Serve the ledger to an MCP client over standard input and output
+    Mcp,
     /// List the channels that can be watched
     Channels,
     /// Give up on the messages that are missing from a channel
