@@ -206,7 +206,7 @@ pub(super) async fn peek(slack: &dyn SlackRead, channel: ChannelId, now: Time) -
 }
 
 fn apply(settings: &mut Settings, workspace: &str, request: &ChangeSettingsRequest) -> Result<()> {
-    request.values.iter().try_for_each(|(key, typed)| settings.set_in(workspace, key, typed))
+    settings.change(workspace, &request.values)
 }
 
 fn seen_from(settings: &Settings, name: &str) -> Settings {
@@ -235,12 +235,8 @@ fn take_effect(
 
     let (old, new) = (before.to_stored(), after.to_stored());
     for (setting, earlier) in after.list().into_iter().zip(before.list()) {
-        let changed = if setting.secret {
-            old.get(&setting.key) != new.get(&setting.key)
-        } else {
-            setting != earlier
-        };
-        if !changed {
+        let secret_changed = setting.secret && old.get(&setting.key) != new.get(&setting.key);
+        if setting == earlier && !secret_changed {
             continue;
         }
         // A schedule counts from when it begins to apply, not from the last digest of another.
@@ -274,7 +270,11 @@ fn describe(setting: &Setting, settings: &Settings) -> String {
             "Now watching {}.",
             counted(settings.connection.channels.len() as u32, "channel")
         ),
+        ("model_api_key", _) if settings.crew.key_set_aside().is_some() => {
+            format!("Set {key} aside, as it was given for another host.")
+        }
         (_, value) if value == "" => format!("Cleared {key}."),
+        _ if key.starts_with("prompt_") => format!("Changed {key}."),
         // Arguments often carry a credential.
         _ if setting.secret || key == "slack_mcp_args" || key == "slack_mcp_url" => {
             format!("Changed {key}.")

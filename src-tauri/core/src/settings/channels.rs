@@ -30,7 +30,7 @@ impl ChannelRef {
         }
     }
 
-    fn parse(entry: &str) -> Parsed<Self> {
+    pub(super) fn parse(entry: &str) -> Parsed<Self> {
         let id = |id: &str| Self::Id(ChannelId::new(id.to_uppercase()));
         let markup = entry.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
         let entry = markup.and_then(|inner| inner.split('|').next()).unwrap_or(entry);
@@ -116,7 +116,7 @@ pub(super) fn spelled(channels: &[ChannelRef]) -> Value {
 }
 
 /// A spelling that reads back as the same channel, also for an id that could pass for a name.
-fn spell(channel: &ChannelRef) -> String {
+pub(super) fn spell(channel: &ChannelRef) -> String {
     let plain = channel.to_string();
     if ChannelRef::parse(&plain).as_ref() == Ok(channel) { plain } else { format!("<#{plain}>") }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use secrecy::SecretString;
 
-use super::ChannelRef;
+use super::model_key::GivenKey;
+use super::{ChannelRef, Model};
 use crate::item::words;
 use crate::key::ChannelId;
 use crate::repository::Repository;
@@ -16,6 +17,8 @@ pub struct Crew {
     /// The Crew switch.
     pub enabled: bool,
     pub model: Model,
+    /// The key as it was given. Use `model.api_key`, which holds it only for its own host.
+    pub given_key: GivenKey,
     /// Tried in this order where `model` fails. For the `api` runtime.
     pub fallbacks: Vec<Model>,
     pub claude_command: Option<String>,
@@ -32,13 +35,6 @@ pub struct Crew {
     pub prompt_watcher: String,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Model {
-    pub name: Option<String>,
-    pub api_url: Option<String>,
-    pub api_key: Option<SecretString>,
-}
-
 words!(RuntimeKind { None = "none", Claude = "claude", Api = "api" });
 
 impl Default for Crew {
@@ -47,6 +43,7 @@ impl Default for Crew {
             runtime: RuntimeKind::None,
             enabled: false,
             model: Model::default(),
+            given_key: GivenKey::default(),
             fallbacks: Vec::new(),
             claude_command: None,
             claude_env: BTreeMap::new(),

@@ -1,12 +1,16 @@
 //! The table of settings: each one's name, meaning, and way in and out.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use super::clock::{QuietHours, Schedule};
+use super::crew_keys::CREW_KEYS;
 use super::typed::{self, Parsed, Unit, optional};
 use super::{DigestDestination, NoticeKind, Settings, channels, source};
 use crate::error::{Code, Error, Result};
 
+#[derive(Clone, Copy)]
 pub(super) struct Key {
     pub name: &'static str,
     pub means: &'static str,
@@ -19,6 +23,8 @@ pub(super) struct Key {
     /// What the owner sees of a secret.
     pub masked: Option<fn(&Settings) -> Value>,
     pub empty_is_none: bool,
+    /// Kept as typed, with its quotes and spaces.
+    pub is_prose: bool,
     /// Each workspace has its own.
     pub of_workspace: bool,
 }
@@ -71,16 +77,21 @@ macro_rules! key {
             },
             masked: key!(@or None $(, Some($masked))?),
             empty_is_none: key!(@or false $(, $none)?),
+            is_prose: false,
             of_workspace: key!(@of_workspace $($field)+),
         }
     };
-    (@of_workspace $connection:ident $field:ident) => { true };
-    (@of_workspace $field:ident) => { false };
+    (@of_workspace connection $field:ident) => { true };
+    (@of_workspace $($field:ident)+) => { false };
     (@or $default:expr) => { $default };
     (@or $default:expr, $given:expr) => { $given };
 }
 
-pub(super) static KEYS: &[Key] = &[
+pub(super) use key;
+
+pub(super) static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| [RADAR_KEYS, CREW_KEYS].concat());
+
+const RADAR_KEYS: &[Key] = &[
     key!(
         "slack_token",
         "Your Slack token. Where one is set, it is the source.",
@@ -297,11 +308,11 @@ pub(super) static KEYS: &[Key] = &[
     ),
 ];
 
-fn plain(value: &impl serde::Serialize) -> Value {
+pub(super) fn plain(value: &impl serde::Serialize) -> Value {
     json!(value)
 }
 
-fn text(value: &Option<impl ToString>) -> Value {
+pub(super) fn text(value: &Option<impl ToString>) -> Value {
     value.as_ref().map(ToString::to_string).unwrap_or_default().into()
 }
 

@@ -3,7 +3,13 @@
 mod channels;
 mod clock;
 mod crew;
+mod crew_keys;
+#[cfg(test)]
+mod crew_tests;
+mod fallbacks;
 mod keys;
+mod model;
+mod model_key;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -21,8 +27,10 @@ use ts_rs::TS;
 pub use self::channels::ChannelRef;
 pub use self::clock::time_of_day;
 use self::clock::{QuietHours, Schedule};
-pub use self::crew::{Crew, Model, RuntimeKind};
+pub use self::crew::{Crew, RuntimeKind};
 use self::keys::{KEYS, Key};
+pub use self::model::{Endpoint, Model, Price, Provider};
+use self::model_key::GivenKey;
 pub use self::typed::span;
 pub use self::workspaces::DEFAULT_WORKSPACE;
 use crate::error::{Code, Error, Result};
@@ -168,7 +176,7 @@ impl Settings {
         if typed.len() > MAX_VALUE_BYTES {
             return Err(refused("the value is longer than 64 KB"));
         }
-        let typed = typed::bare(typed);
+        let (whole, typed) = (typed.trim_start_matches('\u{feff}'), typed::bare(typed));
         if !key.is_secret() && source::is_slack_credential(typed) {
             return Err(refused("that is a Slack credential, which this setting would show"));
         }
@@ -182,10 +190,12 @@ impl Settings {
             (key.set)(self, &default).map_err(|cause| refused(&cause))?;
             self.chosen.remove(key.name);
         } else {
+            let typed = if key.is_prose { whole } else { typed };
             (key.set)(self, typed).map_err(|cause| refused(&cause))?;
             self.chosen.insert(key.name);
         }
         self.foreign.0.remove(key.name);
+        self.crew.settle_key();
         Ok(())
     }
 
@@ -226,12 +236,13 @@ impl Settings {
     pub(crate) fn to_stored(&self) -> Map<String, Value> {
         let defaults = Self::default();
         let mut stored = self.foreign.0.clone();
-        for key in KEYS {
+        for key in KEYS.iter() {
             let value = (key.get)(self);
             if self.chosen.contains(key.name) || value != (key.get)(&defaults) {
                 stored.insert(key.name.into(), value);
             }
         }
+        self.crew.given_key.store_host(&mut stored);
         self.store_others(&mut stored);
         stored
     }
@@ -239,6 +250,7 @@ impl Settings {
     pub(crate) fn from_stored(mut stored: Map<String, Value>) -> Self {
         let mut settings = Self::default();
         settings.load_others(&mut stored);
+        let key_host = GivenKey::take_host(&mut stored);
         for (key, value) in stored {
             let known = KEYS.iter().find(|known| known.name == key);
             match known.filter(|known| (known.set)(&mut settings, &as_typed(&value)).is_ok()) {
@@ -251,6 +263,7 @@ impl Settings {
                 }
             }
         }
+        settings.crew.restore_key(key_host);
         settings
     }
 }

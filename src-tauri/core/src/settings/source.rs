@@ -11,7 +11,7 @@ use url::{Host, Url};
 use super::typed::{Parsed, bare, quoted};
 
 /// Stands in for a secret. Set back, it leaves the secret as it is.
-const MASK: &str = "********";
+pub(super) const MASK: &str = "********";
 
 type Environment = BTreeMap<String, SecretString>;
 
@@ -45,7 +45,7 @@ pub(super) fn secret(
         return Err("the mask is still in it".into());
     }
     if secret.is_empty() || !secret.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err("it has a space, a line break or a character that Slack never uses".into());
+        return Err("it has a space, a line break or a character that no key has".into());
     }
     Ok(Some(secret.into()))
 }
@@ -85,7 +85,7 @@ pub(super) fn cookie(text: &str) -> Parsed<&str> {
     }
 }
 
-fn without_label<'a>(text: &'a str, label: &str) -> &'a str {
+pub(super) fn without_label<'a>(text: &'a str, label: &str) -> &'a str {
     match text.split_at_checked(label.len()) {
         Some((start, rest)) if start.eq_ignore_ascii_case(label) => bare(rest),
         _ => text,
@@ -103,7 +103,7 @@ pub(super) fn url(text: &str) -> Parsed<Url> {
     Ok(url)
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub(super) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -250,7 +250,7 @@ fn spell_environment(environment: &Environment, show: fn(&SecretString) -> &str)
     object.to_string().into()
 }
 
-fn scalar(value: &Value, what: &str) -> Parsed<String> {
+pub(super) fn scalar(value: &Value, what: &str) -> Parsed<String> {
     match value {
         Value::String(text) if !text.contains('\0') => Ok(text.clone()),
         Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
@@ -259,6 +259,6 @@ fn scalar(value: &Value, what: &str) -> Parsed<String> {
 }
 
 /// Gives the place and not serde's message, which may quote the value.
-fn not_json(kind: &str, error: serde_json::Error) -> String {
+pub(super) fn not_json(kind: &str, error: serde_json::Error) -> String {
     format!("that is not a JSON {kind} (line {}, column {})", error.line(), error.column().max(1))
 }

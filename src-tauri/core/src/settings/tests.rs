@@ -84,6 +84,31 @@ fn accepted() -> Vec<(&'static str, Value, Vec<&'static str>)> {
             vec![r#"["--tools", "a,b", 3]"#, "--tools a,b 3", "--tools, a,b, 3"],
         ),
         ("slack_mcp_args", json!(["-y", "server"]), vec!["-y,server", "-y\r\nserver\r\n"]),
+        ("crew_runtime", json!("claude"), vec!["Claude", "Claude Code"]),
+        ("crew_runtime", json!("none"), vec!["off", ""]),
+        ("model", json!("hf.co/Qwen/Qwen3-8B:Q4_K_M"), vec!["`hf.co/Qwen/Qwen3-8B:Q4_K_M`\n"]),
+        ("model_provider", json!("openrouter"), vec!["OpenRouter", "open router"]),
+        ("model_provider", json!("compatible"), vec!["OpenAI-compatible"]),
+        ("model_tools", json!("no"), vec!["False", "no"]),
+        ("model_price", json!("0.15/0.6"), vec!["0.15/0.60", "$0.15 / $0.60", "0,15/0,6"]),
+        ("model_price", json!("0/0"), vec!["Free", "0"]),
+        (
+            "model_api_url",
+            json!("http://192.168.1.9:1234/v1"),
+            vec!["192.168.1.9:1234/v1/", "http://192.168.1.9:1234/v1/chat/completions"],
+        ),
+        ("crew_daily_cap_usd", json!(2.5), vec!["$2.50", "2,50", "2.5 USD", "2,50 $"]),
+        ("crew_daily_cap_usd", json!(5), vec!["5", ""]),
+        (
+            "repositories",
+            json!(["acme/api", "#web=acme/site", "<#CHELP>=acme/docs"]),
+            vec![
+                "acme/api, #web=acme/site, <#CHELP|help>=acme/docs",
+                "https://github.com/Acme/API\r\nWeb = acme/site;\r\n<#CHELP>: acme/docs acme/api",
+            ],
+        ),
+        ("no_model_channels", json!(["#hr", "C0123ABCD"]), vec!["HR; C0123ABCD"]),
+        ("prompt_lead", json!(" \"Be brief.\"\n"), vec!["\u{feff} \"Be brief.\"\n"]),
     ]
 }
 
@@ -150,6 +175,17 @@ fn a_refusal_names_its_cause_and_changes_nothing() {
         ("slack_mcp_args", "[\"a\",", "not a JSON list"),
         ("slack_mcp_args", "--name \"a b\"", "where each argument ends"),
         ("slack_token", "********", "mask"),
+        ("model", "Claude Sonnet", "not a model's id"),
+        ("model_api_url", "http://models.example/v1", "https"),
+        ("model_api_url", "http://10.0.0.1.example/v1", "https"),
+        ("model_price", "3", "not two prices"),
+        ("model_price", "-3/15", "too little"),
+        ("crew_daily_cap_usd", "5€", "not a number"),
+        ("repositories", "#web", "not a repository"),
+        ("repositories", "acme/api <#C0123ABCD>", "has no repository"),
+        ("model_fallbacks", r#"[{"model": "llama3"}]"#, "who serves it"),
+        ("model_fallbacks", r#"[{"model": "gpt-5", "key": "1"}]"#, "entry 1, \"key\""),
+        ("model_fallbacks", r#"[{"provider": "openai"}]"#, "no model is named"),
     ] {
         let mut settings = Settings::default();
         let error = settings.set(key, typed).expect_err(typed);
@@ -175,6 +211,10 @@ fn a_refusal_never_echoes_a_secret() {
         ("slack_mcp_command", "server --token hush"),
         ("channels", "#general xoxp-hush"),
         ("slack_login", "xoxp-hush"),
+        ("model", "sk-hush"),
+        ("model_api_key", "xoxp-hush"),
+        ("model_fallbacks", r#"[{"model": "gpt-5", "api_key": "hush hush"}]"#),
+        ("model_fallbacks", r#"["hush"]"#),
     ] {
         let error = Settings::default().set(key, typed).expect_err(typed);
         assert!(!error.to_string().contains("hush"), "{error}");
@@ -214,7 +254,7 @@ fn an_unknown_key_suggests_the_nearest() {
 
 #[test]
 fn only_what_was_set_is_stored_and_another_versions_keys_are_kept() {
-    let stored = json!({"model_api_key": "hush", "recheck_days": 90, "backfill_hours": 1});
+    let stored = json!({"pager_key": "hush", "recheck_days": 90, "backfill_hours": 1});
     let mut settings = Settings::from_stored(stored.as_object().unwrap().clone());
     assert_eq!(settings.recheck_days, 7);
     assert!(!format!("{settings:?}").contains("hush"));
@@ -224,7 +264,7 @@ fn only_what_was_set_is_stored_and_another_versions_keys_are_kept() {
     settings.paused = true;
     assert_eq!(
         Value::Object(settings.to_stored()),
-        json!({"model_api_key": "hush", "recheck_days": 90, "poll_interval_secs": 300, "paused": true})
+        json!({"pager_key": "hush", "recheck_days": 90, "poll_interval_secs": 300, "paused": true})
     );
 }
 

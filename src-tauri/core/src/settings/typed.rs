@@ -137,6 +137,16 @@ pub(super) fn hours(text: &str) -> Parsed<TimeDelta> {
     Ok(TimeDelta::seconds((hours * Unit::HOURS.seconds).round() as i64))
 }
 
+/// Up to 1,000, with or without the currency's sign.
+pub(super) fn dollars(text: &str) -> Parsed<f64> {
+    let number = ["us$", "usd", "dollars", "dollar", "$"]
+        .iter()
+        .fold(text.to_lowercase(), |text, sign| text.replace(sign, ""));
+    let dollars = amount(number.trim(), None)?;
+    check_range(text, dollars, 0, 1000)?;
+    Ok(dollars.abs())
+}
+
 pub(super) fn in_hours(span: &TimeDelta) -> Value {
     if span.num_seconds() % 3600 == 0 {
         return span.num_hours().into();
