@@ -13,13 +13,14 @@ import {
 } from "lucide-react";
 import { Fragment } from "react";
 import { call } from "../api/client";
-import type { Activity as Entry } from "../api/generated";
+import type { Activity as Entry, Overview } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Empty, Failed } from "../parts/notes";
 import { Page } from "../parts/Page";
 import { clock, day, inFull, useNow } from "../parts/time";
 import { capitalised } from "../parts/words";
 import { follow } from "../shell/place";
+import { RunList } from "../team/Runs";
 import styles from "./Activity.module.css";
 
 const PAGE = 100;
@@ -34,7 +35,8 @@ const icons = {
   settings: Settings2,
 };
 
-export function Activity() {
+export function Activity({ overview }: { overview: Overview }) {
+  const { active } = overview.agents;
   const now = useNow();
   const log = useInfiniteQuery({
     queryKey: ["activity"],
@@ -46,12 +48,12 @@ export function Activity() {
   if (log.error) return <Failed problem={log.error} retry={log.refetch} />;
   const entries = log.data?.pages.flat();
   if (!entries) return null;
-  if (entries.length === 0) {
+  if (entries.length === 0 && active.length === 0) {
     return (
       <Empty
         icon={ScrollText}
         title="Nothing has happened yet"
-        text="Polls, sends, digests and changes are logged here."
+        text="Polls, sends, digests, the crew’s runs and changes are logged here."
       />
     );
   }
@@ -59,6 +61,12 @@ export function Activity() {
   const days = entries.map(({ at }) => day(at, now));
   return (
     <Page title="Activity">
+      {active.length > 0 && (
+        <section aria-label="Under way">
+          <h2 className={styles.day}>Under way</h2>
+          <RunList runs={active} coverage={overview.coverage} />
+        </section>
+      )}
       {entries.map((entry, index) => (
         <Fragment key={entry.id}>
           {days[index] !== days[index - 1] && (

@@ -60,6 +60,7 @@ const table = {
   team: { title: "Team", group: "Go to", keys: ["g>t"] },
   activity: { title: "Activity", group: "Go to", keys: ["g>a"] },
   settings: { title: "Settings", group: "Go to", keys: ["g>s"] },
+  crewSettings: { title: "The crew’s settings", group: "Go to", keys: ["g>c"] },
   digest: { title: "Full digest", group: "Go to", keys: ["g>d"] },
   search: { title: "Search the Ledger", group: "Radar", keys: ["/"] },
   poll: { title: "Poll now", group: "Radar", keys: ["p"] },

@@ -5,6 +5,7 @@ import { Fold } from "../parts/Fold";
 import { Problem } from "../parts/notes";
 import { capitalised } from "../parts/words";
 import { ownConnections, titleOf } from "../shell/workspaces";
+import { CREW_KEYS } from "./crew/Crew";
 import { TextField } from "./fields";
 import styles from "./Settings.module.css";
 
@@ -28,6 +29,7 @@ const ELSEWHERE = [
   "slack_mcp_url",
   "slack_mcp_key",
   "slacrawl_db",
+  ...CREW_KEYS,
 ];
 const OF_WORKSPACE = ["workspace_url", "slack_user_id", "slack_login"];
 

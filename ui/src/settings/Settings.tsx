@@ -8,6 +8,7 @@ import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
 import { lacks, ownConnections, titleOf } from "../shell/workspaces";
 import { Advanced } from "./Advanced";
+import { Crew } from "./crew/Crew";
 import { DigestField } from "./DigestField";
 import { ChoiceField, Field, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
@@ -43,6 +44,7 @@ export function Settings({ overview }: { overview: Overview }) {
         <Problem problem={error} retry={refetch} />
       </div>
       {settings && <Basics settings={settings} overview={overview} />}
+      {settings && <Crew settings={settings} overview={overview} />}
       {settings && !overview.sample && <YourData settings={settings} overview={overview} />}
       {settings && (
         <div className={styles.rest}>

@@ -1,8 +1,16 @@
 import { Check } from "lucide-react";
-import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import {
+  type ChangeEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from "react";
 import type { RadarError, Setting } from "../api/generated";
 import { useChangeSettings } from "../api/queries";
-import { Input, Select } from "../parts/inputs";
+import { Input, Lines, Select } from "../parts/inputs";
 import { Problem } from "../parts/notes";
 import { useMounted } from "../parts/useMounted";
 import { toastProblem } from "../shell/toast";
@@ -61,7 +69,35 @@ export function useSetting(setting: Setting, workspace?: string) {
 
 type Props = { setting: Setting; label: string; help?: ReactNode; workspace?: string };
 
+type Control = HTMLInputElement | HTMLTextAreaElement;
+
 /** Saves on Enter and on leaving. A refused value stays in the field, to be mended. */
+export function useTyping({ value, save, outcome, reset }: ReturnType<typeof useSetting>) {
+  const [typed, setTyped] = useState<string>();
+  function commit() {
+    if (typed === undefined || typed === value) return;
+    save(typed, () => setTyped((now) => (now === typed ? undefined : now)));
+  }
+  const control = {
+    "aria-invalid": outcome.problem !== null,
+    value: typed ?? value,
+    onChange(event: ChangeEvent<Control>) {
+      setTyped(event.target.value);
+      reset();
+    },
+    onBlur: commit,
+    onKeyDown(event: KeyboardEvent<Control>) {
+      if (event.key === "Enter" && event.target instanceof HTMLInputElement) commit();
+      if (event.key !== "Escape" || typed === undefined) return;
+      // This Esc only drops what was typed: leaving the field too would save it.
+      event.preventDefault();
+      setTyped(undefined);
+      reset();
+    },
+  };
+  return { control, isTyped: typed !== undefined };
+}
+
 export function TextField({
   setting,
   label,
@@ -69,38 +105,31 @@ export function TextField({
   example,
   workspace,
 }: Props & { example?: string }) {
-  const { value, save, outcome, reset } = useSetting(setting, workspace);
-  const [typed, setTyped] = useState<string>();
+  const state = useSetting(setting, workspace);
+  const { control, isTyped } = useTyping(state);
   const helpId = useId();
-  function commit() {
-    if (typed === undefined || typed === value) return;
-    save(typed, () => setTyped((now) => (now === typed ? undefined : now)));
-  }
   return (
-    <Field label={label} help={<span id={helpId}>{help}</span>} {...outcome}>
+    <Field label={label} help={<span id={helpId}>{help}</span>} {...state.outcome}>
       <Input
         name={setting.key}
         aria-label={label}
         aria-describedby={helpId}
-        aria-invalid={outcome.problem !== null}
-        type={setting.secret && typed !== undefined ? "password" : "text"}
+        type={setting.secret && isTyped ? "password" : "text"}
         placeholder={example ?? (asTyped({ value: setting.default }) || "Not set")}
-        value={typed ?? value}
         onFocus={(event) => setting.secret && event.target.select()}
-        onChange={(event) => {
-          setTyped(event.target.value);
-          reset();
-        }}
-        onBlur={commit}
-        onKeyDown={(event) => {
-          if (event.key === "Enter") commit();
-          if (event.key !== "Escape" || typed === undefined) return;
-          // This Esc only drops what was typed: leaving the field too would save it.
-          event.preventDefault();
-          setTyped(undefined);
-          reset();
-        }}
+        {...control}
       />
+    </Field>
+  );
+}
+
+/** For a text of several lines, in which Enter begins a line. */
+export function LinesField({ setting, label, help, example }: Props & { example: string }) {
+  const state = useSetting(setting);
+  const { control } = useTyping(state);
+  return (
+    <Field label={label} help={help} {...state.outcome}>
+      <Lines name={setting.key} aria-label={label} dir="auto" rows={3} placeholder={example} {...control} />
     </Field>
   );
 }

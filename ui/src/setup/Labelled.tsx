@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input, Lines } from "../parts/inputs";
+import { Input, Lines, Select } from "../parts/inputs";
 import styles from "./Setup.module.css";
 
 type Words = { label: string; help?: ReactNode };
@@ -10,6 +10,10 @@ export function Labelled({ label, help, ...rest }: ComponentProps<"input"> & Wor
 
 export function LabelledLines({ label, help, ...rest }: ComponentProps<"textarea"> & Words) {
   return <Frame {...{ label, help }} control={(naming) => <Lines {...naming} {...rest} />} />;
+}
+
+export function LabelledSelect({ label, help, ...rest }: ComponentProps<typeof Select<string>> & Words) {
+  return <Frame {...{ label, help }} control={(naming) => <Select {...naming} {...rest} />} />;
 }
 
 function Frame({ label, help, control }: Words & { control: (naming: object) => ReactNode }) {

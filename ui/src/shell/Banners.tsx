@@ -8,7 +8,7 @@ import { Button } from "../parts/Button";
 import { Hint } from "../parts/notes";
 import { lag, moment, useNow } from "../parts/time";
 import { retryCrew } from "./crew";
-import { goTo, setUp, showCoverage } from "./place";
+import { setUp, showCoverage, showCrewSettings } from "./place";
 import { asking, pollWorkspace } from "./polling";
 import { leaveSample } from "./sample";
 import styles from "./shell.module.css";
@@ -142,7 +142,7 @@ export function CrewBanner({ agents: { state, line, problem, retry_at } }: { age
   const gist = [first, retry_at && `Next try: ${moment(retry_at, now)}.`, "Built-in verdicts go on."];
   return (
     <ProblemBanner calm title={line} gist={gist.filter(Boolean).join(" ")} details={details}>
-      <Button small onClick={() => goTo("settings")}>
+      <Button small onClick={showCrewSettings}>
         Open Settings
       </Button>
       <Button small busy={retry.isPending} onClick={() => retry.mutate()}>

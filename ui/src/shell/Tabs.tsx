@@ -15,7 +15,7 @@ import { Team } from "../team/Team";
 import { Banners, CrewBanner, WorkspaceBanners } from "./Banners";
 import { hasCrew, isCrewOn } from "./crew";
 import { Header } from "./Header";
-import { closeDialog, goTo, move, place, type SetupStep, setUp } from "./place";
+import { closeDialog, goTo, move, place, type SetupStep, setUp, showCrewSettings } from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
 import styles from "./shell.module.css";
 import { ownConnections } from "./workspaces";
@@ -40,6 +40,7 @@ export function Tabs({ overview }: { overview: Overview }) {
     team: () => goTo("team"),
     activity: () => goTo("activity"),
     settings: () => goTo("settings"),
+    crewSettings: showCrewSettings,
     digest: () => place.set({ tab: "board", dialog: "digest" }),
     search: () => place.set({ tab: "ledger", focus: "search" }),
     undo: undoable.useValue().length > 0 && undo,

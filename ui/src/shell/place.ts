@@ -10,8 +10,8 @@ type Place = {
   tab: Tab;
   /** The item whose detail is open. */
   item?: ItemKey;
-  /** A field that is to take the focus once it is there, or the Lead's answer, which is to come into view. */
-  focus?: "reply" | "search" | "question" | "answer";
+  /** A field that is to take the focus once it is there, or a part that is to come into view. */
+  focus?: "reply" | "search" | "question" | "answer" | "crew";
   dialog?: "palette" | "help" | "digest" | "coverage";
   /** Covers the tabs. It is kept here because `first_run` turns false halfway through. */
   setup?: SetupStep;
@@ -26,6 +26,7 @@ export const goTo = (tab: Tab) => place.set({ tab });
 export const openItem = (item: ItemKey, focus?: "reply") => move({ item, focus, dialog: undefined });
 export const closeItem = () => move({ item: undefined, focus: undefined });
 export const closeDialog = () => move({ dialog: undefined });
+export const showCrewSettings = () => place.set({ tab: "settings", focus: "crew" });
 export const showCoverage = () => move({ dialog: "coverage" });
 export const setUp = (setup: SetupStep | undefined, workspace?: string) =>
   move({ setup, workspace, dialog: undefined });

@@ -4,6 +4,11 @@ import { Dot } from "../parts/notes";
 import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
 import { moment, useNow } from "../parts/time";
+import { hasCrew } from "../shell/crew";
+import { showCrewSettings } from "../shell/place";
+import { Memories } from "./Memories";
+import { Runs } from "./Runs";
+import { Spending } from "./Spending";
 import styles from "./Team.module.css";
 
 export function Team({ overview }: { overview: Overview }) {
@@ -12,7 +17,7 @@ export function Team({ overview }: { overview: Overview }) {
     <Page title="Team">
       <ul className={styles.crew}>
         {overview.crew.map(({ id, name, role, working, doing, last_run, last_run_at }) => (
-          <li key={id}>
+          <li key={id} aria-label={name}>
             <div>
               <h2>{name}</h2>
               <p className={page.muted}>{role}</p>
@@ -31,6 +36,21 @@ export function Team({ overview }: { overview: Overview }) {
           </li>
         ))}
       </ul>
+      {!hasCrew(overview) && !overview.sample && (
+        <p className={styles.invitation}>
+          Agents that draft replies and search GitHub are optional.{" "}
+          <button type="button" onClick={showCrewSettings}>
+            Set up a crew in Settings
+          </button>
+        </p>
+      )}
+      {hasCrew(overview) && (
+        <>
+          <Runs overview={overview} />
+          <Memories coverage={overview.coverage} />
+          <Spending status={overview.agents} />
+        </>
+      )}
       <h2 className={styles.heading}>Coverage</h2>
       <Coverage overview={overview} />
     </Page>

@@ -7,7 +7,9 @@ import type {
   CrewStatus,
   Detail,
   Exchange,
+  Installed,
   Member,
+  Memory,
   Overview,
   Post,
   RadarError,
@@ -106,6 +108,50 @@ export const run = (id: number, change: Partial<Run> = {}): Run => ({
   usage: { input_tokens: 0, output_tokens: 0, cost_usd: 0 },
   ...change,
 });
+
+export const memory = (id: number, text: string, change: Partial<Memory> = {}): Memory => ({
+  id,
+  text,
+  topic: "product",
+  state: "kept",
+  by_owner: true,
+  evidence: [],
+  updated_at: AT,
+  lapses_at: null,
+  ...change,
+});
+
+export const installed = (change: Partial<Installed> = {}): Installed => ({
+  claude: { path: "/bin/claude", version: "2.1.300", credential: "your Claude subscription", problem: null },
+  gh: { path: "/bin/gh", version: "2.80.0", credential: null, problem: null },
+  ollama: { path: null, version: null, credential: null, problem: problem("program_missing") },
+  ...change,
+});
+
+/** The crew's settings at their defaults, but for `change`. */
+export const crewSettings = (change: Record<string, Setting["value"]> = {}): Setting[] =>
+  Object.entries({
+    crew_runtime: "none",
+    crew_enabled: false,
+    model: "",
+    model_provider: "auto",
+    model_api_url: "",
+    model_api_key: "",
+    model_tools: "auto",
+    model_price: "",
+    model_fallbacks: "",
+    claude_command: "",
+    claude_env: "",
+    gh_command: "",
+    gh_env: "",
+    repositories: [],
+    no_model_channels: [],
+    crew_daily_cap_usd: 5,
+    prompt_lead: "",
+    prompt_investigator: "",
+    prompt_watcher: "",
+    ...change,
+  }).map(([key, value]) => setting(key, value));
 
 export const overview = (change: Partial<Overview> = {}): Overview => ({
   state: "running",

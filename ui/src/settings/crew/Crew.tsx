@@ -1,0 +1,126 @@
+import { useMutation } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import type { Overview, Setting } from "../../api/generated";
+import { Button } from "../../parts/Button";
+import { Fold } from "../../parts/Fold";
+import { switchCrew } from "../../shell/crew";
+import { move, place } from "../../shell/place";
+import { dollars } from "../../team/figures";
+import { Field, LinesField, TextField } from "../fields";
+import shared from "../Settings.module.css";
+import { asTyped, named } from "../values";
+import { Channels } from "./Channels";
+import styles from "./Crew.module.css";
+import { RUNTIME_KEYS } from "./choice";
+import { Prompts } from "./Prompts";
+import { Repositories } from "./Repositories";
+import { Runtime } from "./Runtime";
+
+export const CREW_KEYS = [
+  ...RUNTIME_KEYS,
+  "crew_enabled",
+  "crew_daily_cap_usd",
+  "repositories",
+  "no_model_channels",
+  "gh_command",
+  "gh_env",
+  "prompt_lead",
+  "prompt_investigator",
+  "prompt_watcher",
+];
+
+type Props = { settings: Setting[]; overview: Overview };
+
+export function Crew({ settings, overview }: Props) {
+  const heading = useRef<HTMLHeadingElement>(null);
+  const wanted = place.useValue().focus === "crew";
+  useEffect(() => {
+    if (!wanted) return;
+    heading.current?.scrollIntoView({ block: "start" });
+    move({ focus: undefined });
+    // After the page has taken the focus, so that Tab goes on from here.
+    queueMicrotask(() => heading.current?.focus({ preventScroll: true }));
+  }, [wanted]);
+  const runtime = named(settings, "crew_runtime");
+  if (!runtime) return null;
+  return (
+    <section aria-label="Crew">
+      <h2 ref={heading} className={`${shared.section} ${styles.heading}`} tabIndex={-1}>
+        Crew
+      </h2>
+      {overview.sample ? (
+        <p className={styles.aside}>The sample has no crew. Leave it to set one up.</p>
+      ) : (
+        <>
+          <Runtime settings={settings} />
+          {runtime.value !== "none" && <AtWork settings={settings} overview={overview} />}
+        </>
+      )}
+    </section>
+  );
+}
+
+function AtWork({ settings, overview }: Props) {
+  const cap = named(settings, "crew_daily_cap_usd");
+  const repositories = named(settings, "repositories");
+  const withheld = named(settings, "no_model_channels");
+  const command = named(settings, "gh_command");
+  const env = named(settings, "gh_env");
+  return (
+    <>
+      <Switch on={asTyped(named(settings, "crew_enabled")) === "true"} />
+      {cap && (
+        <TextField
+          setting={cap}
+          label="Daily cap, in dollars"
+          help={`The crew stops for the day once its estimated spend gets there. Today: ${dollars(overview.agents.spent_today_usd)}.`}
+        />
+      )}
+      {repositories && <Repositories setting={repositories} />}
+      {repositories && withheld && (
+        <Channels repositories={repositories} withheld={withheld} coverage={overview.coverage} />
+      )}
+      <div className={styles.folds}>
+        <Fold title="Prompts">
+          <Prompts settings={settings} />
+        </Fold>
+        <Fold title="GitHub’s command line">
+          {command && (
+            <TextField
+              setting={command}
+              label="Path of gh"
+              help="One executable. Left empty, it is looked for."
+              example="Looked for"
+            />
+          )}
+          {env && (
+            <LinesField
+              setting={env}
+              label="Environment of gh"
+              help="One NAME=value a line. Values are masked once saved."
+              example="GH_TOKEN=…"
+            />
+          )}
+        </Fold>
+      </div>
+    </>
+  );
+}
+
+function Switch({ on }: { on: boolean }) {
+  const change = useMutation({ mutationFn: switchCrew });
+  return (
+    <Field
+      label={on ? "The crew is on" : "The crew is off"}
+      help={
+        on
+          ? "Turning it off stops every run. The switch in the header does the same."
+          : "Nothing goes to the model until you turn it on. Before that, you can hold channels back below."
+      }
+    >
+      <Button look={on ? "plain" : "primary"} busy={change.isPending} onClick={() => change.mutate(!on)}>
+        {on ? "Turn the crew off" : "Turn the crew on"}
+      </Button>
+    </Field>
+  );
+}

@@ -1,0 +1,86 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { call } from "../api/client";
+import type { Agent, CrewStatus, Spend } from "../api/generated";
+import { Button } from "../parts/Button";
+import { Problem } from "../parts/notes";
+import page from "../parts/page.module.css";
+import { day, useNow } from "../parts/time";
+import { capitalised, count } from "../parts/words";
+import { showCrewSettings } from "../shell/place";
+import { agents, dollars, tokens } from "./figures";
+import styles from "./Team.module.css";
+
+const AT_FIRST = 7;
+const members = Object.keys(agents) as Agent[];
+
+export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { status: CrewStatus }) {
+  const { data = [], error, refetch } = useQuery({ queryKey: ["spend"], queryFn: () => call("spend") });
+  const [all, setAll] = useState(false);
+  const days = [...new Set(data.map(({ day }) => day))];
+  return (
+    <section aria-label="Spend">
+      <header className={styles.heading}>
+        <h2>Spend</h2>
+        <Button small onClick={showCrewSettings}>
+          Change the cap
+        </Button>
+      </header>
+      <div className={styles.today}>
+        <p>
+          {dollars(spent_today_usd)} today, of a daily cap of {dollars(daily_cap_usd)}.{" "}
+          <span className={page.muted}>This is an estimate, and not a bill.</span>
+        </p>
+        <progress aria-label="Today’s spend against the cap" value={spent_today_usd} max={daily_cap_usd} />
+      </div>
+      <Problem problem={error} retry={refetch} />
+      {days.length > 0 && (
+        <table className={styles.spend}>
+          <thead>
+            <tr>
+              <th>Day</th>
+              {members.map((member) => (
+                <th key={member}>{agents[member]}</th>
+              ))}
+              <th>Total</th>
+            </tr>
+          </thead>
+          <tbody>
+            {(all ? days : days.slice(0, AT_FIRST)).map((date) => (
+              <Day key={date} date={date} spends={data.filter(({ day }) => day === date)} />
+            ))}
+          </tbody>
+        </table>
+      )}
+      {!all && days.length > AT_FIRST && (
+        <Button small className={styles.more} onClick={() => setAll(true)}>
+          Show earlier days
+        </Button>
+      )}
+    </section>
+  );
+}
+
+function Day({ date, spends }: { date: string; spends: Spend[] }) {
+  const now = useNow();
+  return (
+    <tr>
+      {/* With a time it is read as a local day; alone it would be UTC's. */}
+      <td>{capitalised(day(`${date}T12:00`, now))}</td>
+      {members.map((member) => {
+        const spend = spends.find((spend) => spend.member === member);
+        return spend ? (
+          <td key={member} title={tokens(spend.usage)}>
+            <span className={page.meta}>{count(spend.runs, "run")} · </span>
+            {dollars(spend.usage.cost_usd)}
+          </td>
+        ) : (
+          <td key={member} className={page.muted}>
+            –
+          </td>
+        );
+      })}
+      <td>{dollars(spends.reduce((sum, { usage }) => sum + usage.cost_usd, 0))}</td>
+    </tr>
+  );
+}
