@@ -65,7 +65,8 @@ export function Channels({ repositories, withheld, coverage }: Props) {
 
 /** Mentions come from any channel, so one that is not known yet can be named too. */
 function found(all: Channel[], name: string): Channel[] {
-  const id = name.match(/\b[CDG][A-Z0-9]{7,}\b/)?.[0];
+  // With no digit it is a name in capitals, and an id made of it would hold nothing back.
+  const id = name.match(/\b(?=\w*\d)[CDG][A-Z0-9]{7,}\b/)?.[0];
   const part = name.toLowerCase().replace(/^[#@]/, "");
   const fits = all.filter(
     ({ label, names }) => (id && names.includes(id)) || label.toLowerCase().includes(part),
@@ -102,7 +103,7 @@ function Line({ channel, all, repositories, workspace, withheld, onMark }: LineP
       </Checkbox>
       <Input
         aria-label={`Repositories of ${title}`}
-        placeholder={withheld ? "Not investigated" : "The repositories above"}
+        placeholder={withheld ? "Not investigated" : "Its own repositories, if any"}
         disabled={withheld}
         {...control}
       />

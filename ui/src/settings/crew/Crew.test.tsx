@@ -156,11 +156,11 @@ test("channels are withheld and given repositories one by one, also one that is 
   await user.type(await field("Repositories of #support"), "a/one a/two{Enter}");
   await waitFor(async () => expect((await field("Repositories of #support")).value).toBe("a/one, a/two"));
   expect((await field("GitHub repositories")).value).toBe("a/all");
-  await user.type(await field("Find a channel"), "#Legal");
-  await user.click(await field("Never send #legal to a model"));
+  await user.type(await field("Find a channel"), "CUSTOMERS");
+  await user.click(await field("Never send #customers to a model"));
   expect(saves()).toEqual([
     { repositories: "a/all, <#C-support>=a/one, <#C-support>=a/two" },
-    { no_model_channels: "#hr, #legal" },
+    { no_model_channels: "#hr, #customers" },
   ]);
 });
 

@@ -73,7 +73,7 @@ function AtWork({ settings, overview }: Props) {
         <TextField
           setting={cap}
           label="Daily cap, in dollars"
-          help={`The crew stops for the day once its estimated spend gets there. Today: ${dollars(overview.agents.spent_today_usd)}.`}
+          help={`The crew stops there until tomorrow. Spent today: about ${dollars(overview.agents.spent_today_usd)}.`}
         />
       )}
       {repositories && <Repositories setting={repositories} />}

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useRef, useState } from "react";
 import { call } from "../../api/client";
 import type { RuntimeCheck, RuntimeKind, Setting } from "../../api/generated";
 import { useChangeSettings } from "../../api/queries";
@@ -33,6 +33,11 @@ export function Runtime({ settings }: { settings: Setting[] }) {
   const unfit = runtime !== "none" && (lacks !== undefined || destinations.isError);
   const save = useChangeSettings();
   const test = useMutation({ mutationFn: () => call("test_runtime", { values }) });
+  const end = useRef<HTMLDivElement>(null);
+  const outcome = save.error ?? test.error ?? test.data;
+  useEffect(() => {
+    if (outcome) end.current?.scrollIntoView({ block: "nearest" });
+  }, [outcome]);
 
   function edit(next: Choice | undefined) {
     setTyped(next);
@@ -52,7 +57,7 @@ export function Runtime({ settings }: { settings: Setting[] }) {
     <form aria-label="Runtime" className={styles.runtime} onSubmit={submit}>
       <Field
         label="Runs on"
-        help="Optional. Agents refine verdicts, draft replies and search GitHub. They never post."
+        help="Agents that refine verdicts, draft replies and search GitHub. They are optional, and never post."
         saved={save.isSuccess}
       >
         <fieldset className={styles.kinds} aria-label="Runs on">
@@ -77,14 +82,14 @@ export function Runtime({ settings }: { settings: Setting[] }) {
             <Destinations query={destinations} lacks={lacks} />
           )}
           <footer className={page.inline}>
-            {unsaved && (
-              <Button type="submit" look="primary" disabled={unfit} busy={save.isPending}>
-                Save
-              </Button>
-            )}
             {runtime !== "none" && (
               <Button disabled={unfit} busy={test.isPending} onClick={() => test.mutate()}>
                 {test.isPending ? "Testing…" : "Test"}
+              </Button>
+            )}
+            {unsaved && (
+              <Button type="submit" look="primary" disabled={unfit} busy={save.isPending}>
+                Save
               </Button>
             )}
             {unsaved && (
@@ -101,6 +106,7 @@ export function Runtime({ settings }: { settings: Setting[] }) {
           {test.data && <Answered check={test.data} />}
         </div>
       )}
+      <div ref={end} />
     </form>
   );
 }
