@@ -2,7 +2,8 @@
 //!
 //! [`Slack`] is the Web API on 127.0.0.1. It has a thread of its own, so sync and async tests use
 //! the same plain methods. [`BatchMcp`] is an MCP server that forwards to it, and [`RealMcp`]
-//! is one of the published servers, aimed at it.
+//! is one of the published servers, aimed at it. [`Model`] is a scripted model on 127.0.0.1, and
+//! `ClaudeCode` is the real program, aimed at that.
 //!
 //! ```
 //! use radar_fakes::{Fault, Slack};
@@ -17,16 +18,23 @@
 //! ```
 
 mod batch_mcp;
+#[cfg(unix)]
+mod claude_code;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 pub mod desktop;
 #[cfg(unix)]
 mod github;
+mod model;
+mod npm;
 mod proxy;
 mod real_mcp;
 mod slack;
 
 pub use batch_mcp::BatchMcp;
 #[cfg(unix)]
+pub use claude_code::ClaudeCode;
+#[cfg(unix)]
 pub use github::{GitHub, GitHubFault, GitHubRequest};
+pub use model::{Model, Reply, Request, ToolCall};
 pub use real_mcp::{Listening, Package, RealMcp};
 pub use slack::{Call, Fault, Paging, Post, Slack, ts_ago};

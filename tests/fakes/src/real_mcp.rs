@@ -2,9 +2,9 @@
 //! scratch home, and with one loopback Slack as all that it can call.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::Slack;
 use crate::batch_mcp::NODE;
 use crate::proxy::Proxy;
+use crate::{Slack, npm};
 
 /// Of its own environment, the server gets only what the tests and the presets set.
 const LAUNCHER: &str = r#"echo $$ >> "${0%/*}/pids"
@@ -23,22 +23,7 @@ exec env -i HOME="$PWD" $(env | grep -E '^(SLACK_|FAKE_SLACK_URL=|AUTH_TOKEN=|HT
 "#;
 
 /// `tests/servers`, with its packages installed.
-static SERVERS: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("servers");
-    let turn = File::create(folder.join(".installing")).expect("tests/servers is writable");
-    turn.lock().expect("a file lock");
-    let lock = fs::read(folder.join("package-lock.json")).expect("the lock file");
-    let stamp = folder.join("node_modules/.installed-from");
-    if fs::read(&stamp).ok().as_ref() != Some(&lock) {
-        // Not `npm ci`: the lock has the Go server's binary for one platform only.
-        let mut npm = Command::new("npm");
-        npm.args(["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund"]);
-        let ran = npm.current_dir(&folder).output().expect("the tests need npm");
-        assert!(ran.status.success(), "npm failed: {}", String::from_utf8_lossy(&ran.stderr));
-        fs::write(stamp, lock).expect("node_modules is writable");
-    }
-    folder
-});
+static SERVERS: LazyLock<PathBuf> = LazyLock::new(|| npm::installed("servers"));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Package {

@@ -1,0 +1,118 @@
+//! Puts the script on a loopback port, behind each wire.
+
+use std::convert::Infallible;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::serve::ListenerExt;
+use axum::{Json, Router};
+use futures_util::{StreamExt, stream};
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use super::{Reply, Request, Shared, anthropic, lock};
+
+/// One vendor's way to ask and to answer.
+pub(super) trait Wire: Sync {
+    /// Fills in the rest from the path, the headers and the body.
+    fn read(&self, request: &mut Request);
+
+    fn whole(&self, request: &Request, reply: &Reply) -> Value;
+
+    /// Server-sent events: those up to the end of the text, where a reply may hang, and the rest.
+    fn stream(&self, request: &Request, reply: &Reply) -> (Vec<String>, Vec<String>);
+
+    fn error(&self, status: u16, message: &str) -> Value;
+}
+
+fn wire(path: &str) -> Option<&'static dyn Wire> {
+    match path {
+        _ if path.ends_with("/messages") => Some(&anthropic::Anthropic),
+        _ => None,
+    }
+}
+
+pub(super) struct Server {
+    pub address: SocketAddr,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Server {
+    pub fn start(shared: Arc<Shared>) -> Self {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("listening on loopback");
+        listener.set_nonblocking(true).expect("a socket that does not block");
+        let address = listener.local_addr().expect("a bound socket has an address");
+        let (stop, stopped) = oneshot::channel();
+        let thread = std::thread::spawn(move || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            runtime.expect("a runtime").block_on(async {
+                let listener = tokio::net::TcpListener::from_std(listener).expect("a listener");
+                let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+                let app = Router::new().fallback(serve).layer(DefaultBodyLimit::disable());
+                tokio::spawn(axum::serve(listener, app.with_state(shared)).into_future());
+                let _ = stopped.await;
+            });
+        });
+        Self { address, running: Some((stop, thread)) }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            let _ = thread.join();
+        }
+    }
+}
+
+async fn serve(
+    State(shared): State<Arc<Shared>>,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let (Some(wire), Ok(body)) = (wire(uri.path()), serde_json::from_slice(&body)) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let headers = headers.iter();
+    let headers =
+        headers.map(|(name, value)| (name.to_string(), value.to_str().unwrap_or("").into()));
+    let mut request =
+        Request { path: uri.to_string(), headers: headers.collect(), body, ..Request::default() };
+    wire.read(&mut request);
+    lock(&shared.requests).push(request.clone());
+    let reply = lock(&shared.script)(&request);
+
+    let mut release = reply.hangs.then(|| shared.release.subscribe());
+    let hangs_midway = request.is_streamed && !reply.chunks.is_empty();
+    if let Some(mut release) = release.take_if(|_| !hangs_midway) {
+        let _ = release.changed().await;
+    }
+    if let Some(failure) = &reply.failure {
+        let status = StatusCode::from_u16(failure.status).expect("an HTTP status");
+        let body = match failure.is_raw {
+            true => failure.text.clone(),
+            false => wire.error(failure.status, &failure.text).to_string(),
+        };
+        let kind = [("content-type", "application/json")];
+        return (status, kind, AppendHeaders(reply.headers.clone()), body).into_response();
+    }
+    if !request.is_streamed {
+        return Json(wire.whole(&request, &reply)).into_response();
+    }
+    let (first, rest) = wire.stream(&request, &reply);
+    let rest = stream::once(async move {
+        if let Some(mut release) = release {
+            let _ = release.changed().await;
+        }
+        rest.concat()
+    });
+    let events = stream::iter(first).chain(rest).map(Ok::<_, Infallible>);
+    ([("content-type", "text/event-stream")], Body::from_stream(events)).into_response()
+}
