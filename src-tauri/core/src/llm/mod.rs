@@ -1,7 +1,9 @@
 //! The runtimes that agents run on. A runtime knows nothing of the ledger, only of a [`Toolbox`].
 
 pub mod api;
+pub mod check;
 pub mod claude;
+pub mod ollama;
 
 use async_trait::async_trait;
 use serde_json::Value;
