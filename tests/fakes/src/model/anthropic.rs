@@ -1,10 +1,9 @@
 //! Anthropic's Messages API, as Claude Code and the `api` runtime call it.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
 use serde_json::{Value, json};
 
 use super::http::Wire;
+use super::json::{id, list, string, text};
 use super::request::bare;
 use super::{Reply, Request, ToolCall};
 
@@ -126,23 +125,4 @@ fn offered<'a>(body: &'a Value, name: &str) -> Option<&'a Value> {
 fn event(name: &str, mut data: Value) -> String {
     data["type"] = name.into();
     format!("event: {name}\ndata: {data}\n\n")
-}
-
-fn id(kind: &str) -> String {
-    static NEXT: AtomicU32 = AtomicU32::new(1);
-    format!("{kind}_{:08}", NEXT.fetch_add(1, Ordering::Relaxed))
-}
-
-/// Content is a string, or a list of blocks.
-fn text(content: &Value) -> String {
-    let blocks = list(content).filter_map(|block| block["text"].as_str());
-    content.as_str().into_iter().chain(blocks).collect::<Vec<_>>().join("\n")
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn string(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
 }

@@ -15,7 +15,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::{Reply, Request, Shared, anthropic, lock};
+use super::{Reply, Request, Shared, anthropic, gemini, lock, openai};
 
 /// One vendor's way to ask and to answer.
 pub(super) trait Wire: Sync {
@@ -33,6 +33,8 @@ pub(super) trait Wire: Sync {
 fn wire(path: &str) -> Option<&'static dyn Wire> {
     match path {
         _ if path.ends_with("/messages") => Some(&anthropic::Anthropic),
+        _ if path.ends_with("/chat/completions") => Some(&openai::OpenAi),
+        _ if path.to_lowercase().ends_with("generatecontent") => Some(&gemini::Gemini),
         _ => None,
     }
 }

@@ -1,7 +1,10 @@
 //! A loopback model. One script serves every wire, and so every runtime.
 
 mod anthropic;
+mod gemini;
 mod http;
+mod json;
+mod openai;
 mod reply;
 mod request;
 

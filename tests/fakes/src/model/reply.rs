@@ -84,6 +84,11 @@ impl Reply {
         Self { usage: Some((input_tokens, output_tokens)), ..self }
     }
 
+    /// Of its text, on a wire where an answer to a schema is text too.
+    pub(super) fn pieces(&self) -> Vec<String> {
+        self.chunks.iter().cloned().chain(self.json.as_ref().map(Value::to_string)).collect()
+    }
+
     /// Of input, and of output.
     pub(super) fn tokens(&self, request: &super::Request) -> (u32, u32) {
         self.usage.unwrap_or_else(|| (request.body.to_string().len() as u32 / 4, 50))

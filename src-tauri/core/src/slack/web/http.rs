@@ -277,3 +277,37 @@ pub fn is_loopback(url: &Url) -> bool {
         host => host == Some(Host::Domain("localhost")),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader, Write};
+    use std::net::TcpListener;
+
+    use flate2::{Compression, write::GzEncoder};
+
+    use super::*;
+
+    /// genai turns on reqwest's gzip for every client in the program.
+    #[tokio::test]
+    async fn a_size_cap_counts_the_unpacked_bytes() {
+        const SIZE: usize = 1 << 20;
+        let mut packer = GzEncoder::new(Vec::new(), Compression::best());
+        packer.write_all(&vec![b' '; SIZE]).unwrap();
+        let packed = packer.finish().unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let slack_api_url = format!("http://{}", listener.local_addr().unwrap());
+        std::thread::spawn(move || {
+            for mut stream in listener.incoming().flatten().take(2) {
+                BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
+                let head = "HTTP/1.1 200 OK\r\ncontent-encoding: gzip\r\nconnection: close\r\n\r\n";
+                let _ = stream.write_all(&[head.as_bytes(), &packed].concat());
+            }
+        });
+        let connection = Connection { slack_api_url, ..Connection::default() };
+        let http = Http::new(&connection, &"made-up".into()).unwrap();
+        for (most, served) in [(SIZE, Some(SIZE)), (SIZE - 1, None)] {
+            let bytes = http.download(http.base().clone(), most).await.unwrap().bytes;
+            assert_eq!(bytes.map(|bytes| bytes.len()), served);
+        }
+    }
+}
