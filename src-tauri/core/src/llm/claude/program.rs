@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
-use url::{Host, Url};
+use url::Url;
 
 use crate::child::{Command, Output, Process};
 use crate::error::{Code, Error, Result};
 use crate::redact::redact;
-use crate::settings::Crew;
+use crate::settings::{Crew, Endpoint, Provider};
 use crate::view::{Destination, Program};
 
 /// Older ones ignore `client_composed`, and would send a file that a message names.
@@ -165,12 +165,7 @@ fn host(url: &Url) -> String {
 }
 
 fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
+    Endpoint { provider: Provider::Anthropic, url: url.clone() }.is_loopback()
 }
 
 impl Claude {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::settings::{DEFAULT_WORKSPACE, Settings};
 
 #[tokio::test]
 async fn the_input_stays_open_so_that_every_tool_call_is_answered() {
@@ -31,6 +32,17 @@ async fn the_settings_reach_the_model_and_no_prompt_or_key_is_an_argument() {
     for private in [SYSTEM, "printer", Model::KEY] {
         assert!(!rig.claude.arguments().contains(private), "{private}");
     }
+}
+
+#[tokio::test]
+async fn the_settings_as_the_owner_types_them_make_a_run() {
+    let mut rig = Rig::new([done()]);
+    let mut settings = Settings::default();
+    let typed = rig.claude.settings().map(|(name, value)| (name.into(), value));
+    settings.change(DEFAULT_WORKSPACE, &typed.into()).unwrap();
+    rig.crew = settings.crew;
+    assert_eq!(rig.work("Triage.").await.unwrap(), "Done.");
+    assert!(rig.model.requests()[0].model.contains("sonnet"));
 }
 
 #[tokio::test]
