@@ -11,8 +11,12 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const MOST_BYTES: usize = 64 << 10;
 
 pub async fn inspect() -> Program {
+    inspect_as(Command::new("ollama").inherit(&["OLLAMA_HOST"])).await
+}
+
+async fn inspect_as(command: Command) -> Program {
     let mut program = Program::default();
-    program.problem = describe(Command::new("ollama"), &mut program).await.err();
+    program.problem = describe(command, &mut program).await.err();
     program
 }
 
@@ -35,4 +39,28 @@ async fn describe(command: Command, program: &mut Program) -> Result<()> {
         return Err(Error::new(Code::Offline, "Ollama is installed, but not running.", hint));
     }
     Ok(())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn its_version_also_tells_whether_it_runs() {
+        // As Ollama 0.24 words it.
+        let stopped = "Warning: could not connect to a running Ollama instance\n\
+            Warning: client version is 0.24.0";
+        for (said, version, problem) in [
+            ("ollama version is 0.24.0", Some("0.24.0"), None),
+            (stopped, Some("0.24.0"), Some(Code::Offline)),
+            ("Usage: llama", None, Some(Code::ProgramMissing)),
+        ] {
+            let found =
+                inspect_as(Command::new("/bin/sh").args(["-c", r#"echo "$0""#, said])).await;
+            assert_eq!(
+                (found.version.as_deref(), found.problem.map(|it| it.code)),
+                (version, problem)
+            );
+        }
+    }
 }

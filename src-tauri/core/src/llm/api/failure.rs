@@ -121,7 +121,7 @@ fn refusal(server: &Server, status: u16, body: &str, wait: Option<Duration>) -> 
         403 if MODERATED.is_in(body) => unusable(server, "declined to answer").into(),
         401 | 403 if !server.has_key() => no_key(server).into(),
         _ if matches!(status, 401 | 403) || BAD_KEY.is_in(body) => {
-            let hint = "Give a working key in Settings (model_api_key).";
+            let hint = "Give a working key in Settings (model_api_key, or in model_fallbacks).";
             error(Code::LoggedOut, "refuses the key", hint).into()
         }
         _ if status == 413 || TOO_LONG.is_in(body) => {
@@ -143,7 +143,7 @@ pub fn no_key(server: &Server) -> Error {
     Error::new(
         Code::LoggedOut,
         format!("No key is set for {server}."),
-        "Give one in Settings (model_api_key). A key that was given for another host is not sent.",
+        "Give one in Settings. A key that was given for another host is not sent.",
     )
 }
 

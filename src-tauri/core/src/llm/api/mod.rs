@@ -1,6 +1,7 @@
 //! Our own loop over a model's API.
 
 mod answer;
+mod extras;
 mod failure;
 mod response;
 mod server;

@@ -9,6 +9,7 @@ use genai::chat::{
     ChatOptions, ChatRequest, ChatStreamEvent, ContentPart, MessageContent, StopReason, StreamEnd,
 };
 
+use super::extras::Extras;
 use super::failure::{self, Failure, Retry};
 use super::server::Server;
 use super::spend::{self, CHARS_PER_TOKEN};
@@ -116,7 +117,8 @@ impl<'a> Session<'a> {
         is_shown: bool,
     ) -> Result<Response, Failure> {
         let (target, client) = (server.target()?, server.client()?);
-        let opened = client.exec_chat_stream(target, request.clone(), Some(options)).await;
+        let (options, extras) = Extras::gather(options);
+        let opened = client.exec_chat_stream(target, request.clone(), Some(&options)).await;
         let mut stream = opened.map_err(|error| Failure::of(server, error))?.stream;
         let prompt = prompt_chars(request);
         let sent = prompt + request.tools.iter().flatten().map(|tool| tool.size()).sum::<usize>();
@@ -143,9 +145,11 @@ impl<'a> Session<'a> {
                 ChatStreamEvent::End(end) => {
                     let reported = end.captured_usage.clone().unwrap_or_default();
                     let estimate = spend::estimate(server, sent, received.bytes());
-                    self.tell(spend::counted(server, &reported, estimate), &mut received);
+                    let extras = extras();
+                    let usage = spend::counted(server, &reported, extras.cost_usd, estimate);
+                    self.tell(usage, &mut received);
                     self.check_it_was_read(server, prompt, spend::count(reported.prompt_tokens));
-                    return finish(server, end);
+                    return finish(server, end, extras);
                 }
                 _ => continue,
             }
@@ -203,9 +207,13 @@ impl<'a> Session<'a> {
     }
 }
 
-fn finish(server: &Server, end: StreamEnd) -> Result<Response, Failure> {
-    let content = end.captured_content.unwrap_or_default();
+fn finish(server: &Server, end: StreamEnd, extras: Extras) -> Result<Response, Failure> {
+    let content = end.captured_content.unwrap_or_default().extended(extras.thoughts());
     match end.captured_stop_reason {
+        // genai drops a call that it cannot read, which must not pass for the end of the work.
+        Some(StopReason::ToolCall(_)) if !content.contains_tool_call() => {
+            Err(failure::unusable(server, "made a call that cannot be read").into())
+        }
         Some(StopReason::ContentFilter(_)) => {
             Err(failure::unusable(server, "declined to answer").into())
         }

@@ -20,7 +20,12 @@ pub fn estimate(server: &Server, sent: usize, received: usize) -> Usage {
 }
 
 /// What the server leaves out is taken from the estimate.
-pub fn counted(server: &Server, reported: &genai::chat::Usage, estimate: Usage) -> Usage {
+pub fn counted(
+    server: &Server,
+    reported: &genai::chat::Usage,
+    charged_usd: Option<f64>,
+    estimate: Usage,
+) -> Usage {
     let input_tokens = count(reported.prompt_tokens).unwrap_or(estimate.input_tokens);
     let output_tokens = count(reported.completion_tokens).unwrap_or(estimate.output_tokens);
     let mut input = f64::from(input_tokens);
@@ -30,7 +35,12 @@ pub fn counted(server: &Server, reported: &genai::chat::Usage, estimate: Usage) 
         input += tokens(cache.cached_tokens) * (CACHE_READ - 1.0);
         input += tokens(cache.cache_creation_tokens) * (CACHE_WRITE - 1.0);
     }
-    Usage { input_tokens, output_tokens, cost_usd: cost(server, input, output_tokens) }
+    // OpenRouter also charges nothing for a call that another vendor bills to the owner.
+    let is_bill = server.provider() == Provider::OpenRouter && server.price.is_none();
+    let charged_usd =
+        charged_usd.filter(|usd| is_bill && (*usd > 0.0 || server.model.ends_with(":free")));
+    let cost_usd = charged_usd.unwrap_or_else(|| cost(server, input, output_tokens));
+    Usage { input_tokens, output_tokens, cost_usd }
 }
 
 /// Servers that do not count say zero.

@@ -5,6 +5,8 @@ use super::*;
 #[tokio::test]
 async fn each_refusal_has_its_code_and_is_not_sent_again() {
     let no_quota = r#"{"error": {"message": "You exceeded your current quota", "code": "insufficient_quota"}}"#;
+    let lost_call =
+        json!({"choices": [{"delta": {"content": "So"}, "finish_reason": "tool_calls"}]});
     let echo = format!("Incorrect API key provided: {}", Fake::KEY);
     for (wire, reply, code) in [
         ("openai", Reply::error(401, &echo), Code::LoggedOut),
@@ -26,6 +28,7 @@ async fn each_refusal_has_its_code_and_is_not_sent_again() {
         ("compatible", Reply::raw(200, "<html>Welcome</html>"), Code::ModelFailed),
         ("compatible", Reply::raw(307, ""), Code::BadSetting),
         ("openai", Reply::text(""), Code::ModelFailed),
+        ("compatible", events(&[lost_call, json!("[DONE]")]), Code::ModelFailed),
         ("openai", Reply::chunks(vec!["again ".repeat(1000); 50]), Code::ModelFailed),
         (
             "gemini",

@@ -1,5 +1,8 @@
 use super::*;
+use crate::api::{ChangeSettingsRequest, Radar};
+use crate::home::Home;
 use crate::llm::check;
+use crate::vault::KeySource;
 
 #[test]
 fn an_address_works_with_and_without_its_version() {
@@ -93,4 +96,35 @@ async fn the_check_finds_out_whether_a_model_calls_tools() {
 
     fake.script(|_| Reply::error(401, "Who?"));
     assert_eq!(check::run(&crew, folder.path()).await.unwrap_err().code, Code::LoggedOut);
+}
+
+#[tokio::test]
+async fn trying_other_settings_saves_nothing_and_keeps_the_key_from_another_host() {
+    let home = tempfile::tempdir().unwrap();
+    let key = KeySource::Passphrase("a made-up passphrase".into());
+    let radar = Radar::open(Home::at(home.path()).unwrap(), key).unwrap();
+    let request = |values: &[(&str, &str)]| ChangeSettingsRequest {
+        values: values.iter().map(|&(key, typed)| (key.into(), typed.into())).collect(),
+        ..Default::default()
+    };
+    let [saved, other] = [(); 2].map(|()| Fake::replying([Reply::json(json!({"ok": true}))]));
+    let (saved_url, other_url) = (saved.url(), other.url());
+    let values = [
+        ("crew_runtime", "api"),
+        ("model", "small"),
+        ("model_tools", "no"),
+        ("model_api_url", &saved_url),
+        ("model_api_key", Fake::KEY),
+    ];
+    radar.change_settings(request(&values)).await.unwrap();
+
+    let moved = request(&[("model_api_url", &other_url), ("model_api_key", "********")]);
+    let listed = radar.destinations(moved.clone()).await.unwrap();
+    assert!(listed[0].text.contains(other_url.trim_start_matches("http://")));
+    assert!(other.requests().is_empty());
+    assert_eq!(radar.test_runtime(moved).await.unwrap().warning, None);
+    assert_eq!(other.requests()[0].header("authorization"), None);
+
+    radar.test_runtime(request(&[])).await.unwrap();
+    assert!(saved.requests()[0].header("authorization").unwrap().ends_with(Fake::KEY));
 }

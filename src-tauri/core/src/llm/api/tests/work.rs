@@ -141,3 +141,34 @@ async fn anthropics_cache_is_asked_for_and_priced() {
     assert_eq!(trial.spent().input_tokens, 1500);
     assert!((trial.spent().cost_usd - 0.007).abs() < 1e-9);
 }
+
+#[tokio::test]
+async fn a_server_gets_back_the_thoughts_that_it_sent_in_their_own_field() {
+    let delta = |delta: Value| json!({"choices": [{"delta": delta}]});
+    let text = |text: &str| json!({"type": "reasoning.text", "index": 0, "text": text});
+    let signature = json!({"type": "reasoning.text", "index": 0, "signature": "s"});
+    let sealed = json!({"type": "reasoning.encrypted", "index": 0, "data": "x"});
+    let signed = json!({"type": "reasoning.text", "index": 0, "text": "A bug.", "signature": "s"});
+    let function = json!({"name": "note", "arguments": bug().to_string()});
+    for (field, pieces, whole) in [
+        ("reasoning_content", [json!("A "), json!("bug.")], json!("A bug.")),
+        (
+            "reasoning_details",
+            [json!([text("A "), text("bug.")]), json!([signature, sealed])],
+            json!([signed, sealed]),
+        ),
+        ("reasoning", [json!("A "), json!("bug.")], Value::Null),
+    ] {
+        let mut stream = pieces.map(|piece| delta(json!({field: piece}))).to_vec();
+        stream.push(delta(json!({"tool_calls": [{"index": 0, "id": "a", "function": function}]})));
+        stream.extend([json!({"choices": [], "usage": {"cost": 0.25}}), json!("[DONE]")]);
+        let fake = Fake::replying([events(&stream), Reply::text("Done.")]);
+        let trial = Trial::new(&fake, "openrouter", &[]);
+        trial.work().await.unwrap();
+
+        let sent_back = &fake.requests()[1].body["messages"][2];
+        assert_eq!(sent_back[field], whole);
+        assert_eq!(sent_back.as_object().unwrap().len(), 3 + usize::from(!whole.is_null()));
+        assert_eq!((trial.texts(), trial.spent().cost_usd), (vec!["Done.".into()], 0.25));
+    }
+}
