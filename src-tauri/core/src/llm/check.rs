@@ -97,3 +97,23 @@ impl Toolbox for Ping {
         Ok(json!({"answer": "pong"}))
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use radar_fakes::{ClaudeCode, Model, Reply};
+
+    use super::*;
+    use crate::settings::{DEFAULT_WORKSPACE, Settings};
+
+    #[tokio::test]
+    async fn claude_code_passes_the_same_check() {
+        let model = Model::replying([Reply::call("ping", json!({})), Reply::text("OK")]);
+        let claude = ClaudeCode::install(&model);
+        let values = claude.settings().map(|(key, typed)| (key.into(), typed)).into();
+        let mut settings = Settings::default();
+        settings.change(DEFAULT_WORKSPACE, &values).unwrap();
+        let found = run(&settings.crew, claude.home()).await.unwrap();
+        assert_eq!((found.runtime, found.calls_tools), (RuntimeKind::Claude, true));
+        assert!(found.model.is_some() && found.usage.cost_usd > 0.0, "{found:?}");
+    }
+}

@@ -66,11 +66,12 @@ fn json_in(text: &str) -> Option<Value> {
 fn fault(answer: &Value, schema: &Value) -> Result<Option<String>> {
     const NAME: &str = "urn:slack-radar:answer";
     let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
-    let added = compiler.add_resource(NAME, schema.clone());
-    let index = added.and_then(|()| compiler.compile(NAME, &mut schemas)).map_err(|error| {
+    let wrong = |error| {
         let message = format!("The schema of an answer is wrong: {error}.");
         Error::new(Code::BadRequest, message, "Report this as a bug.")
-    })?;
+    };
+    compiler.add_resource(NAME, schema.clone()).map_err(wrong)?;
+    let index = compiler.compile(NAME, &mut schemas).map_err(wrong)?;
     let fault = schemas.validate(answer, index).err();
     Ok(fault.map(|fault| fault.to_string().chars().take(MOST_FAULT_CHARS).collect()))
 }
