@@ -115,6 +115,14 @@ CREATE TABLE items (
     urgent_at INTEGER,
     -- The id of the cluster's first item.
     cluster INTEGER,
+    -- An agent put it in its cluster or took it out, and the rules leave it there.
+    cluster_is_set INTEGER NOT NULL DEFAULT 0,
+    -- When a poll last brought news of it that the Lead has not seen.
+    moved_at INTEGER,
+    -- An agent saw every sign of its being resolved up to this message, and said no.
+    cleared_at INTEGER,
+    -- It has links or a hand-off.
+    has_findings INTEGER NOT NULL DEFAULT 0,
 
     turn TEXT NOT NULL DEFAULT 'nobody',
     waiting_since INTEGER,
@@ -136,6 +144,12 @@ CREATE TABLE items (
     -- The owner brought it back when the thread stood here: it is neither noise nor resolved.
     kept_at INTEGER,
     draft TEXT NOT NULL DEFAULT '',
+    -- Who last wrote in the draft, when, and the thread's newest message at the time.
+    draft_by TEXT,
+    draft_at INTEGER,
+    draft_seen INTEGER,
+    -- The Lead began it, whoever has edited it since.
+    draft_is_leads INTEGER NOT NULL DEFAULT 0,
     -- The latest send is under way, failed or has no known outcome.
     send_state TEXT,
 
@@ -143,25 +157,33 @@ CREATE TABLE items (
     as_of INTEGER,
     is_history INTEGER GENERATED ALWAYS AS (
         as_of IS NOT NULL AND as_of - last_activity > 14 * 86400000000
-        AND reopened_at IS NULL AND snoozed_until IS NULL AND draft = ''
+        AND reopened_at IS NULL AND snoozed_until IS NULL AND draft = '' AND NOT has_findings
     ),
     -- It may have a row on the Board, outside Replied and Handled.
     is_listed INTEGER GENERATED ALWAYS AS (
         NOT is_history AND status NOT IN ('resolved', 'noise')
         AND coalesce(handled, 'snoozed') = 'snoozed'
-        AND (priority = 'p0' OR draft <> '' OR coalesce(waiting_since, call_ts, resolved_by, cluster,
-            reopened_at, snoozed_until, send_state) IS NOT NULL)
+        AND (priority = 'p0' OR draft <> '' OR has_findings OR coalesce(waiting_since, call_ts,
+            resolved_by, cluster, reopened_at, snoozed_until, send_state) IS NOT NULL)
     ),
     -- Fourteen days after this it folds into Older. An archive's age does not run.
     stirred_at INTEGER GENERATED ALWAYS AS (
-        iif(priority = 'p0' OR draft <> '' OR coalesce(send_state, as_of) IS NOT NULL, 1 << 62,
+        iif(priority = 'p0' OR draft <> '' OR has_findings
+                OR coalesce(send_state, as_of) IS NOT NULL, 1 << 62,
             max(last_activity, coalesce(reopened_at, 0), coalesce(snoozed_until, 0)))
+    ),
+    -- Its thread is re-checked first. What an agent wrote counts until the owner has dealt with it.
+    is_pinned INTEGER GENERATED ALWAYS AS (
+        coalesce(send_state IN ('sending', 'unknown'), 0) OR status = 'investigating'
+        OR (draft <> '' AND draft_by IS NOT 'lead')
+        OR ((draft <> '' OR has_findings) AND left_at IS NULL AND status <> 'noise')
     ),
     UNIQUE (channel, ts)
 ) STRICT;
 CREATE INDEX items_by_time ON items (ts, channel);
 CREATE INDEX items_listed ON items (stirred_at) WHERE is_listed;
-CREATE INDEX items_pinned ON items (id) WHERE draft <> '' OR send_state IN ('sending', 'unknown');
+CREATE INDEX items_pinned ON items (id) WHERE is_pinned;
+CREATE INDEX items_moved ON items (moved_at) WHERE moved_at IS NOT NULL;
 CREATE INDEX items_left ON items (left_at) WHERE left_at IS NOT NULL;
 CREATE INDEX items_waiting ON items (channel, last_activity)
     WHERE coalesce(call_ts, waiting_since) IS NOT NULL;

@@ -32,3 +32,11 @@ pub fn roughly(span: chrono::TimeDelta) -> String {
         _ => format!("{} days", span.num_days()),
     }
 }
+
+/// At most this many characters, of which the last is "…" if any were cut.
+pub fn clipped(text: &str, longest: usize) -> String {
+    if text.chars().nth(longest).is_none() {
+        return text.into();
+    }
+    text.chars().take(longest.saturating_sub(1)).chain(['…']).collect()
+}

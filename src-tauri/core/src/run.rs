@@ -6,6 +6,7 @@ use ts_rs::TS;
 use crate::error::Error;
 use crate::item::words;
 use crate::key::ItemKey;
+use crate::phrase::counted;
 use crate::time::Time;
 
 words!(Agent { Lead = "lead", Investigator = "investigator", Watcher = "watcher" });
@@ -40,6 +41,24 @@ impl Job {
             Self::Investigate => Agent::Investigator,
             Self::Watch => Agent::Watcher,
             _ => Agent::Lead,
+        }
+    }
+
+    /// Its run stands on the rows of its items.
+    pub(crate) fn is_shown_on_rows(self) -> bool {
+        matches!(self, Self::Ask | Self::Reanalyze | Self::Investigate)
+    }
+
+    pub(crate) fn title(self, items: usize) -> String {
+        let of = |noun| counted(items as u32, noun);
+        match self {
+            Self::Triage => format!("Triage {}", of("item")),
+            Self::Digest => "Write the digest".into(),
+            Self::Ask => format!("Decide on {}", of("item")),
+            Self::Reanalyze => format!("Rewrite {}", of("draft")),
+            Self::Chat => "Answer your question".into(),
+            Self::Investigate => format!("Investigate {}", of("item")),
+            Self::Watch => format!("Check {}", of("thread")),
         }
     }
 }
@@ -111,4 +130,30 @@ pub struct Work {
     pub state: RunState,
     /// Such as "Investigating", "2 links found", or why it failed.
     pub text: String,
+}
+
+impl Work {
+    pub(crate) fn new(
+        run: i64,
+        job: Job,
+        state: RunState,
+        outcome: Option<String>,
+        problem: Option<Error>,
+    ) -> Self {
+        let text = match (state, job) {
+            (RunState::Queued, _) => format!("Waiting for the {}", job.agent().name()),
+            (RunState::Running, Job::Investigate) => "Investigating".into(),
+            (RunState::Running, Job::Reanalyze) => "Rewriting the draft".into(),
+            (RunState::Running, _) => "The Lead is on it".into(),
+            // What was written stands, however the run went on.
+            _ if outcome.is_some() => {
+                return Self { run, job, state: RunState::Done, text: outcome.unwrap_or_default() };
+            }
+            (RunState::Done, _) => format!("The {} wrote nothing", job.agent().name()),
+            (RunState::Failed, _) => problem.map(|it| it.message).unwrap_or_default(),
+            (RunState::Stopped, _) => "Stopped".into(),
+            (RunState::Interrupted, _) => "Cut off when the app ended".into(),
+        };
+        Self { run, job, state, text }
+    }
 }

@@ -2,8 +2,9 @@
 
 use rusqlite::Connection;
 
-use super::Ledger;
+use super::{Ledger, findings, withheld};
 use super::facts::WORKSPACE_URL;
+use super::findings::STALE_REPLIES;
 use super::names::CHANNEL_NAME;
 use super::sql::Queries;
 use super::store::IMPORTING;
@@ -61,13 +62,18 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              iif(i.judged_by = 'owner', NULL, i.urgent_at), coalesce(c.watched_at, c.heard_at),
              coalesce((SELECT behind FROM threads WHERE item_id = i.id), 0),
              iif(i.handled = 'replied', (SELECT max(ts) FROM sends WHERE item_id = i.id), NULL),
-             iif(i.handled = 'replied', {WORKSPACE_URL}, NULL), c.kind, {WORKSPACE_NAME}
+             iif(i.handled = 'replied', {WORKSPACE_URL}, NULL), c.kind, {WORKSPACE_NAME},
+             i.draft <> '' AND i.draft_is_leads, i.draft <> '' AND i.draft_by IS 'lead',
+             {STALE_REPLIES}, EXISTS (SELECT 1 FROM findings WHERE item_id = i.id)
          FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
         name("i.user"),
         name("i.call_user"),
         name("i.reopened_by"),
     );
-    db.rows(&sql, [], |row| {
+    let withheld = withheld::channels(db)?;
+    let mut with_findings = Vec::new();
+    let mut items = db.rows(&sql, [], |row| {
+        with_findings.push(row.get::<_, bool>(36)?);
         let key = ItemKey { channel: row.get(1)?, ts: row.get(2)? };
         let (reply, url): (Option<SlackTs>, Option<String>) = (row.get(29)?, row.get(30)?);
         let last_activity = row.get(15)?;
@@ -102,7 +108,18 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
             watched_at: row.get(27)?,
             thread_behind: row.get(28)?,
             reply_link: reply.and_then(|reply| key.reply_permalink(url.as_deref(), reply)),
+            draft_is_leads: row.get(33)?,
+            draft_is_untouched: row.get(34)?,
+            stale_replies: row.get(35)?,
+            withheld: withheld.contains(&key.channel),
+            findings: None,
+            work: None,
             key,
         })
-    })
+    })?;
+    for (item, _) in items.iter_mut().zip(with_findings).filter(|(_, has_any)| *has_any) {
+        item.findings = Some(Box::new(findings::load(db, item.id)?));
+        item.work = findings::work(db, item.id)?;
+    }
+    Ok(items)
 }

@@ -26,8 +26,10 @@ pub(super) fn place(
     text: &str,
     category: Category,
 ) -> Result<()> {
-    let cluster: Option<i64> = db.value("SELECT cluster FROM items WHERE id = ?", [item])?;
-    if cluster.is_some() && category != Category::Noise {
+    let sql = "SELECT cluster, cluster_is_set FROM items WHERE id = ?";
+    let (cluster, is_set): (Option<i64>, bool) =
+        db.prepare_cached(sql)?.query_row([item], |row| row.try_into())?;
+    if (cluster.is_some() || is_set) && category != Category::Noise {
         return Ok(());
     }
     withdraw(db, item, ts, cluster)?;
@@ -42,7 +44,23 @@ pub(super) fn place(
     found(db, item, ts, &terms)
 }
 
-/// Takes out items that are about to be purged. A cluster that loses its first item stays
+/// An agent's word that an item repeats another, or none. Says whether that moved it.
+pub(super) fn set(db: &Connection, item: i64, same_as: Option<i64>) -> Result<bool> {
+    let cluster_of = |id| db.value::<Option<i64>>("SELECT cluster FROM items WHERE id = ?", [id]);
+    let (own, theirs) = (cluster_of(item)?, same_as.map(cluster_of).transpose()?);
+    if theirs.map_or(own.is_none(), |theirs| theirs.is_some() && theirs == own) {
+        return Ok(false);
+    }
+    leave(db, &[item])?;
+    db.change("UPDATE items SET cluster_is_set = 1 WHERE id = ?", [item])?;
+    if let Some(other) = same_as {
+        let cluster = cluster_of(other)?.unwrap_or(other);
+        db.change("UPDATE items SET cluster = ?1 WHERE id IN (?1, ?2)", (cluster, item))?;
+    }
+    Ok(true)
+}
+
+/// Takes items out of their clusters. A cluster that loses its first item stays
 /// together, under the earliest that is left.
 pub(super) fn leave(db: &Connection, items: &[i64]) -> Result<()> {
     let mut clusters = BTreeSet::new();

@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::marks::Marks;
 use super::sql::Queries;
 use super::thread::{Presence, Stored, Thread};
-use super::{clusters, rechecks, search};
+use super::{clusters, findings, rechecks, search};
 use crate::error::Result;
 use crate::item::{Call, Category, Handled, Judge, Priority, Status, Turn};
 use crate::message::ChannelKind;
@@ -22,12 +22,16 @@ pub(super) struct Change {
     pub rejudge: bool,
     /// That only completes what was known, and is no reason to bring the item back.
     pub is_old: bool,
+    /// A poll brought its top message, or an edit of it.
+    pub is_reworded: bool,
     pub new_replies: Vec<SlackTs>,
     pub prejudged: Option<Arc<Prejudged>>,
 }
 
 pub(super) struct Derived {
     pub reopened: bool,
+    /// Somebody said something new in it.
+    pub has_news: bool,
 }
 
 /// The derived columns that the next derivation depends on.
@@ -37,6 +41,7 @@ struct Before {
     surely_noise: bool,
     waiting_since: Option<SlackTs>,
     call_ts: Option<SlackTs>,
+    cleared_at: Option<SlackTs>,
 }
 
 pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> Result<Derived> {
@@ -44,7 +49,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let mut marks = Marks::load(db, item)?;
     let mut before = db
         .prepare_cached(
-            "SELECT c.kind, i.surely_noise, i.waiting_since, i.call_ts, i.as_of IS NULL
+            "SELECT c.kind, i.surely_noise, i.waiting_since, i.call_ts, i.as_of IS NULL, i.cleared_at
          FROM items i JOIN channels c ON c.id = i.channel WHERE i.id = ?",
         )?
         .query_row([item], |row| {
@@ -54,6 +59,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
                 waiting_since: row.get(2)?,
                 call_ts: row.get(3)?,
                 is_live: row.get(4)?,
+                cleared_at: row.get(5)?,
             })
         })?;
 
@@ -61,6 +67,14 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let is_blank = thread.top.presence != Presence::Present && thread.top.text.is_empty();
     let judged = thread.replies.first().filter(|_| is_blank).unwrap_or(&thread.top);
     let was = marks.priority;
+    if change.is_reworded && marks.judged_by == Judge::Lead {
+        // The Lead judged other words, and may not be there to judge these.
+        marks.judged_by = Judge::Builtin;
+        if marks.status == Status::Noise && marks.handled.is_none() {
+            marks.left_at = None;
+        }
+        db.change("UPDATE findings SET summary = NULL WHERE item_id = ?", [item])?;
+    }
     if change.rejudge || is_blank {
         before.surely_noise = judge(db, item, judged, &thread, change, &mut marks)?;
         clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
@@ -70,7 +84,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let top = post(&thread.top, &thread, is_dm);
     let replies: Vec<Post> =
         thread.replies.iter().map(|reply| post(reply, &thread, is_dm)).collect();
-    let mut standing = standing(&top, &replies, &marks);
+    let mut standing = standing(&top, &replies, &marks, before.cleared_at);
     let is_chat = matches!(before.kind, ChannelKind::Dm | ChannelKind::GroupDm);
     if is_chat && answered_below(db, item, &thread)? {
         (standing.turn, standing.call, standing.waiting_since) = (Turn::Nobody, None, None);
@@ -149,6 +163,9 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
             (escalated && !top.by_owner).then_some(judged.edited.unwrap_or(judged.ts)),
         ],
     )?;
+    if fresh.clone().any(|reply| reply.by_owner) {
+        findings::drop_leads_draft(db, item)?;
+    }
     for id in &thread.unnamed {
         db.change("INSERT OR IGNORE INTO unnamed (id, item_id) VALUES (?, ?)", (id, item))?;
     }
@@ -161,7 +178,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
             derive(db, answered, &Change::default(), now)?;
         }
     }
-    Ok(Derived { reopened: brought_back_by.is_some() })
+    Ok(Derived { reopened: brought_back_by.is_some(), has_news: news_from.is_some() })
 }
 
 /// In a DM, people answer with their next message and not in a thread.
@@ -187,7 +204,8 @@ fn judge(
         ready.unwrap_or_else(|| triage::judge(&message.text, message.is_bot, &thread.names));
     db.change(
         "UPDATE items SET surely_noise = ?3,
-             summary = coalesce((SELECT summary FROM inherited WHERE item_id = ?1), ?2)
+             summary = coalesce((SELECT summary FROM findings WHERE item_id = ?1),
+                 (SELECT summary FROM inherited WHERE item_id = ?1), ?2)
          WHERE id = ?1",
         (item, &verdict.summary, verdict.surely_noise),
     )?;
@@ -216,13 +234,13 @@ fn post<'a>(message: &'a Stored, thread: &Thread, is_dm: bool) -> Post<'a> {
     }
 }
 
-fn standing(top: &Post, replies: &[Post], marks: &Marks) -> Standing {
+fn standing(top: &Post, replies: &[Post], marks: &Marks, cleared_at: Option<SlackTs>) -> Standing {
     // Whatever is urgent waits for an answer, as a report does.
     let urgent_wish = marks.priority <= Priority::P1 && marks.category == Category::FeatureRequest;
     let category = if urgent_wish { Category::BugReport } else { marks.category };
     let mut standing = triage::standing(top, replies, category);
-    // The owner has seen that sign and said no.
-    standing.possibly_resolved.take_if(|sign| marks.kept_at.is_some_and(|kept| sign.ts <= kept));
+    // The owner or an agent has seen that sign and said no.
+    standing.possibly_resolved.take_if(|sign| Some(sign.ts) <= marks.kept_at.max(cleared_at));
     standing
 }
 

@@ -1,6 +1,6 @@
 //! One item with its whole thread.
 
-use super::Ledger;
+use super::{Ledger, findings, withheld};
 use super::facts::WORKSPACE_URL;
 use super::items::select;
 use super::rechecks::CHECKED_AT;
@@ -55,6 +55,7 @@ impl Ledger {
                 (id, super::store::IMPORTING),
                 |row| row.try_into(),
             )?;
+            let byline = findings::byline(db, id, &thread)?;
             Ok(Detail {
                 message: post(&thread.top, &thread),
                 replies: thread.replies.iter().map(|reply| post(reply, &thread)).collect(),
@@ -65,12 +66,12 @@ impl Ledger {
                 board_reason: None,
                 repeats,
                 draft,
-                draft_by: None,
-                draft_at: None,
-                stale_replies: Vec::new(),
-                findings: Default::default(),
-                work: None,
-                withheld: false,
+                draft_by: byline.by,
+                draft_at: byline.at,
+                stale_replies: byline.stale_replies,
+                findings: findings::load(db, id)?,
+                work: findings::work(db, id)?,
+                withheld: withheld::channels(db)?.contains(&item.channel),
                 repositories: Vec::new(),
                 last_send,
                 cannot_send: None,

@@ -130,6 +130,7 @@ impl Marks {
             Some(Category::Noise) => self.status = Status::Noise,
             _ if self.status == Status::Noise && (category.is_some() || urgent) => {
                 self.status = Status::Triaged;
+                self.left_at.take_if(|_| self.handled.is_none());
             }
             _ => {}
         }
@@ -180,6 +181,9 @@ impl Ledger {
                 let replied_to =
                     current.reopened_by.is_some() && current.reopened_at != after.reopened_at;
                 let mut restored = before.clone();
+                if restored.status == Status::Investigating && current.status != before.status {
+                    restored.status = Status::Triaged;
+                }
                 if replied_to {
                     restored.bring_back(current.reopened_by.as_deref(), now);
                 }
@@ -203,10 +207,12 @@ impl Ledger {
             }
             // Dropping the text of a failed send is how the owner gives up on it.
             db.change(
-                "UPDATE items SET draft = ?2,
+                "UPDATE items SET draft = ?2, draft_by = 'owner', draft_at = ?3,
+                     draft_seen = last_activity,
+                     draft_is_leads = draft_is_leads AND draft <> '' AND ?2 <> '',
                      send_state = iif(?2 = '', nullif(send_state, 'failed'), send_state)
                  WHERE id = ?1 AND draft <> ?2",
-                (item, text),
+                (item, text, now),
             )?;
             Ok(())
         })

@@ -1,7 +1,16 @@
 //! The SQLite ledger, which the app and the command line open side by side.
 
 mod activity;
+pub mod agents;
 mod backup;
+mod chat;
+mod findings;
+mod notebook;
+mod queue;
+mod runs;
+mod spend;
+mod waiting;
+mod withheld;
 mod board;
 mod channels;
 mod clusters;
@@ -43,6 +52,9 @@ pub use coverage::{Bookmark, Span};
 pub use facts::LastPoll;
 pub use ingest::{Page, ThreadRead};
 pub use mentions::Search;
+pub use notebook::Hold;
+pub use queue::Order;
+pub use runs::{Ending, Live};
 pub use sends::Outcome;
 pub use store::Tally;
 
@@ -52,6 +64,7 @@ use crate::home::Home;
 const FILE: &str = "ledger.db";
 const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0001_ledger.sql")),
+    M::up(include_str!("../../migrations/0002_crew.sql")),
     M::up(include_str!("../../migrations/0003_memory.sql")),
 ];
 

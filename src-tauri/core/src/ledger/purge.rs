@@ -10,7 +10,7 @@ use super::names::CHANNEL_NAME;
 use super::rechecks::CHECKED_AT;
 use super::sql::{Json, Queries};
 use super::workspaces::{self, WORKSPACE_NAME};
-use super::{Ledger, channels, clusters, facts, lock};
+use super::{Ledger, channels, clusters, facts, lock, notebook};
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
 use crate::message::ChannelKind;
@@ -184,7 +184,8 @@ fn candidates(
 ) -> Result<Vec<Candidate>> {
     // A reply that Slack has told of counts, although it is not read yet.
     db.rows(
-        "SELECT i.id, i.channel, i.status NOT IN ('resolved', 'noise'), i.draft <> '',
+        "SELECT i.id, i.channel, i.status NOT IN ('resolved', 'noise'),
+             i.draft <> '' AND i.draft_by IS NOT 'lead',
              EXISTS (SELECT 1 FROM sends WHERE item_id = i.id AND state IN ('sending', 'unknown'))
          FROM items i NOT INDEXED LEFT JOIN threads t ON t.item_id = i.id
          WHERE i.id > ?1 AND i.channel IN (SELECT value FROM json_each(?2))
@@ -225,12 +226,16 @@ fn delete(db: &Connection, items: &[i64]) -> Result<()> {
              WHERE EXISTS (SELECT 1 FROM json_each(marks) step WHERE step.value ->> 'item' IN {TAKEN})"
         ),
         format!("DELETE FROM activity WHERE item_id IN {TAKEN}"),
+        format!(
+            "DELETE FROM exchanges
+             WHERE EXISTS (SELECT 1 FROM json_each(sources) item WHERE item.value IN {TAKEN})"
+        ),
         format!("DELETE FROM items WHERE id IN {TAKEN}"),
     ] {
         db.change(&sql, [Json(items)])?;
     }
     db.change("DELETE FROM undos WHERE marks = '[]'", [])?;
-    Ok(())
+    notebook::forget_words(db)
 }
 
 fn describe(db: &Connection, channel: ChannelId, items: u32, open: u32) -> Result<PurgedChannel> {

@@ -31,7 +31,7 @@ pub(super) const CHECKED_AT: &str = "max(t.checked_at, iif(i.ts > c.swept_from A
 /// Threads to read in one cycle, in this order.
 #[derive(Debug, Default)]
 pub struct Recheck {
-    /// They hold a draft or a send that is not settled.
+    /// They hold a draft, findings, or a send that is not settled.
     pub pinned: Vec<ItemKey>,
     /// Slack says that they moved. Newest first.
     pub behind: Vec<ItemKey>,
@@ -51,7 +51,6 @@ impl Ledger {
     ) -> Result<Recheck> {
         const WATCHED: &str =
             "(i.channel IN (SELECT value FROM json_each(?1)) OR t.followed_by = ?3)";
-        const PINNED: &str = "(i.draft <> '' OR i.send_state IN ('sending', 'unknown'))";
         self.read(|db| {
             let keys = |sql: String, limit: i64| {
                 db.rows(&sql, (Json(channels), limit, connection), |row| {
@@ -62,7 +61,7 @@ impl Ledger {
                 format!(
                     "SELECT i.channel, i.ts FROM items i INDEXED BY items_pinned
                      LEFT JOIN threads t ON t.item_id = i.id
-                     WHERE {PINNED} AND {WATCHED} ORDER BY t.checked_at LIMIT ?2"
+                     WHERE i.is_pinned AND {WATCHED} ORDER BY t.checked_at LIMIT ?2"
                 ),
                 // An unsettled send is looked into even where the rotation is switched off.
                 i64::from(budget.max(1)),

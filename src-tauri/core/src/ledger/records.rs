@@ -31,6 +31,7 @@ impl Ledger {
             Ok(Some(Record {
                 item,
                 draft: db.value("SELECT draft FROM items WHERE id = ?", [id])?,
+                findings: super::findings::load(db, id)?,
                 replies: thread.replies.iter().map(reply).collect(),
                 edited: thread.top.edited.is_some(),
                 reactions: thread.top.reactions,

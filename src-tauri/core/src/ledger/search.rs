@@ -48,7 +48,7 @@ pub(super) fn query(db: &Connection, typed: &str) -> Result<String> {
 }
 
 /// Chinese, Japanese and Thai have no spaces, so each character is made a word.
-fn push_words(words: &mut String, text: &str) {
+pub(super) fn push_words(words: &mut String, text: &str) {
     for c in text.chars() {
         match c {
             '\u{0e00}'..='\u{0e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' => {

@@ -8,7 +8,7 @@ use rusqlite::{Connection, params};
 use super::derive::{Change, derive};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, find};
-use super::{names, sends, verdicts};
+use super::{names, sends, verdicts, waiting};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
@@ -125,7 +125,11 @@ impl<'a> Batch<'a> {
 
     pub fn finish(mut self) -> Result<Tally> {
         for ((_, item), change) in self.changes {
-            self.tally.reopened += u32::from(derive(self.db, item, &change, self.now)?.reopened);
+            let derived = derive(self.db, item, &change, self.now)?;
+            self.tally.reopened += u32::from(derived.reopened);
+            if change.is_reworded || (derived.has_news && self.origin == Origin::Live) {
+                waiting::note_news(self.db, item, self.now)?;
+            }
         }
         Ok(self.tally)
     }
@@ -165,7 +169,7 @@ impl<'a> Batch<'a> {
             let change = self.change(key, item);
             // An item that began in this batch is to be judged already.
             change.is_old = is_archived && !change.rejudge;
-            change.rejudge = true;
+            (change.rejudge, change.is_reworded) = (true, !is_archived);
         } else {
             let is_old = self.is_old(item, message.ts)?;
             self.tally.new_replies += u32::from(!is_old || self.origin == Origin::Archive);
@@ -185,9 +189,10 @@ impl<'a> Batch<'a> {
         self.put(item, message)?;
         let is_old = !same_text && self.is_old(item, message.edited.unwrap_or(message.ts))?;
         self.tally.edited += u32::from(!same_text && !is_old);
+        let is_reworded = !is_old && self.origin == Origin::Live;
         let change = self.change(key, item);
         if !same_text && message.ts == key.ts {
-            (change.rejudge, change.is_old) = (true, is_old);
+            (change.rejudge, change.is_old, change.is_reworded) = (true, is_old, is_reworded);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Needs you: fixed rules from items to the Board's rows.
 
 mod alerts;
+mod crew;
 mod rules;
 
 use serde::Serialize;
@@ -9,7 +10,7 @@ use ts_rs::TS;
 pub(crate) use alerts::Alert;
 pub(crate) use rules::{Arrangement, SILENCE, arrange, left_row};
 
-use crate::findings::Link;
+use crate::findings::{Findings, Link};
 use crate::item::{Call, Category, Handled, Priority, SendState, Status, words};
 use crate::key::{ChannelId, ItemKey};
 use crate::message::ChannelKind;
@@ -141,6 +142,14 @@ pub(crate) struct Candidate {
     /// A name; none where the owner reopened it.
     pub reopened_by: Option<String>,
     pub has_draft: bool,
+    /// The Lead began its draft.
+    pub draft_is_leads: bool,
+    /// And the owner has not edited it.
+    pub draft_is_untouched: bool,
+    pub stale_replies: u32,
+    pub findings: Option<Box<Findings>>,
+    pub work: Option<Work>,
+    pub withheld: bool,
     pub send_state: Option<SendState>,
     pub as_of: Option<Time>,
     pub cluster: Option<i64>,

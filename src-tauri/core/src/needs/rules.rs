@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 
-use super::{Button, Candidate, Group, GroupId, Needs, Row};
+use super::{Button, Candidate, Group, GroupId, Needs, Row, crew};
 use crate::item::{Call, Handled, Priority, SendState, Status};
 use crate::message::ChannelKind;
 use crate::phrase::counted;
@@ -51,6 +51,10 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
     }
     placed.extend(clusters.into_values().filter_map(|members| cluster_row(members, now)));
 
+    for placed in placed.iter_mut().filter(|placed| placed.row.action == Button::Reply) {
+        placed.row.action = crew::button(placed, &settings.crew).unwrap_or(Button::Reply);
+    }
+
     placed.sort_by_key(|placed| {
         let (row, since) = (&placed.row, placed.row.since.micros());
         let order = match placed.group {
@@ -59,7 +63,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
             _ => -since,
         };
         let priority = GROUPS.contains(&placed.group).then_some(row.priority);
-        (placed.group, priority, order, placed.item.id)
+        (placed.group, priority, priority.map(|_| row.stale_replies == 0), order, placed.item.id)
     });
     let placed = join_dms(placed);
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
@@ -131,11 +135,14 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         (Some(SendState::Sending | SendState::Unknown), ..) => {
             (GroupId::Decide, "Your reply is not confirmed yet".into())
         }
+        _ if item.hand_off().is_some() => (GroupId::Decide, "A fix is ready to hand off".into()),
+        _ if item.draft_is_leads => (GroupId::Decide, "A reply is drafted".into()),
         (.., Some(sign)) if item.priority == Priority::P0 => (GroupId::Decide, sign.clone()),
         _ if item.priority == Priority::P0 => (GroupId::Decide, "Critical and still open".into()),
         _ if item.priority == Priority::P1 && due.is_some() => {
             (GroupId::Decide, "Urgent, and waits for the team".into())
         }
+        (.., None) if !item.links().is_empty() => (GroupId::Decide, "Found on GitHub".into()),
         (_, Some(_), _) if item.channel_kind == ChannelKind::Dm => {
             (GroupId::Yours, format!("{} wrote to you", item.caller))
         }
@@ -193,7 +200,7 @@ fn stand(item: Candidate, (group, reason): Place, due: Option<Time>, now: Time) 
         GroupId::Snoozed | GroupId::Older => Button::Reopen,
         _ if item.send_state.is_some() => Button::Open,
         _ if item.resolved_reason.is_some() => Button::Done,
-        _ if item.has_draft => Button::Open,
+        _ if item.has_draft || item.hand_off().is_some() => Button::Open,
         _ => Button::Reply,
     };
     row.since = match (group, item.call) {
@@ -212,6 +219,7 @@ pub(crate) fn left_row(item: &Candidate) -> Row {
         Some(Handled::Replied) => "You replied",
         _ if item.status == Status::Resolved => "Resolved",
         Some(Handled::Ignored) => "Ignored",
+        None if item.status == Status::Noise => "Marked as noise by the Lead",
         _ => "Done",
     };
     Row {
@@ -239,11 +247,11 @@ fn row(item: &Candidate, reason: String) -> Row {
         overdue: false,
         reopened: item.reopened_at.is_some(),
         has_draft: item.has_draft,
-        stale_replies: 0,
-        links: Vec::new(),
-        hand_off: None,
-        work: None,
-        withheld: false,
+        stale_replies: item.stale_replies,
+        links: item.links().to_vec(),
+        hand_off: item.hand_off().map(|hand_off| hand_off.title.clone()),
+        work: item.work.clone(),
+        withheld: item.withheld,
         cluster_size: item.cluster_size,
         members: Vec::new(),
         snoozed_until: None,
@@ -263,5 +271,6 @@ fn last_stirred(item: &Candidate) -> Time {
 
 fn is_older(item: &Candidate, now: Time) -> bool {
     let held = item.priority == Priority::P0 || item.has_draft || item.send_state.is_some();
-    !held && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
+    let has_findings = item.hand_off().is_some() || !item.links().is_empty();
+    !held && !has_findings && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
 }

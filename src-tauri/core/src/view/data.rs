@@ -108,6 +108,7 @@ pub(crate) struct Record {
     pub reactions: Vec<Reaction>,
     pub files: Vec<File>,
     pub draft: String,
+    pub findings: crate::findings::Findings,
     /// Oldest first.
     pub replies: Vec<RecordedReply>,
 }
