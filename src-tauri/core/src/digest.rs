@@ -1,4 +1,4 @@
-//! The digest: rendered from the ledger by fixed rules, and delivered once.
+//! The digest: rendered from the ledger, with the Lead's headline if there is one, and delivered once.
 
 use chrono::{Local, TimeDelta};
 
@@ -27,12 +27,13 @@ pub fn render(
     now: Time,
 ) -> Result<Digest> {
     let title = now.utc().with_timezone(&Local).format("Slack Radar digest, %A %-d %B").to_string();
-    let headline = match caveat {
-        Some(caveat) => format!("{} {caveat}", headline(board)),
-        None => headline(board),
-    };
+    // The Lead reads all workspaces, so its words stay out of the digest of one.
+    let leads = ledger.lead_digest(now)?.filter(|_| workspace.is_none()).map(|it| it.headline.text);
+    // The counts and the caveat always stand, whatever a model makes of the day.
+    let sentences = [leads.map(with_full_stop), Some(headline(board)), caveat.map(Into::into)];
+    let headline = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     let figures = figures(ledger, board, workspace, now)?;
-    let entries = entries(ledger, board, MOST_ENTRIES)?;
+    let entries = entries(ledger, board, MOST_ENTRIES, now)?;
 
     let mut text = format!("*{title}*\n{}", inert(&headline));
     for line in &figures {
@@ -79,11 +80,18 @@ pub fn headline(board: &Arrangement) -> String {
     }
 }
 
-/// The most pressing rows.
-pub fn entries(ledger: &Ledger, board: &Arrangement, most: usize) -> Result<Vec<DigestEntry>> {
+fn with_full_stop(words: String) -> String {
+    if words.ends_with(char::is_alphanumeric) { words + "." } else { words }
+}
+
+/// The most pressing rows: every p0, then the Lead's picks, then the rest.
+pub fn entries(ledger: &Ledger, board: &Arrangement, most: usize, now: Time) -> Result<Vec<DigestEntry>> {
+    let picks = ledger.lead_digest(now)?.map(|digest| digest.picks).unwrap_or_default();
     let mut rows: Vec<(GroupId, &Row)> = board.rows().collect();
     rows.sort_by_key(|(group, row)| {
-        (*group == GroupId::Unanswered && !row.overdue, row.priority.min(Priority::P2))
+        let pick = picks.iter().position(|key| *key == row.key || row.members.contains(key));
+        let can_wait = *group == GroupId::Unanswered && !row.overdue;
+        (row.priority != Priority::P0, pick.unwrap_or(usize::MAX), can_wait, row.priority.min(Priority::P2))
     });
     let entry = |(_, row): (GroupId, &Row)| {
         Ok(DigestEntry {

@@ -52,6 +52,7 @@ impl Radar {
     pub async fn board(&self) -> Result<Board> {
         let settings = self.engine.keeper.shown().await.settings;
         let board = self.engine.arrange_with_folds(&self.ledger(), &settings, None).await?;
+        let (now, is_on) = (self.engine.clock.now(), settings.crew.is_on() && !self.shows_sample());
         self.ledger()
             .run(move |ledger| {
                 let mut folds = vec![
@@ -66,15 +67,15 @@ impl Radar {
                     folds.push(Group { id, title: id.title().into(), total, rows });
                 }
                 folds.retain(|fold| fold.total > 0);
-                let picks = digest::entries(ledger, &board, PICKS)?;
+                let picks = digest::entries(ledger, &board, PICKS, now)?;
                 Ok(Board {
                     today: digest::headline(&board),
                     picks,
                     needs: board.needs(),
                     folds,
-                    lead_today: None,
-                    waiting_for_lead: 0,
-                    stale_drafts: 0,
+                    lead_today: ledger.lead_today(now)?,
+                    waiting_for_lead: if is_on { board.waiting_for_lead().len() as u32 } else { 0 },
+                    stale_drafts: if is_on { board.stale_drafts().len() as u32 } else { 0 },
                 })
             })
             .await
@@ -99,6 +100,8 @@ impl Radar {
         let board = self.engine.arrange(&self.ledger(), &shown.settings, None).await?;
         let row = board.rows().find(|(_, row)| row.key == detail.item.key);
         detail.board_reason = row.map(|(_, row)| row.reason.clone());
+        let repositories = shown.settings.crew.repositories_of(&detail.item.channel, &detail.item.channel_name);
+        detail.repositories = repositories.iter().map(ToString::to_string).collect();
         let no_settings = shown.problem.filter(|_| !shown.are_the_owners);
         self.note_the_way(no_settings.map_or(Ok(&shown.settings), Err), &mut detail).await;
         Ok(detail)
@@ -115,7 +118,7 @@ impl Radar {
             .await
     }
 
-    async fn arrange(&self, workspace: Option<&str>) -> Result<Arrangement> {
+    pub(super) async fn arrange(&self, workspace: Option<&str>) -> Result<Arrangement> {
         let settings = self.engine.keeper.shown().await.settings;
         self.engine.arrange(&self.ledger(), &settings, workspace).await
     }

@@ -233,6 +233,8 @@ fn take_effect(
         ledger.set_fallback_url(is.workspace_url.as_deref())?;
     }
 
+    super::crew::take_effect(ledger, before, after, now)?;
+
     let (old, new) = (before.to_stored(), after.to_stored());
     for (setting, earlier) in after.list().into_iter().zip(before.list()) {
         let secret_changed = setting.secret && old.get(&setting.key) != new.get(&setting.key);

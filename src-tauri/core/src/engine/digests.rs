@@ -26,7 +26,10 @@ impl Engine {
         let Some(anchor) = anchor.filter(|anchor| (*anchor - now).num_days() < 1) else {
             return self.ledger.run(move |ledger| ledger.set_digest_anchor(now)).await;
         };
-        if self.next_digest(&settings).await?.is_none_or(|due| due > now) {
+        let Some(due) = self.next_digest(&settings).await?.filter(|due| *due <= now) else {
+            return Ok(());
+        };
+        if self.digest_waits(&settings, due).await? {
             return Ok(());
         }
         let mut reachable = Vec::new();

@@ -1,6 +1,7 @@
-//! What runs by itself: polls, digests and notices, each when it is due.
+//! What runs by itself: polls, digests, notices and the crew, each when it is due.
 
 mod changes;
+mod crew;
 mod digests;
 mod keeper;
 mod schedule;

@@ -8,6 +8,7 @@ use chrono::TimeDelta;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+use super::crew::Shift;
 use super::{ENGINE_LOCK, Engine};
 use crate::error::{Code, Result};
 use crate::ledger::Ledger;
@@ -35,12 +36,14 @@ struct Polls {
 
 impl Engine {
     pub async fn run(self: &Arc<Self>, stop: CancellationToken) {
-        let mut polls = Polls::default();
+        let (mut polls, mut shift) = (Polls::default(), Shift::default());
         tokio::select! {
             () = stop.cancelled() => {}
             () = self.relay_changes() => {}
             () = self.keep_schedule(&mut polls) => {}
+            () = self.keep_crew(&mut shift) => {}
         }
+        self.end_shift(shift).await;
         polls.tasks.shutdown().await;
     }
 
@@ -79,7 +82,7 @@ impl Engine {
         }
     }
 
-    async fn sleep_until(&self, moment: Option<Time>) {
+    pub(super) async fn sleep_until(&self, moment: Option<Time>) {
         let Some(moment) = moment else { return std::future::pending().await };
         let began = self.clock.now();
         // A clock that was set back ends the wait too: what is due must be worked out anew.

@@ -53,6 +53,9 @@ impl Engine {
         let last = last_poll(&standings);
         let any_runs = standings.iter().any(|it| it.status.state == State::Running);
         let item_count = coverage.iter().map(|channel| channel.items).sum();
+        let pollers_state = if any_runs { State::Running } else { state };
+        let poller = self.poller_member(pollers_state, polling, running, last.as_ref());
+        let (agents, members) = self.crew_status(&settings.crew).await?;
         Ok(Overview {
             first_run: shown.are_the_owners && standings.is_empty() && item_count == 0,
             sample: false,
@@ -61,22 +64,9 @@ impl Engine {
             last_poll_at: last.as_ref().map(|last| last.finished_at),
             next_poll_at: next_polls.into_iter().min(),
             next_digest_at: self.next_digest(settings).await?,
-            crew: vec![self.poller_member(
-                if any_runs { State::Running } else { state },
-                polling,
-                running,
-                last.as_ref(),
-            )],
+            crew: std::iter::once(poller).chain(members).collect(),
             connections: standings.into_iter().map(|standing| standing.status).collect(),
-            agents: crate::view::CrewStatus {
-                state: crate::view::CrewState::NotSetUp,
-                line: String::new(),
-                problem: None,
-                retry_at: None,
-                active: Vec::new(),
-                spent_today_usd: 0.0,
-                daily_cap_usd: 0.0,
-            },
+            agents,
             importing: None,
             complete: complete && state == State::Running,
             state,

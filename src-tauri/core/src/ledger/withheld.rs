@@ -34,13 +34,9 @@ impl Ledger {
             Ok(())
         })
     }
-
-    /// What a model read or wrote before this moment may hold a withheld channel's text.
-    pub fn withheld_since(&self) -> Result<Option<Time>> {
-        self.read(since)
-    }
 }
 
+/// What a model wrote before this moment may hold a withheld channel's text.
 pub(super) fn since(db: &Connection) -> Result<Option<Time>> {
     db.value("SELECT max(since) FROM withheld WHERE channel = ''", [])
 }

@@ -39,7 +39,9 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let allowed = settings.answer_within(&item.key.channel, &item.channel_name);
         let due = item.waiting_since.map(|since| since + allowed);
         moments.extend([due, item.snoozed_until, Some(last_stirred(&item) + SILENCE)]);
-        let place = own_place(&item, due, now);
+        // What was found for a cluster stands on its row, which then speaks for its members.
+        let is_found = item.cluster.is_some() && !item.links().is_empty();
+        let place = own_place(&item, due, now).filter(|it| !(is_found && it.0 == GroupId::Unanswered));
         // Done on a cluster must not take a p0 or a word to the owner with it.
         let is_apart =
             item.priority == Priority::P0 || item.call.is_some() || is_asleep(&item, now);
@@ -142,7 +144,9 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         _ if item.priority == Priority::P1 && due.is_some() => {
             (GroupId::Decide, "Urgent, and waits for the team".into())
         }
-        (.., None) if !item.links().is_empty() => (GroupId::Decide, "Found on GitHub".into()),
+        (.., None) if !item.links().is_empty() && item.cluster.is_none() => {
+            (GroupId::Decide, "Investigated".into())
+        }
         (_, Some(_), _) if item.channel_kind == ChannelKind::Dm => {
             (GroupId::Yours, format!("{} wrote to you", item.caller))
         }
@@ -187,7 +191,8 @@ fn cluster_row(members: Vec<(Candidate, bool)>, now: Time) -> Option<Placed> {
     if channels.len() > 1 {
         reason += &format!(" in {}", counted(channels.len() as u32, "channel"));
     }
-    let mut placed = stand(lead.clone(), (GroupId::Repeats, reason), None, now);
+    let group = if lead.links().is_empty() { GroupId::Repeats } else { GroupId::Decide };
+    let mut placed = stand(lead.clone(), (group, reason), None, now);
     placed.row.members = members.iter().map(|(item, _)| item.key.clone()).collect();
     Some(placed)
 }
@@ -266,11 +271,11 @@ fn is_asleep(item: &Candidate, now: Time) -> bool {
 fn last_stirred(item: &Candidate) -> Time {
     item.reopened_at
         .max(item.snoozed_until)
+        .max(item.findings.as_ref().and_then(|findings| findings.investigated_at))
         .map_or(item.last_activity, |at| at.max(item.last_activity))
 }
 
 fn is_older(item: &Candidate, now: Time) -> bool {
     let held = item.priority == Priority::P0 || item.has_draft || item.send_state.is_some();
-    let has_findings = item.hand_off().is_some() || !item.links().is_empty();
-    !held && !has_findings && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
+    !held && item.hand_off().is_none() && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
 }

@@ -12,7 +12,7 @@ use rusqlite::Connection;
 
 pub use guards::{Rewrites, Writer};
 pub use reading::{Depth, Seen};
-pub use record::{Deed, Entry, Recorded};
+pub use record::{Deed, Entry};
 
 use super::sql::{Json, Queries};
 use super::thread::id_of;

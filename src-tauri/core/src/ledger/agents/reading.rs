@@ -40,9 +40,13 @@ pub struct Seen {
     pub id: i64,
     pub key: ItemKey,
     pub revision: i64,
+    #[serde(skip)]
+    pub cluster: Option<i64>,
     pub channel: String,
     #[serde(skip)]
     pub channel_name: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_private: bool,
     #[serde(flatten)]
     pub message: Words,
     pub status: Status,
@@ -245,8 +249,10 @@ fn seen(db: &Connection, id: i64, depth: Depth, hidden: &[ChannelId]) -> Result<
         id,
         key: item.key,
         revision,
+        cluster: item.cluster,
         channel: item.channel_label,
         channel_name: item.channel_name,
+        is_private: db.value("SELECT kind <> 'public' FROM channels WHERE id = ?", [&item.channel])?,
         message: words(&thread.top, &thread, depth.text),
         status: item.status,
         category: item.category,

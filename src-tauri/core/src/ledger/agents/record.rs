@@ -190,6 +190,10 @@ impl Pen<'_> {
             marks.status = Status::Triaged;
             marks.left_at.take_if(|_| marks.handled.is_none());
         }
+        // The crew's own investigations move the status by themselves.
+        if self.writer.job.is_none() && marks.status.is_open() {
+            marks.status = entry.status.filter(|it| it.is_open()).unwrap_or(marks.status);
+        }
         Ok(marks)
     }
 
