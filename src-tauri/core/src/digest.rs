@@ -85,13 +85,23 @@ fn with_full_stop(words: String) -> String {
 }
 
 /// The most pressing rows: every p0, then the Lead's picks, then the rest.
-pub fn entries(ledger: &Ledger, board: &Arrangement, most: usize, now: Time) -> Result<Vec<DigestEntry>> {
+pub fn entries(
+    ledger: &Ledger,
+    board: &Arrangement,
+    most: usize,
+    now: Time,
+) -> Result<Vec<DigestEntry>> {
     let picks = ledger.lead_digest(now)?.map(|digest| digest.picks).unwrap_or_default();
     let mut rows: Vec<(GroupId, &Row)> = board.rows().collect();
     rows.sort_by_key(|(group, row)| {
         let pick = picks.iter().position(|key| *key == row.key || row.members.contains(key));
         let can_wait = *group == GroupId::Unanswered && !row.overdue;
-        (row.priority != Priority::P0, pick.unwrap_or(usize::MAX), can_wait, row.priority.min(Priority::P2))
+        (
+            row.priority != Priority::P0,
+            pick.unwrap_or(usize::MAX),
+            can_wait,
+            row.priority.min(Priority::P2),
+        )
     });
     let entry = |(_, row): (GroupId, &Row)| {
         Ok(DigestEntry {

@@ -38,7 +38,10 @@ impl Cli {
     }
 
     async fn stream(&self, id: i64, shown: &mut String) -> Infallible {
-        while !self.out.json {
+        if self.out.json {
+            return std::future::pending().await;
+        }
+        loop {
             tokio::time::sleep(LOOK_EVERY).await;
             // Whatever fails here fails again at the end, which reports it.
             let Ok(exchange) = self.exchange(id).await else { continue };
@@ -49,7 +52,6 @@ impl Cli {
                 *shown = whole.into();
             }
         }
-        std::future::pending().await
     }
 
     async fn exchange(&self, id: i64) -> Result<Exchange> {

@@ -93,9 +93,15 @@ impl Radar {
     /// Queues the question. The answer grows in `chat`.
     pub async fn say(&self, ChatRequest { question, key }: ChatRequest) -> Result<Exchange> {
         let question = match (question.trim(), &key) {
-            ("", None) => return Err(Error::new(Code::BadRequest, "The question is empty.", "Type one.")),
+            ("", None) => {
+                return Err(Error::new(Code::BadRequest, "The question is empty.", "Type one."));
+            }
             (long, _) if long.chars().count() > LONGEST_QUESTION => {
-                return Err(Error::new(Code::BadRequest, "The question is over 4,000 characters.", "Shorten it."));
+                return Err(Error::new(
+                    Code::BadRequest,
+                    "The question is over 4,000 characters.",
+                    "Shorten it.",
+                ));
             }
             ("", Some(key)) => format!("Why is {key} judged as it is, and what should I do?"),
             (question, Some(key)) => format!("{key}: {question}"),
@@ -103,7 +109,10 @@ impl Radar {
         };
         self.ready_crew().await?;
         let now = self.engine.clock.now();
-        self.engine.ledger.run(move |ledger| ledger.say(&redact(&question), key.as_ref(), now)).await
+        self.engine
+            .ledger
+            .run(move |ledger| ledger.say(&redact(&question), key.as_ref(), now))
+            .await
     }
 
     pub async fn clear_chat(&self) -> Result<()> {
@@ -143,7 +152,8 @@ impl Radar {
 
     async fn details(&self, keys: Vec<ItemKey>) -> Result<Vec<Detail>> {
         if keys.len() > MOST_KEYS {
-            let cause = format!("That is {} items, and the crew takes {MOST_KEYS} at a time.", keys.len());
+            let cause =
+                format!("That is {} items, and the crew takes {MOST_KEYS} at a time.", keys.len());
             return Err(Error::new(Code::BadRequest, cause, "Choose fewer."));
         }
         self.engine.ledger.run(move |it| keys.iter().map(|key| it.detail(key)).collect()).await
@@ -160,7 +170,12 @@ fn orders(details: Vec<Detail>) -> Vec<Order> {
 }
 
 /// Brings the crew in line with new settings, in whichever process it runs.
-pub(super) fn take_effect(ledger: &Ledger, before: &Settings, after: &Settings, now: crate::time::Time) -> Result<()> {
+pub(super) fn take_effect(
+    ledger: &Ledger,
+    before: &Settings,
+    after: &Settings,
+    now: crate::time::Time,
+) -> Result<()> {
     let (was, is) = (&before.crew, &after.crew);
     ledger.withhold(&is.no_model_channels, now)?;
     if !is.is_on() {

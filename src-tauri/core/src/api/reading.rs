@@ -100,7 +100,8 @@ impl Radar {
         let board = self.engine.arrange(&self.ledger(), &shown.settings, None).await?;
         let row = board.rows().find(|(_, row)| row.key == detail.item.key);
         detail.board_reason = row.map(|(_, row)| row.reason.clone());
-        let repositories = shown.settings.crew.repositories_of(&detail.item.channel, &detail.item.channel_name);
+        let repositories =
+            shown.settings.crew.repositories_of(&detail.item.channel, &detail.item.channel_name);
         detail.repositories = repositories.iter().map(ToString::to_string).collect();
         let no_settings = shown.problem.filter(|_| !shown.are_the_owners);
         self.note_the_way(no_settings.map_or(Ok(&shown.settings), Err), &mut detail).await;

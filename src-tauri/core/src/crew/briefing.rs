@@ -29,13 +29,16 @@ pub(super) async fn prepare(tools: &Tools, job: Job, is_small: bool) -> Result<O
     let mut topic: Vec<String> = items.iter().map(|item| item.message.text.clone()).collect();
     match job {
         Job::Ask | Job::Chat => items.iter_mut().for_each(|item| tools.add_repositories(item)),
-        Job::Investigate => briefing["repositories"] = json!(tools.scope.github.as_ref().map(|it| &it.1)),
+        Job::Investigate => {
+            briefing["repositories"] = json!(tools.scope.github.as_ref().map(|it| &it.1))
+        }
         _ => {}
     }
     if let (Job::Chat, Some(run)) = (job, run) {
         let (question, earlier) = tools.ledger.run(move |it| it.conversation(run)).await?;
         tools.trail().sources.extend(earlier.iter().flat_map(|it| &it.sources));
-        briefing["earlier"] = json!(earlier[earlier.len().saturating_sub(if is_small { 1 } else { 6 })..]);
+        briefing["earlier"] =
+            json!(earlier[earlier.len().saturating_sub(if is_small { 1 } else { 6 })..]);
         briefing["question"] = json!(question);
         topic.extend(question);
     }
@@ -45,7 +48,8 @@ pub(super) async fn prepare(tools: &Tools, job: Job, is_small: bool) -> Result<O
         briefing["board"] = tools.board().await?;
     }
     if job.agent() == crate::run::Agent::Lead {
-        briefing["memories"] = json!(tools.ledger.run(move |it| it.recall(&topic.join("\n"))).await?);
+        briefing["memories"] =
+            json!(tools.ledger.run(move |it| it.recall(&topic.join("\n"))).await?);
     }
     briefing["items"] = json!(items);
     Ok(Some(briefing))

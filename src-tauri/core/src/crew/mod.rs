@@ -39,7 +39,11 @@ pub fn limits(job: Job, runtime: &dyn Runtime) -> Limits {
     };
     // A model that takes few items is a local one, and slow.
     let minutes = if is_small(runtime) { 3 * minutes } else { minutes };
-    Limits { items: items.min(runtime.batch_size()).max(1), turns, deadline: TimeDelta::minutes(minutes) }
+    Limits {
+        items: items.min(runtime.batch_size()).max(1),
+        turns,
+        deadline: TimeDelta::minutes(minutes),
+    }
 }
 
 fn is_small(runtime: &dyn Runtime) -> bool {
@@ -58,7 +62,8 @@ pub async fn work(
     let Some(briefing) = briefing::prepare(tools, job, is_small(runtime)).await? else {
         return Ok(String::new());
     };
-    let (system, prompt) = (prompts::system(job, crew), format!("{}\n{briefing}", prompts::task(role)));
+    let (system, prompt) =
+        (prompts::system(job, crew), format!("{}\n{briefing}", prompts::task(role)));
     let max_turns = limits(job, runtime).turns;
     let task = Task { system: &system, prompt: &prompt, max_turns, budget_usd, report };
     let outcome = match runtime.calls_tools() {
@@ -67,7 +72,9 @@ pub async fn work(
     };
     let called_none = tools.trail().last_call.is_none();
     match outcome {
-        Err(error) if error.code == Code::NoTools => without_tools::work(tools, job, runtime, task, briefing).await,
+        Err(error) if error.code == Code::NoTools => {
+            without_tools::work(tools, job, runtime, task, briefing).await
+        }
         // A small model talks instead of calling, and its server does not mind.
         Ok(_) if called_none && matches!(job, Job::Triage | Job::Watch | Job::Digest) => {
             without_tools::work(tools, job, runtime, task, briefing).await

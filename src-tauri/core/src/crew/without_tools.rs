@@ -21,7 +21,9 @@ pub(super) async fn work(
 ) -> Result<String> {
     let words = prompts::task_without_tools(job).ok_or_else(needed)?;
     let ask = async |given: Value, fields: Value| {
-        runtime.answer(&Task { prompt: &format!("{words}\n{given}"), ..task }, &object(fields)).await
+        runtime
+            .answer(&Task { prompt: &format!("{words}\n{given}"), ..task }, &object(fields))
+            .await
     };
     let text = || json!({"type": "string"});
     let verdict = match job {
@@ -48,7 +50,8 @@ pub(super) async fn work(
         fields.collect()
     };
     let given = named().map(|(name, item)| (name, shown(item))).collect();
-    let answer = ask(given, named().map(|(name, _)| (name, object(verdict.clone()))).collect()).await?;
+    let answer =
+        ask(given, named().map(|(name, _)| (name, object(verdict.clone()))).collect()).await?;
     let rows = named().filter_map(|(name, item)| {
         let mut row: Map<String, Value> = answer.get(name)?.as_object()?.clone();
         let is_resolved = row.remove("resolved").and_then(|it| it.as_bool());

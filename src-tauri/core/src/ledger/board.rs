@@ -2,7 +2,6 @@
 
 use rusqlite::Connection;
 
-use super::{Ledger, findings, withheld};
 use super::facts::WORKSPACE_URL;
 use super::findings::STALE_REPLIES;
 use super::names::CHANNEL_NAME;
@@ -10,6 +9,7 @@ use super::sql::Queries;
 use super::store::IMPORTING;
 use super::thread::UNKNOWN_AUTHOR;
 use super::workspaces::{self, WORKSPACE_NAME};
+use super::{Ledger, findings, withheld};
 use crate::error::Result;
 use crate::key::ItemKey;
 use crate::needs::Candidate;

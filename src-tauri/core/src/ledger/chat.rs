@@ -32,7 +32,8 @@ impl Ledger {
             if about.is_some_and(|key| withheld.contains(&key.channel)) {
                 return Err(queue::is_withheld());
             }
-            let items: Vec<i64> = about.map(|key| id_of(db, key)).into_iter().collect::<Result<_>>()?;
+            let items: Vec<i64> =
+                about.map(|key| id_of(db, key)).into_iter().collect::<Result<_>>()?;
             let run = queue::insert(db, Job::Chat, true, &[], now)?;
             queue::give(db, run, Job::Chat, &items)?;
             db.change(

@@ -1,11 +1,11 @@
 //! One item with its whole thread.
 
-use super::{Ledger, findings, withheld};
 use super::facts::WORKSPACE_URL;
 use super::items::select;
 use super::rechecks::CHECKED_AT;
 use super::sql::{Queries, json};
 use super::thread::{Presence, Stored, Thread, id_of};
+use super::{Ledger, findings, withheld};
 use crate::error::Result;
 use crate::key::ItemKey;
 use crate::mrkdwn::{self, Node};

@@ -71,7 +71,12 @@ pub(super) fn work(db: &Connection, item: i64) -> Result<Option<Work>> {
 }
 
 /// Sets one column of an item's findings.
-pub(super) fn set(db: &Connection, item: i64, column: &str, value: impl rusqlite::ToSql) -> Result<()> {
+pub(super) fn set(
+    db: &Connection,
+    item: i64,
+    column: &str,
+    value: impl rusqlite::ToSql,
+) -> Result<()> {
     let sql = format!(
         "INSERT INTO findings (item_id, {column}) VALUES (?1, ?2)
          ON CONFLICT DO UPDATE SET {column} = ?2"

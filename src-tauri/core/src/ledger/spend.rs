@@ -32,7 +32,13 @@ impl Ledger {
     }
 }
 
-pub(super) fn add(db: &Connection, member: Agent, runs: u32, usage: Usage, now: Time) -> Result<()> {
+pub(super) fn add(
+    db: &Connection,
+    member: Agent,
+    runs: u32,
+    usage: Usage,
+    now: Time,
+) -> Result<()> {
     if runs == 0 && usage == Usage::default() {
         return Ok(());
     }

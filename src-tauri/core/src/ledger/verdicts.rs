@@ -146,7 +146,8 @@ fn take_over(db: &Connection, from: &Inherited, now: Time) -> Result<TakenOver> 
         )?;
     }
     if let Some((text, _)) = from.draft.as_ref().filter(|(_, at)| is_new(*at)) {
-        let sql = "UPDATE items SET draft = ?2, draft_by = NULL, draft_at = NULL, draft_seen = NULL,
+        let sql =
+            "UPDATE items SET draft = ?2, draft_by = NULL, draft_at = NULL, draft_seen = NULL,
                        draft_is_leads = 0
                    WHERE id = ?1 AND draft = '' AND ?3 AND send_state IS NULL";
         let is_wanted = is_unmarked || marks.left_at.is_none();

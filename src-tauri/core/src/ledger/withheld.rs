@@ -44,7 +44,8 @@ pub(super) fn since(db: &Connection) -> Result<Option<Time>> {
 pub(super) fn channels(db: &Connection) -> Result<BTreeSet<ChannelId>> {
     let entries: Vec<String> = db.column("SELECT DISTINCT entry FROM withheld", [])?;
     let marks = marks(db, &entries)?;
-    let is_met = |entry: &String| marks.iter().any(|it| it.0 == *entry && !it.1.as_str().is_empty());
+    let is_met =
+        |entry: &String| marks.iter().any(|it| it.0 == *entry && !it.1.as_str().is_empty());
     let mut channels: BTreeSet<ChannelId> = marks.iter().map(|mark| mark.1.clone()).collect();
     // A channel whose name is not known yet may be the one that is meant.
     if entries.iter().any(|entry| entry.starts_with('#') && !is_met(entry)) {

@@ -41,7 +41,8 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         moments.extend([due, item.snoozed_until, Some(last_stirred(&item) + SILENCE)]);
         // What was found for a cluster stands on its row, which then speaks for its members.
         let is_found = item.cluster.is_some() && !item.links().is_empty();
-        let place = own_place(&item, due, now).filter(|it| !(is_found && it.0 == GroupId::Unanswered));
+        let place =
+            own_place(&item, due, now).filter(|it| !(is_found && it.0 == GroupId::Unanswered));
         // Done on a cluster must not take a p0 or a word to the owner with it.
         let is_apart =
             item.priority == Priority::P0 || item.call.is_some() || is_asleep(&item, now);

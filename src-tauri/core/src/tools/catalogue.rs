@@ -105,7 +105,10 @@ impl Name {
             Self::Read => (
                 "The state of things: counts, channels, the rows that need the owner, items that \
                  await a verdict, and threads that have moved.",
-                object(json!({"limit": number("Items in each list: 1 to 100, 40 by default")}), &[]),
+                object(
+                    json!({"limit": number("Items in each list: 1 to 100, 40 by default")}),
+                    &[],
+                ),
             ),
             Self::Search => (
                 "Finds items whose thread holds all of these words, best match first.",
@@ -119,7 +122,10 @@ impl Name {
             ),
             Self::Thread => (
                 "One item in full, with its replies, oldest first. A long thread comes in pages.",
-                object(json!({"key": key(), "from": number("`next` of the page before")}), &["key"]),
+                object(
+                    json!({"key": key(), "from": number("`next` of the page before")}),
+                    &["key"],
+                ),
             ),
             Self::Record => (
                 "Writes to the ledger, and never to Slack. Put all items in one call. The answer \
@@ -213,10 +219,14 @@ fn field(name: &str, role: Role) -> Value {
         "summary" => text("One line on what it is about"),
         "reason" => text("One sentence on why this category and priority"),
         "note" => text("Up to 1,000 characters for the owner"),
-        "same_as" => text("The key of an item that reports the same thing, or `none` to part it from its repeats"),
+        "same_as" => text(
+            "The key of an item that reports the same thing, or `none` to part it from its repeats",
+        ),
         "links" => links(),
         "investigation" => text("Any text marks the item as being investigated"),
-        "clear_possibly_resolved" => json!({"type": "boolean", "description": "It is not resolved"}),
+        "clear_possibly_resolved" => {
+            json!({"type": "boolean", "description": "It is not resolved"})
+        }
         "reply_draft" => or_null(object(
             json!({"text": text("Up to 1,500 characters. Empty drops the draft")}),
             &["text"],

@@ -27,7 +27,10 @@ pub(super) struct View {
 }
 
 impl Tools {
-    pub(super) async fn github_search(&self, Search { query, repository }: Search) -> Result<Value> {
+    pub(super) async fn github_search(
+        &self,
+        Search { query, repository }: Search,
+    ) -> Result<Value> {
         let found = self.note(self.github()?.search(&query, repository.as_deref()).await)?;
         self.trail().has_searched = true;
         Ok(json!({"results": found}))
@@ -65,7 +68,11 @@ impl Tools {
     }
 
     /// Gives the run's other items of the same cluster, for which the entry holds too.
-    pub(super) fn conclude_investigation(&self, key: &ItemKey, entry: &mut Entry) -> Result<Vec<ItemKey>> {
+    pub(super) fn conclude_investigation(
+        &self,
+        key: &ItemKey,
+        entry: &mut Entry,
+    ) -> Result<Vec<ItemKey>> {
         let trail = self.trail();
         // Otherwise a failure would read as "nothing found".
         if !trail.has_searched && entry.links.as_ref().is_none_or(Vec::is_empty) {
@@ -105,5 +112,9 @@ impl Tools {
 fn https(address: &str) -> Option<Link> {
     let url = url::Url::parse(address).ok().filter(|url| url.scheme() == "https")?;
     let is_plain = url.username().is_empty() && *redact(url.as_str()) == *url.as_str();
-    (is_plain && address.len() <= LONGEST_ADDRESS).then(|| Link { url: url.into(), title: None, state: None })
+    (is_plain && address.len() <= LONGEST_ADDRESS).then(|| Link {
+        url: url.into(),
+        title: None,
+        state: None,
+    })
 }

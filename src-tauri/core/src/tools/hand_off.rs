@@ -35,16 +35,21 @@ impl Tools {
     pub(super) async fn hand_off(&self, key: &ItemKey, parts: Parts) -> Result<HandOff> {
         let (own, depth) = (key.clone(), Depth { text: 0, reply: 0, replies: 0, from: None });
         let mut item = self.ledger.run(move |ledger| ledger.item(&own, depth)).await?;
-        let (repository, is_client) = (parts.repo.parse::<Repository>()?, self.scope.role == Role::Client);
+        let (repository, is_client) =
+            (parts.repo.parse::<Repository>()?, self.scope.role == Role::Client);
         self.add_repositories(&mut item);
         if !is_client && !item.repositories.contains(&repository) {
             let cause = format!("{repository} is not a repository of this item.");
             return Err(Error::new(Code::NotAllowed, cause, "Use one of its `repositories`."));
         }
-        let filled = |part: Option<String>| part.map(|it| line(&it, 1_000)).filter(|it| !it.is_empty());
+        let filled =
+            |part: Option<String>| part.map(|it| line(&it, 1_000)).filter(|it| !it.is_empty());
         let (title, task) = (line(&parts.title, 120), parts.prompt.trim());
         let (coverage, verify) = (filled(parts.coverage), filled(parts.verify));
-        if title.is_empty() || task.is_empty() || !(is_client || (coverage.is_some() && verify.is_some())) {
+        if title.is_empty()
+            || task.is_empty()
+            || !(is_client || (coverage.is_some() && verify.is_some()))
+        {
             return Err(bad_arguments("a hand-off has a title, a prompt, coverage and verify"));
         } else if task.chars().count() > LONGEST_TASK {
             return Err(bad_arguments(format!("its prompt has {LONGEST_TASK} characters at most")));
@@ -66,7 +71,13 @@ impl Tools {
             verify.map(|text| format!("How to verify: {}", &*text)),
             Some(CLOSING.into()),
         ];
-        let prompt = redact(&sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")).into();
-        Ok(HandOff { title: title.into(), repo: repository.to_string(), prompt, at: self.clock.now() })
+        let prompt =
+            redact(&sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")).into();
+        Ok(HandOff {
+            title: title.into(),
+            repo: repository.to_string(),
+            prompt,
+            at: self.clock.now(),
+        })
     }
 }

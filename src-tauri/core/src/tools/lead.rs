@@ -74,13 +74,15 @@ impl Tools {
         };
         let sent = self.ledger.run(send).await?;
         self.trail().sent += sent as u32;
-        let passed_over = "Any other is investigated already, has no repository, or found the queue full.";
+        let passed_over =
+            "Any other is investigated already, has no repository, or found the queue full.";
         Ok(json!({"ok": true, "sent": sent, "note": passed_over}))
     }
 
     pub(super) async fn remember(&self, Remember { text, topic, key }: Remember) -> Result<Value> {
         let (topic, now) = (line(&topic, 40).parse::<MemoryTopic>()?, self.clock.now());
-        let memory = self.ledger.run(move |it| it.propose(&redact(&text), topic, &key, now)).await?;
+        let memory =
+            self.ledger.run(move |it| it.propose(&redact(&text), topic, &key, now)).await?;
         self.trail().proposed += 1;
         Ok(json!({"ok": true, "state": memory.state}))
     }

@@ -60,8 +60,13 @@ pub struct Tools {
 
 /// For an MCP client of the owner's.
 pub fn for_client(ledger: Ledger, clock: Clock) -> Box<dyn Toolbox> {
-    let scope =
-        Scope { role: Role::Client, run: None, keys: Vec::new(), asked_at: clock.now(), github: None };
+    let scope = Scope {
+        role: Role::Client,
+        run: None,
+        keys: Vec::new(),
+        asked_at: clock.now(),
+        github: None,
+    };
     Box::new(Tools::new(ledger, scope, Rules::default(), clock))
 }
 
@@ -71,7 +76,13 @@ impl Tools {
             Role::Client | Role::Crew(Job::Chat | Job::Digest) => Sight::All,
             _ => Sight::Around(scope.keys.iter().map(|key| key.channel.clone()).collect()),
         };
-        Self { ledger: AgentLedger::new(ledger, sight), scope, clock, rules, trail: Mutex::default() }
+        Self {
+            ledger: AgentLedger::new(ledger, sight),
+            scope,
+            clock,
+            rules,
+            trail: Mutex::default(),
+        }
     }
 
     pub fn trail(&self) -> MutexGuard<'_, Trail> {
@@ -102,7 +113,8 @@ impl Tools {
             }
             _ => (self.scope.keys.contains(key), "Keep to the items that you were given."),
         };
-        let refusal = || Error::new(Code::NotAllowed, format!("{key} is not yours to change."), hint);
+        let refusal =
+            || Error::new(Code::NotAllowed, format!("{key} is not yours to change."), hint);
         is_allowed.then_some(()).ok_or_else(refusal)
     }
 }
@@ -130,7 +142,11 @@ fn parse<T: DeserializeOwned>(arguments: Value) -> Result<T> {
 
 fn bad_arguments(cause: impl AsRef<str>) -> Error {
     let cause = crate::phrase::clipped(cause.as_ref(), 300);
-    Error::new(Code::BadRequest, format!("The arguments are wrong: {cause}."), "See the tool's schema.")
+    Error::new(
+        Code::BadRequest,
+        format!("The arguments are wrong: {cause}."),
+        "See the tool's schema.",
+    )
 }
 
 /// Redacted before it is cut, since half a credential is not recognised.

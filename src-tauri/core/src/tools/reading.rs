@@ -73,7 +73,8 @@ impl Tools {
         answer["needs_you"] = self.board().await?;
         let room = LONGEST_RESULT.saturating_sub(length(&answer));
         let more_updated = fit(&mut updated, limit as usize, room / 2);
-        let more_unjudged = fit(&mut unjudged, limit as usize, room.saturating_sub(length(&updated)));
+        let more_unjudged =
+            fit(&mut unjudged, limit as usize, room.saturating_sub(length(&updated)));
         answer["has_more"] = json!(more_updated || more_unjudged);
         answer["needs_triage"] = self.listed(&unjudged);
         answer["thread_updates"] = self.listed(&updated);
@@ -93,7 +94,8 @@ impl Tools {
         let mut item = self.ledger.run(move |ledger| ledger.item(&key, depth)).await?;
         let mut replies = std::mem::take(&mut item.replies);
         fit(&mut replies, usize::MAX, LONGEST_RESULT.saturating_sub(length(&item)));
-        let next = Some(from.saturating_add(replies.len())).filter(|it| *it < item.reply_count as usize);
+        let next =
+            Some(from.saturating_add(replies.len())).filter(|it| *it < item.reply_count as usize);
         item.replies = replies;
         self.add_repositories(&mut item);
         if self.scope.role != Role::Client {

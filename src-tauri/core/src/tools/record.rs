@@ -41,7 +41,8 @@ impl Tools {
         }
         let (mut applied, mut refused) = (Vec::new(), Vec::new());
         for row in items {
-            let key = json!(clipped(row.get("key").and_then(Value::as_str).unwrap_or_default(), 200));
+            let key =
+                json!(clipped(row.get("key").and_then(Value::as_str).unwrap_or_default(), 200));
             let whys = match self.record_row(row).await {
                 Ok(whys) => {
                     applied.push(key.clone());
@@ -75,7 +76,9 @@ impl Tools {
                 true => self.take(&key, &field, value, &mut entry, &mut refused).await,
                 // Models echo what they read, and fill in what they leave alone.
                 false if value.is_null() || field == "revision" => Ok(()),
-                false => Err(Error::new(Code::NotAllowed, "It is not yours to set in this run.", "")),
+                false => {
+                    Err(Error::new(Code::NotAllowed, "It is not yours to set in this run.", ""))
+                }
             };
             match outcome {
                 Err(error) if field == "revision" => return Err(error),
@@ -85,9 +88,13 @@ impl Tools {
         }
         let mut keys = vec![key];
         match self.scope.role {
-            Role::Crew(Job::Investigate) => keys.extend(self.conclude_investigation(&keys[0], &mut entry)?),
+            Role::Crew(Job::Investigate) => {
+                keys.extend(self.conclude_investigation(&keys[0], &mut entry)?)
+            }
             Role::Crew(Job::Watch) if entry.note.is_none() => {
-                return Err(bad_arguments("a note must say what settles it, or what is still open"));
+                return Err(bad_arguments(
+                    "a note must say what settles it, or what is still open",
+                ));
             }
             Role::Crew(Job::Chat) if self.trail().recorded.len() >= MOST_IN_A_CHAT => {
                 let cause = format!("One answer changes {MOST_IN_A_CHAT} items at most.");
@@ -122,7 +129,9 @@ impl Tools {
             "priority" => entry.priority = Some(word(value)?),
             "status" => match (word(value)?, self.scope.role) {
                 (Status::New, _) => return Err(bad_arguments("no item is made new again")),
-                (Status::Noise, Role::Crew(Job::Watch)) => return Err(bad_arguments("use resolved")),
+                (Status::Noise, Role::Crew(Job::Watch)) => {
+                    return Err(bad_arguments("use resolved"));
+                }
                 (status, _) => entry.status = Some(status),
             },
             "investigation" => drop(entry.status.get_or_insert(Status::Investigating)),
@@ -149,7 +158,10 @@ impl Tools {
         // No check catches a paraphrase, so a run that has read several of them drafts for none.
         let mut channels = self.scope.keys.iter().map(|key| &key.channel);
         let first = channels.next();
-        if !text.trim().is_empty() && self.trail().is_private && channels.any(|it| Some(it) != first) {
+        if !text.trim().is_empty()
+            && self.trail().is_private
+            && channels.any(|it| Some(it) != first)
+        {
             let cause = "This run has read several private conversations, and drafts for none.";
             return Err(Error::new(Code::NotAllowed, cause, "The owner can ask for one."));
         }

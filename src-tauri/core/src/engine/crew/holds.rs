@@ -53,7 +53,9 @@ pub(super) fn is_the_runtimes(code: Code) -> bool {
 }
 
 fn after(Hold { problem, at, in_a_row }: Hold, now: Time) -> Option<Hindrance> {
-    let doubling = |minutes: i64| TimeDelta::minutes((minutes << in_a_row.clamp(1, 7).saturating_sub(1)).min(60));
+    let doubling = |minutes: i64| {
+        TimeDelta::minutes((minutes << in_a_row.clamp(1, 7).saturating_sub(1)).min(60))
+    };
     let asked = problem.retry_after_secs.map(|secs| TimeDelta::seconds(secs.into()));
     let (state, wait) = match problem.code {
         Code::LoggedOut => (CrewState::LoggedOut, Some(doubling(5))),
@@ -71,7 +73,8 @@ fn after(Hold { problem, at, in_a_row }: Hold, now: Time) -> Option<Hindrance> {
     let until = wait.map(|wait| if at > now { now } else { at + wait });
     // These pass by themselves. The others stay on show until a run goes well.
     let passes = matches!(state, CrewState::RateLimited | CrewState::Offline);
-    Some(Hindrance { state, problem, until, is_cap: false }).filter(|it| !passes || it.holds_at(now))
+    Some(Hindrance { state, problem, until, is_cap: false })
+        .filter(|it| !passes || it.holds_at(now))
 }
 
 fn next_midnight(now: Time) -> Time {

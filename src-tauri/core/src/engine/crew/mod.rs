@@ -123,15 +123,19 @@ impl Engine {
 
     async fn mark_interrupted(&self) -> Result<()> {
         let now = self.clock.now();
-        self.ledger.run(move |it| it.end_runs(&[RunState::Running], RunState::Interrupted, now)).await
+        self.ledger
+            .run(move |it| it.end_runs(&[RunState::Running], RunState::Interrupted, now))
+            .await
     }
 
     /// A run that panicked, or could not record its end, must not look alive.
     async fn note_end(&self, shift: &mut Shift, ended: Result<(Id, ()), JoinError>) {
-        let Some((run, job)) = shift.runs.remove(&ended.map_or_else(|it| it.id(), |it| it.0)) else {
+        let Some((run, job)) = shift.runs.remove(&ended.map_or_else(|it| it.id(), |it| it.0))
+        else {
             return;
         };
-        let problem = Error::new(Code::ModelFailed, "The run broke off.", "What it recorded stands.");
+        let problem =
+            Error::new(Code::ModelFailed, "The run broke off.", "What it recorded stands.");
         let ending = Ending { state: RunState::Failed, problem: Some(problem), is_charged: true };
         let now = self.clock.now();
         let mut noted = self.ledger.run(move |ledger| ledger.end_run(run, &ending, now)).await;

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::holds;
+use crate::crew;
 use crate::engine::Engine;
 use crate::error::{Code, Error, Result};
 use crate::github::GitHub;
@@ -14,7 +15,6 @@ use crate::redact::redact;
 use crate::run::{Job, Run, RunState};
 use crate::settings::Settings;
 use crate::tools::{Role, Rules, Scope, Tools};
-use crate::crew;
 
 const TICK: Duration = Duration::from_millis(200);
 const LONGEST_ANSWER: usize = 20_000;
@@ -59,7 +59,8 @@ impl Engine {
 
     async fn carry_out(&self, id: i64, settings: &Settings) -> Result<()> {
         let now = self.clock.now();
-        let Some((run, repositories)) = self.ledger.run(move |it| it.start_run(id, now)).await? else {
+        let Some((run, repositories)) = self.ledger.run(move |it| it.start_run(id, now)).await?
+        else {
             return Ok(());
         };
         let github = (run.job == Job::Investigate)
@@ -71,10 +72,13 @@ impl Engine {
         let outcome = self.supervise(&run, settings, &tools, &told).await;
 
         let mut told = told.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if let Some(words) = outcome.as_ref().ok().and_then(Option::as_ref).filter(|it| !it.is_empty()) {
+        if let Some(words) =
+            outcome.as_ref().ok().and_then(Option::as_ref).filter(|it| !it.is_empty())
+        {
             told.words.clone_from(words);
         }
-        let (live, crew, now) = (told.live(run.job, &tools), settings.crew.clone(), self.clock.now());
+        let (live, crew, now) =
+            (told.live(run.job, &tools), settings.crew.clone(), self.clock.now());
         let shortfall = crew::shortfall(&tools, run.job, &told.words);
         let is_githubs = tools.trail().github_failure.is_some();
         tracing::info!(run = id, job = %run.job, failure = ?outcome.as_ref().err().map(|it| it.code), "ran");
@@ -85,7 +89,9 @@ impl Engine {
                 let (problem, counts) = match outcome {
                     Ok(None) => return Ok(()),
                     Ok(Some(_)) => (shortfall, !is_githubs),
-                    Err(error) if is_capped && error.code == Code::RunLimit => (Some(holds::over_cap(&crew)), false),
+                    Err(error) if is_capped && error.code == Code::RunLimit => {
+                        (Some(holds::over_cap(&crew)), false)
+                    }
                     Err(error) => {
                         let counts = error.code != Code::NoTools;
                         (Some(error), counts)
@@ -105,7 +111,13 @@ impl Engine {
 
     /// Gives the model's last words, or none if the run was stopped. The work is dropped on return,
     /// which ends its processes.
-    async fn supervise(&self, run: &Run, settings: &Settings, tools: &Tools, told: &Mutex<Told>) -> Result<Option<String>> {
+    async fn supervise(
+        &self,
+        run: &Run,
+        settings: &Settings,
+        tools: &Tools,
+        told: &Mutex<Told>,
+    ) -> Result<Option<String>> {
         let (id, crew, began) = (run.id, &settings.crew, self.clock.now());
         let runtime = llm::runtime(crew, self.home.path())?;
         let deadline = crew::limits(run.job, &*runtime).deadline;

@@ -11,7 +11,10 @@ use crate::view::{CrewState, CrewStatus, Member};
 
 impl Engine {
     /// With no runtime set there are no members.
-    pub(in crate::engine) async fn crew_status(&self, crew: &Crew) -> Result<(CrewStatus, Vec<Member>)> {
+    pub(in crate::engine) async fn crew_status(
+        &self,
+        crew: &Crew,
+    ) -> Result<(CrewStatus, Vec<Member>)> {
         let active = self.ledger.run(Ledger::active_runs).await?;
         if active.iter().any(|run| run.state == RunState::Running)
             && let Some(_nobody_runs_them) = self.home.try_lock(CREW_LOCK)?
@@ -47,7 +50,9 @@ fn status(ledger: &Ledger, crew: &Crew, now: Time) -> Result<CrewStatus> {
         CrewState::LoggedOut if is_claude => "Claude Code is logged out",
         CrewState::LoggedOut => "The model's key is refused",
         CrewState::RateLimited => "The model is rate-limited",
-        CrewState::OutOfBudget if hindrance.as_ref().is_some_and(|it| it.is_cap) => "The daily cap is reached",
+        CrewState::OutOfBudget if hindrance.as_ref().is_some_and(|it| it.is_cap) => {
+            "The daily cap is reached"
+        }
         CrewState::OutOfBudget => "The model's account has no credit",
         CrewState::Missing if is_claude => "Claude Code or its model is missing",
         CrewState::Missing => "The model is missing",
@@ -71,14 +76,17 @@ fn member(agent: Agent, status: &CrewStatus, last: Option<Run>) -> Member {
             "Refines verdicts, drafts replies, writes hand-offs and answers your questions.",
             "Waiting for news",
         ),
-        Agent::Investigator => {
-            ("Looks on GitHub for issues and pull requests that match a report.", "Waiting to be sent")
-        }
-        Agent::Watcher => {
-            ("Decides whether threads that look resolved really are.", "Waiting for a thread to check")
-        }
+        Agent::Investigator => (
+            "Looks on GitHub for issues and pull requests that match a report.",
+            "Waiting to be sent",
+        ),
+        Agent::Watcher => (
+            "Decides whether threads that look resolved really are.",
+            "Waiting for a thread to check",
+        ),
     };
-    let running = status.active.iter().find(|run| run.member == agent && run.state == RunState::Running);
+    let running =
+        status.active.iter().find(|run| run.member == agent && run.state == RunState::Running);
     let doing = match (running, status.state) {
         (Some(Run { title, doing: Some(doing), .. }), _) => format!("{title}: {doing}"),
         (Some(run), _) => run.title.clone(),

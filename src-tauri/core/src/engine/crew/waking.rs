@@ -6,6 +6,7 @@ use chrono::TimeDelta;
 
 use super::holds::{self, Hindrance};
 use super::{CREW_LOCK, Shift};
+use crate::crew;
 use crate::engine::{Engine, poll_lock};
 use crate::error::Result;
 use crate::ledger::{Ending, Ledger};
@@ -13,7 +14,6 @@ use crate::llm::{self, Runtime};
 use crate::run::{Job, Run, RunState};
 use crate::settings::Settings;
 use crate::time::Time;
-use crate::crew;
 
 /// A digest waits no longer than this for its headline.
 const DIGEST_WAITS: TimeDelta = TimeDelta::minutes(10);
@@ -22,7 +22,11 @@ const ONE_HEADLINE_IN: TimeDelta = TimeDelta::minutes(10);
 
 impl Engine {
     /// Starts what may start, or `only` these runs. Gives the moment when more may.
-    pub(super) async fn wake_crew(self: &Arc<Self>, shift: &mut Shift, only: Option<&[i64]>) -> Result<Option<Time>> {
+    pub(super) async fn wake_crew(
+        self: &Arc<Self>,
+        shift: &mut Shift,
+        only: Option<&[i64]>,
+    ) -> Result<Option<Time>> {
         // Read first, so that a run asked for just after the switch went on is not stopped.
         let active = self.ledger.run(Ledger::active_runs).await?;
         let (settings, now) = (self.keeper.settings().await?, self.clock.now());
@@ -33,12 +37,16 @@ impl Engine {
             self.end_each(active.iter().collect(), stopped).await?;
             return Ok(None);
         }
-        let is_meant = |run: &&Run| run.state == RunState::Queued && only.is_none_or(|ids| ids.contains(&run.id));
-        let (asked, unasked): (Vec<&Run>, _) = active.iter().filter(is_meant).partition(|run| run.by_owner);
+        let is_meant = |run: &&Run| {
+            run.state == RunState::Queued && only.is_none_or(|ids| ids.contains(&run.id))
+        };
+        let (asked, unasked): (Vec<&Run>, _) =
+            active.iter().filter(is_meant).partition(|run| run.by_owner);
         let hindrance = self.hindrance(&settings).await?.filter(|it| it.holds_at(now));
         if let Some(Hindrance { is_cap: true, problem, .. }) = &hindrance {
             let problem = Some(problem.clone());
-            self.end_each(asked, Ending { state: RunState::Failed, problem, is_charged: false }).await?;
+            self.end_each(asked, Ending { state: RunState::Failed, problem, is_charged: false })
+                .await?;
         } else {
             // The owner's ask is tried whatever failed before: they may have mended it.
             asked.into_iter().for_each(|run| self.start(shift, run, &settings));
@@ -53,7 +61,8 @@ impl Engine {
         if let Some(run) = self.queue_asked_digest(&active).await? {
             self.start(shift, &run, &settings);
         }
-        let (first, later): (Vec<&Run>, _) = unasked.into_iter().partition(|run| run.job != Job::Investigate);
+        let (first, later): (Vec<&Run>, _) =
+            unasked.into_iter().partition(|run| run.job != Job::Investigate);
         first.into_iter().for_each(|run| self.start(shift, run, &settings));
         let triage_again = self.start_waiting(shift, Job::Triage, &settings).await?;
         // These wait for the Lead, which may settle their items or add to them.
@@ -73,13 +82,20 @@ impl Engine {
         } else if !self.may_work_unasked(&settings).await? {
             return Ok(false);
         }
-        let waits = move |ledger: &Ledger, job| Ok::<_, crate::Error>(!ledger.waiting(job, 1, now)?.items.is_empty());
-        let waits = self.ledger.run(move |it| Ok(waits(it, Job::Triage)? || waits(it, Job::Watch)?));
+        let waits = move |ledger: &Ledger, job| {
+            Ok::<_, crate::Error>(!ledger.waiting(job, 1, now)?.items.is_empty())
+        };
+        let waits =
+            self.ledger.run(move |it| Ok(waits(it, Job::Triage)? || waits(it, Job::Watch)?));
         Ok(!active.is_empty() || waits.await?)
     }
 
     /// Whether the digest that fell due at this moment should wait for the Lead, which is asked once.
-    pub(in crate::engine) async fn digest_waits(&self, settings: &Settings, due: Time) -> Result<bool> {
+    pub(in crate::engine) async fn digest_waits(
+        &self,
+        settings: &Settings,
+        due: Time,
+    ) -> Result<bool> {
         // With no process to run the crew, as under `slack-radar poll`, it would wait in vain.
         if !self.may_work_unasked(settings).await? || self.home.try_lock(CREW_LOCK)?.is_some() {
             return Ok(false);
@@ -135,7 +151,12 @@ impl Engine {
     }
 
     /// Starts a run on the next batch, if one waits. Gives when what is left over may be tried.
-    async fn start_waiting(self: &Arc<Self>, shift: &mut Shift, job: Job, settings: &Settings) -> Result<Option<Time>> {
+    async fn start_waiting(
+        self: &Arc<Self>,
+        shift: &mut Shift,
+        job: Job,
+        settings: &Settings,
+    ) -> Result<Option<Time>> {
         if !shift.is_free(job) {
             return Ok(None);
         }
@@ -160,7 +181,8 @@ impl Engine {
                     return Ok(None);
                 };
                 let last = ledger.latest_run(Job::Digest)?.map(|run| run.queued_at);
-                let is_due = last.is_none_or(|last| last < asked_at && last + ONE_HEADLINE_IN < now);
+                let is_due =
+                    last.is_none_or(|last| last < asked_at && last + ONE_HEADLINE_IN < now);
                 is_due.then(|| ledger.queue_unasked(Job::Digest, &[], now)).transpose()
             })
             .await

@@ -65,7 +65,8 @@ impl AgentLedger {
     /// An item that is out of sight gets the same answer as one that does not exist.
     fn find(&self, db: &Connection, key: &ItemKey) -> Result<i64> {
         let found = id_of(db, key).map(Some);
-        let found = found.or_else(|it| if it.code == Code::NotFound { Ok(None) } else { Err(it) })?;
+        let found =
+            found.or_else(|it| if it.code == Code::NotFound { Ok(None) } else { Err(it) })?;
         let is_hidden = self.hidden(db)?.contains(&key.channel);
         found.filter(|_| !is_hidden).ok_or_else(|| {
             let hint = "Use a key exactly as it was given to you.";

@@ -31,7 +31,8 @@ pub(super) fn leaks(
     )?;
     let (open, closed): (Vec<_>, Vec<_>) = channels.iter().partition(|channel| channel.2);
     let lower = draft.to_lowercase();
-    let tokens: Vec<&str> = lower.split(|c: char| !c.is_alphanumeric() && !"#-_".contains(c)).collect();
+    let tokens: Vec<&str> =
+        lower.split(|c: char| !c.is_alphanumeric() && !"#-_".contains(c)).collect();
     let is_named = |id: &ChannelId, name: &str| {
         let label = format!("#{}", name.to_lowercase());
         (tokens.contains(&&*label) && !open.iter().any(|it| it.1 == name))

@@ -197,7 +197,8 @@ impl AgentLedger {
 
     /// `ok`, `not_connected` or a problem's code. Its words may name local files, and stay here.
     pub fn source_state(&self) -> Result<String> {
-        let sql = "SELECT iif(count(*) = 0, 'not_connected', coalesce(max(problem ->> 'code'), 'ok'))
+        let sql =
+            "SELECT iif(count(*) = 0, 'not_connected', coalesce(max(problem ->> 'code'), 'ok'))
                    FROM connections";
         self.ledger.read(|db| db.value(sql, []))
     }
@@ -252,7 +253,8 @@ fn seen(db: &Connection, id: i64, depth: Depth, hidden: &[ChannelId]) -> Result<
         cluster: item.cluster,
         channel: item.channel_label,
         channel_name: item.channel_name,
-        is_private: db.value("SELECT kind <> 'public' FROM channels WHERE id = ?", [&item.channel])?,
+        is_private: db
+            .value("SELECT kind <> 'public' FROM channels WHERE id = ?", [&item.channel])?,
         message: words(&thread.top, &thread, depth.text),
         status: item.status,
         category: item.category,

@@ -70,14 +70,24 @@ struct Pen<'a> {
 }
 
 impl AgentLedger {
-    pub fn record(&self, key: &ItemKey, entry: &Entry, writer: Writer, now: Time) -> Result<Recorded> {
+    pub fn record(
+        &self,
+        key: &ItemKey,
+        entry: &Entry,
+        writer: Writer,
+        now: Time,
+    ) -> Result<Recorded> {
         self.ledger.write(|db| {
             let item = self.find(db, key)?;
             still_runs(db, writer.run)?;
             let revision = || db.value::<i64>("SELECT revision FROM items WHERE id = ?", [item]);
             if entry.revision.is_some() && entry.revision != Some(revision()?) {
                 let hint = "Read it again with slack_radar_thread, and then record.";
-                return Err(Error::new(Code::Stale, "The item has changed since it was read.", hint));
+                return Err(Error::new(
+                    Code::Stale,
+                    "The item has changed since it was read.",
+                    hint,
+                ));
             }
             let mut pen = Pen { db, item, writer, now, done: Recorded::default() };
             let (before, flagged) = (Marks::load(db, item)?, pen.is("resolved_by IS NOT NULL")?);
@@ -186,7 +196,8 @@ impl Pen<'_> {
                 self.done.deeds.push(if resolves { Deed::Resolved } else { Deed::Noise });
             }
             findings::drop_leads_draft(self.db, self.item)?;
-        } else if marks.status == Status::Noise && category.is_some_and(|it| it != Category::Noise) {
+        } else if marks.status == Status::Noise && category.is_some_and(|it| it != Category::Noise)
+        {
             marks.status = Status::Triaged;
             marks.left_at.take_if(|_| marks.handled.is_none());
         }
@@ -261,7 +272,10 @@ impl Pen<'_> {
     fn conclude(&mut self, entry: &Entry) -> Result<()> {
         let (db, item) = (self.db, self.item);
         if matches!(self.writer.job, None | Some(Job::Triage | Job::Ask)) {
-            db.change("UPDATE items SET moved_at = NULL WHERE id = ? AND moved_at IS NOT NULL", [item])?;
+            db.change(
+                "UPDATE items SET moved_at = NULL WHERE id = ? AND moved_at IS NOT NULL",
+                [item],
+            )?;
         }
         let Some(&deed) = self.done.deeds.iter().min() else { return Ok(()) };
         let outcome = match deed {

@@ -32,7 +32,13 @@ impl AgentLedger {
         Ok(memories.into_iter().map(|memory| memory.text).collect())
     }
 
-    pub fn propose(&self, text: &Redacted, topic: MemoryTopic, key: &ItemKey, now: Time) -> Result<Memory> {
+    pub fn propose(
+        &self,
+        text: &Redacted,
+        topic: MemoryTopic,
+        key: &ItemKey,
+        now: Time,
+    ) -> Result<Memory> {
         self.ledger.read(|db| self.find(db, key))?;
         self.ledger.propose_memory(text, topic, key, now)
     }
@@ -70,7 +76,13 @@ impl AgentLedger {
     }
 
     /// For the next digest, which goes out on its own schedule.
-    pub fn set_digest(&self, headline: &Redacted, picks: Vec<ItemKey>, run: Option<i64>, now: Time) -> Result<()> {
+    pub fn set_digest(
+        &self,
+        headline: &Redacted,
+        picks: Vec<ItemKey>,
+        run: Option<i64>,
+        now: Time,
+    ) -> Result<()> {
         self.ledger.write(|db| {
             still_runs(db, run)?;
             picks.iter().try_for_each(|key| self.find(db, key).map(drop))?;
