@@ -3,6 +3,7 @@
 mod attachments;
 mod board;
 mod chats;
+mod crew;
 mod digests;
 mod losses;
 mod memory;

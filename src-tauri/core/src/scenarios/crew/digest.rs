@@ -1,0 +1,47 @@
+//! The Lead's headline and picks in the scheduled digest.
+
+use tokio_util::sync::CancellationToken;
+
+use super::*;
+
+/// Runs the app on the day after an outage, and gives the digest that it posts.
+async fn posted(script: impl Fn(&Request, ItemKey) -> Reply + Send + 'static) -> String {
+    let (world, stop) = (Crewed::new().await, CancellationToken::new());
+    world.seen(OUTAGE).await;
+    let pick = key(&world.seen(QUESTION).await);
+    let at = (chrono::Local::now() + TimeDelta::hours(12)).format("%M %H * * *").to_string();
+    world.set(&[("digest_schedule", &at), ("digest_destination", "self_dm")]).await;
+    world.tick().await;
+    world.model.script(move |request| script(request, pick.clone()));
+    world.let_pass(TimeDelta::days(1));
+    let owner = async {
+        until(async || !world.slack.posts().is_empty()).await;
+        until(async || world.crew().await.active.is_empty()).await;
+        stop.cancel();
+    };
+    tokio::join!(world.radar.run(stop.clone()), owner);
+    world.tick().await;
+    let mut posts = world.slack.posts();
+    assert_eq!((posts.len(), &*posts[0].channel), (1, Slack::SELF_DM));
+    posts.remove(0).text
+}
+
+#[tokio::test]
+async fn it_waits_for_the_leads_headline_and_picks() {
+    let text = posted(|request, pick| match request.calls.is_empty() {
+        true => Reply::call(
+            "slack_radar_digest",
+            json!({"headline": "Rotate it <!channel> today.", "top_keys": [pick]}),
+        ),
+        false => Reply::text("Done."),
+    })
+    .await;
+    assert!(text.contains("Rotate it &lt;!channel&gt; today."), "{text}");
+    assert!(text.find(QUESTION).unwrap() < text.find("Production is down").unwrap(), "{text}");
+}
+
+#[tokio::test]
+async fn it_goes_without_them_when_the_model_fails() {
+    let text = posted(|_, _| Reply::error(401, "Incorrect API key")).await;
+    assert!(text.contains("Production is down"), "{text}");
+}
