@@ -113,6 +113,8 @@ CREATE TABLE items (
     surely_noise INTEGER NOT NULL DEFAULT 0,
     -- When the top message that made it a p0 or p1 was written or edited.
     urgent_at INTEGER,
+    -- The Lead's verdict took the place of a p0.
+    was_critical INTEGER NOT NULL DEFAULT 0,
     -- The id of the cluster's first item.
     cluster INTEGER,
     -- An agent put it in its cluster or took it out, and the rules leave it there.

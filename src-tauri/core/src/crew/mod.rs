@@ -4,6 +4,8 @@ mod briefing;
 mod prompts;
 mod without_tools;
 
+use std::sync::{Mutex, PoisonError};
+
 use chrono::TimeDelta;
 
 pub use prompts::built_in as prompt;
@@ -21,6 +23,8 @@ use crate::tools::{Role, Rules, Scope, Tools};
 pub const BATCH: usize = 40;
 /// What one run may spend, in dollars.
 pub const RUN_BUDGET: f64 = 2.0;
+/// Runtimes take no budget of nothing.
+pub const SMALLEST_BUDGET: f64 = 0.01;
 
 pub struct Limits {
     pub items: usize,
@@ -35,7 +39,7 @@ pub fn limits(job: Job, runtime: &dyn Runtime) -> Limits {
         Job::Digest | Job::Chat => (1, 12, 4),
         Job::Ask => (5, 20, 6),
         Job::Reanalyze => (10, 20, 6),
-        Job::Investigate => (10, 30, 10),
+        Job::Investigate => (5, 30, 10),
     };
     // A model that takes few items is a local one, and slow.
     let minutes = if is_small(runtime) { 3 * minutes } else { minutes };
@@ -65,12 +69,21 @@ pub async fn work(
     let (system, prompt) =
         (prompts::system(job, crew), format!("{}\n{briefing}", prompts::task(role)));
     let max_turns = limits(job, runtime).turns;
+    let left = Mutex::new(budget_usd);
+    let left = || left.lock().unwrap_or_else(PoisonError::into_inner);
+    let report = &|progress| {
+        if let Progress::Spent(usage) = &progress {
+            *left() -= usage.cost_usd;
+        }
+        report(progress);
+    };
     let task = Task { system: &system, prompt: &prompt, max_turns, budget_usd, report };
     let outcome = match runtime.calls_tools() {
         true => runtime.work(&task, tools).await,
         false => Err(without_tools::needed()),
     };
     let called_none = tools.trail().last_call.is_none();
+    let task = Task { budget_usd: left().max(SMALLEST_BUDGET), ..task };
     match outcome {
         Err(error) if error.code == Code::NoTools => {
             without_tools::work(tools, job, runtime, task, briefing).await

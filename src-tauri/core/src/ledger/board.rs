@@ -40,7 +40,9 @@ impl Ledger {
         let condition = format!("i.left_at IS NOT NULL AND i.handled {is} 'replied'");
         self.read(|db| {
             let total = db.value(&format!("SELECT count(*) FROM items i WHERE {condition}"), [])?;
-            let latest = format!("{condition} ORDER BY i.left_at DESC, i.ts DESC LIMIT {limit}");
+            let latest = format!(
+                "{condition} AND NOT i.is_listed ORDER BY i.left_at DESC, i.ts DESC LIMIT {limit}"
+            );
             Ok((total, select(db, "INDEXED BY items_left", &latest)?))
         })
     }

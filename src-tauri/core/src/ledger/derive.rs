@@ -32,6 +32,8 @@ pub(super) struct Derived {
     pub reopened: bool,
     /// Somebody said something new in it.
     pub has_news: bool,
+    /// Its top message has words that the Lead should see.
+    pub is_to_judge: bool,
 }
 
 /// The derived columns that the next derivation depends on.
@@ -166,6 +168,10 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     if fresh.clone().any(|reply| reply.by_owner) {
         findings::drop_leads_draft(db, item)?;
     }
+    if marks.left_at.is_some() {
+        // A verdict of the Lead's took it off the Board, and it has a row again.
+        db.change("UPDATE items SET left_at = NULL WHERE id = ? AND is_listed", [item])?;
+    }
     for id in &thread.unnamed {
         db.change("INSERT OR IGNORE INTO unnamed (id, item_id) VALUES (?, ?)", (id, item))?;
     }
@@ -175,10 +181,13 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         let sql = "SELECT id FROM items WHERE channel = (SELECT channel FROM items WHERE id = ?1)
                        AND last_activity < ?2 AND coalesce(call_ts, waiting_since) IS NOT NULL";
         for answered in db.column(sql, (item, top.ts))? {
+            findings::drop_leads_draft(db, answered)?;
             derive(db, answered, &Change::default(), now)?;
         }
     }
-    Ok(Derived { reopened: brought_back_by.is_some(), has_news: news_from.is_some() })
+    // In a DM, the owner's own message is an answer and nothing to triage.
+    let is_to_judge = change.is_reworded && !(is_chat && top.by_owner);
+    Ok(Derived { reopened: brought_back_by.is_some(), has_news: news_from.is_some(), is_to_judge })
 }
 
 /// In a DM, people answer with their next message and not in a thread.

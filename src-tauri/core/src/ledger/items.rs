@@ -99,7 +99,7 @@ impl Conditions {
         }
         if !filter.search.trim().is_empty() {
             conditions.sql.push_str(" AND i.id IN (SELECT rowid FROM search WHERE search MATCH ?)");
-            conditions.values.push(Box::new(search::query(db, &filter.search)?));
+            conditions.values.push(Box::new(search::query(db, &filter.search, &[])?));
         }
         Ok(conditions)
     }

@@ -17,7 +17,7 @@ use crate::time::Time;
 
 const REANALYZE_AGAIN_AFTER: TimeDelta = TimeDelta::minutes(10);
 /// Of the investigations that the Lead asks for, which wait as one.
-const MOST_SENT: usize = 10;
+const MOST_SENT: usize = 5;
 const MOST_SENT_RUNS: u32 = 3;
 
 /// One item of an ask.

@@ -2,9 +2,10 @@
 
 use rusqlite::Connection;
 
-use super::sql::Queries;
+use super::sql::{Json, Queries};
 use super::thread::Thread;
 use crate::error::Result;
+use crate::key::ChannelId;
 use crate::mrkdwn;
 
 /// Words past this many are not looked for; a pasted paragraph is found by its start.
@@ -23,8 +24,8 @@ pub(super) fn index(db: &Connection, item: i64, thread: &Thread) -> Result<()> {
 }
 
 /// The FTS5 query for what was typed, in which nothing is an operator. Where whole words find
-/// nothing, the last one is taken as unfinished.
-pub(super) fn query(db: &Connection, typed: &str) -> Result<String> {
+/// nothing outside the hidden channels, the last one is taken as unfinished.
+pub(super) fn query(db: &Connection, typed: &str, hidden: &[ChannelId]) -> Result<String> {
     let phrases: Vec<String> = typed
         .split(['"', '“', '”'])
         .enumerate()
@@ -43,7 +44,11 @@ pub(super) fn query(db: &Connection, typed: &str) -> Result<String> {
         return Ok("\"\"".into());
     }
     let whole = phrases.join(" ");
-    let found = db.value("SELECT EXISTS (SELECT 1 FROM search WHERE search MATCH ?)", [&whole])?;
+    let found = db.value(
+        "SELECT EXISTS (SELECT 1 FROM search s CROSS JOIN items i ON i.id = s.rowid
+             WHERE search MATCH ? AND i.channel NOT IN (SELECT value FROM json_each(?)))",
+        (&whole, Json(hidden)),
+    )?;
     Ok(if found { whole } else { whole + "*" })
 }
 

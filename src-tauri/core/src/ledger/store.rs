@@ -127,7 +127,7 @@ impl<'a> Batch<'a> {
         for ((_, item), change) in self.changes {
             let derived = derive(self.db, item, &change, self.now)?;
             self.tally.reopened += u32::from(derived.reopened);
-            if change.is_reworded || (derived.has_news && self.origin == Origin::Live) {
+            if derived.is_to_judge || (derived.has_news && self.origin == Origin::Live) {
                 waiting::note_news(self.db, item, self.now)?;
             }
         }

@@ -226,6 +226,7 @@ pub(crate) fn left_row(item: &Candidate) -> Row {
         _ if item.status == Status::Resolved => "Resolved",
         Some(Handled::Ignored) => "Ignored",
         None if item.status == Status::Noise => "Marked as noise by the Lead",
+        None => "Needs no answer, says the Lead",
         _ => "Done",
     };
     Row {

@@ -31,7 +31,10 @@ impl Tools {
         &self,
         Search { query, repository }: Search,
     ) -> Result<Value> {
-        let found = self.note(self.github()?.search(&query, repository.as_deref()).await)?;
+        let found = self.github()?.search(&query, repository.as_deref()).await;
+        let is_missed = |it: &Error| !matches!(it.code, Code::BadRequest | Code::NotAllowed);
+        self.trail().missed_a_search |= found.as_ref().is_err_and(is_missed);
+        let found = self.note(found)?;
         self.trail().has_searched = true;
         Ok(json!({"results": found}))
     }
@@ -74,18 +77,19 @@ impl Tools {
         entry: &mut Entry,
     ) -> Result<Vec<ItemKey>> {
         let trail = self.trail();
-        // Otherwise a failure would read as "nothing found".
-        if !trail.has_searched && entry.links.as_ref().is_none_or(Vec::is_empty) {
-            let cause = "No search of GitHub has gone through.";
-            return Err(Error::new(Code::NotAllowed, cause, "Search first. If that fails, stop."));
+        let cluster_of = |key| trail.shown.get(key).and_then(|shown| shown.cluster);
+        let others = self.scope.keys.iter().filter(|other| *other != key);
+        let (repeats, unrelated): (Vec<_>, Vec<_>) = others
+            .partition(|other| cluster_of(key).is_some() && cluster_of(other) == cluster_of(key));
+        // A failure must not read as "nothing found", and no search says which item it was for.
+        let may_be_unsearched =
+            !trail.has_searched || (trail.missed_a_search && !unrelated.is_empty());
+        if may_be_unsearched && entry.links.as_ref().is_none_or(Vec::is_empty) {
+            let cause = "It is not known that a search of GitHub for this item has gone through.";
+            return Err(Error::new(Code::NotAllowed, cause, "Search first. If one fails, stop."));
         }
         entry.investigated = self.scope.github.as_ref().map(|github| github.1.clone());
-        let cluster_of = |key| trail.shown.get(key).and_then(|shown| shown.cluster);
-        let others = self.scope.keys.iter().filter(|other| {
-            let is_repeat = cluster_of(key).is_some() && cluster_of(other) == cluster_of(key);
-            is_repeat && *other != key && !trail.recorded.contains_key(other)
-        });
-        Ok(others.cloned().collect())
+        Ok(repeats.into_iter().filter(|it| !trail.recorded.contains_key(it)).cloned().collect())
     }
 
     fn github(&self) -> Result<&GitHub> {

@@ -9,7 +9,7 @@ use super::{Role, Tools, bad_arguments, line, parse};
 use crate::error::{Code, Error, Result};
 use crate::item::Status;
 use crate::key::ItemKey;
-use crate::ledger::agents::{Entry, Rewrites, Writer};
+use crate::ledger::agents::{Deed, Entry, Rewrites, Writer};
 use crate::phrase::clipped;
 use crate::redact::{Redacted, redact};
 use crate::run::Job;
@@ -120,6 +120,8 @@ impl Tools {
             Ok(Some(line(&parse::<String>(value)?, longest)).filter(|text| !text.is_empty()))
         };
         match field {
+            // A model fills what it leaves alone with null. The original's clients mean "drop it".
+            _ if value.is_null() && self.scope.role != Role::Client => {}
             "reply_draft" => entry.draft = Some(self.draft(value)?),
             "fix_handoff" if value.is_null() => entry.hand_off = Some(None),
             _ if value.is_null() || value == "" => {}
@@ -183,8 +185,17 @@ impl Tools {
             Some(Job::Reanalyze) => Rewrites::Until(self.scope.asked_at),
             Some(_) => Rewrites::Nothing,
         };
-        let was_critical = shown.is_some_and(|shown| shown.was_critical);
-        let writer = Writer { job, run: self.scope.run, rewrites, was_critical };
+        // Calling an item noise drops its draft, which is no way around Re-analyze.
+        if self
+            .trail()
+            .recorded
+            .get(&key)
+            .is_some_and(|it| job.is_some() && it.contains(&Deed::Noise))
+            && entry.draft.is_some()
+        {
+            return Err(bad_arguments("a run drafts for no item that it has called noise"));
+        }
+        let writer = Writer { job, run: self.scope.run, rewrites };
         let (own, now) = (key.clone(), self.clock.now());
         let recorded = self.ledger.run(move |it| it.record(&own, &entry, writer, now)).await?;
         let mut trail = self.trail();

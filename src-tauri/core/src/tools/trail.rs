@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Name;
 use crate::error::Error;
 use crate::findings::Link;
-use crate::item::Priority;
 use crate::key::ItemKey;
 use crate::ledger::agents::{Deed, Seen};
 use crate::phrase::{counted, listed};
@@ -18,6 +17,8 @@ pub struct Trail {
     /// By address, what GitHub really gave.
     pub(super) returned: BTreeMap<String, Link>,
     pub(super) has_searched: bool,
+    /// A search that was rightly asked for did not go through.
+    pub(super) missed_a_search: bool,
     /// It has been shown a private channel or a DM.
     pub(super) is_private: bool,
     pub github_failure: Option<Error>,
@@ -32,7 +33,6 @@ pub struct Trail {
 pub(super) struct Shown {
     pub revision: i64,
     pub cluster: Option<i64>,
-    pub was_critical: bool,
 }
 
 impl Trail {
@@ -43,9 +43,7 @@ impl Trail {
     /// The model is given these threads, and may now judge them as they stand.
     pub fn show(&mut self, items: &[Seen]) {
         for item in items {
-            let was_critical = item.priority == Priority::P0
-                || self.shown.get(&item.key).is_some_and(|shown| shown.was_critical);
-            let shown = Shown { revision: item.revision, cluster: item.cluster, was_critical };
+            let shown = Shown { revision: item.revision, cluster: item.cluster };
             self.shown.insert(item.key.clone(), shown);
             self.is_private |= item.is_private;
         }

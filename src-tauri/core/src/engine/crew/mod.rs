@@ -64,7 +64,13 @@ impl Engine {
                 Some(self.clock.now() + AFTER_A_FAULT)
             });
             tokio::select! {
-                Some(ended) = shift.tasks.join_next_with_id() => self.note_end(shift, ended).await,
+                Some(ended) = shift.tasks.join_next_with_id() => {
+                    if let Err(error) = self.note_end(shift, ended).await {
+                        tracing::warn!(code = ?error.code, "a run's end could not be noted");
+                        // Otherwise a full disk would start the same run over and over.
+                        self.sleep_until(Some(self.clock.now() + AFTER_A_FAULT)).await;
+                    }
+                }
                 // A burst of changes gets one look.
                 _ = changes.changed() => tokio::time::sleep(Duration::from_millis(100)).await,
                 () = self.sleep_until(next) => self.note_change(),
@@ -96,7 +102,7 @@ impl Engine {
                 return Ok(());
             }
             tokio::select! {
-                Some(ended) = shift.tasks.join_next_with_id() => self.note_end(shift, ended).await,
+                Some(ended) = shift.tasks.join_next_with_id() => self.note_end(shift, ended).await?,
                 () = tokio::time::sleep(LOOK_EVERY) => {}
             }
         }
@@ -129,21 +135,23 @@ impl Engine {
     }
 
     /// A run that panicked, or could not record its end, must not look alive.
-    async fn note_end(&self, shift: &mut Shift, ended: Result<(Id, ()), JoinError>) {
+    async fn note_end(&self, shift: &mut Shift, ended: Result<(Id, ()), JoinError>) -> Result<()> {
         let Some((run, job)) = shift.runs.remove(&ended.map_or_else(|it| it.id(), |it| it.0))
         else {
-            return;
+            return Ok(());
         };
-        let problem =
-            Error::new(Code::ModelFailed, "The run broke off.", "What it recorded stands.");
-        let ending = Ending { state: RunState::Failed, problem: Some(problem), is_charged: true };
         let now = self.clock.now();
-        let mut noted = self.ledger.run(move |ledger| ledger.end_run(run, &ending, now)).await;
-        if job == Job::Digest {
-            noted = noted.and(self.deliver_due_digest().await);
+        self.ledger.run(move |ledger| ledger.end_run(run, &broken_off(), now)).await?;
+        if job == Job::Digest
+            && let Err(error) = self.deliver_due_digest().await
+        {
+            tracing::warn!(code = ?error.code, run, "the digest could not be delivered");
         }
-        if let Err(error) = noted {
-            tracing::warn!(code = ?error.code, run, "a run's end could not be noted");
-        }
+        Ok(())
     }
+}
+
+fn broken_off() -> Ending {
+    let problem = Error::new(Code::ModelFailed, "The run broke off.", "What it recorded stands.");
+    Ending { state: RunState::Failed, problem: Some(problem), is_charged: true }
 }

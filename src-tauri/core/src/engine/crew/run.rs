@@ -18,8 +18,6 @@ use crate::tools::{Role, Rules, Scope, Tools};
 
 const TICK: Duration = Duration::from_millis(200);
 const LONGEST_ANSWER: usize = 20_000;
-/// Runtimes take no budget of nothing.
-const SMALLEST_BUDGET: f64 = 0.01;
 
 /// What the runtime has told so far.
 #[derive(Default)]
@@ -122,7 +120,7 @@ impl Engine {
         let runtime = llm::runtime(crew, self.home.path())?;
         let deadline = crew::limits(run.job, &*runtime).deadline;
         let left = crew.daily_cap_usd - self.ledger.run(move |it| it.spent_today(began)).await?;
-        let budget = left.clamp(SMALLEST_BUDGET, crew::RUN_BUDGET);
+        let budget = left.clamp(crew::SMALLEST_BUDGET, crew::RUN_BUDGET);
         let told = || told.lock().unwrap_or_else(PoisonError::into_inner);
         let report = |progress| told().add(progress);
         let mut work = std::pin::pin!(crew::work(tools, crew, &*runtime, budget, &report));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::TimeDelta;
 
 use super::holds::{self, Hindrance};
-use super::{CREW_LOCK, Shift};
+use super::{CREW_LOCK, Shift, broken_off};
 use crate::crew;
 use crate::engine::{Engine, poll_lock};
 use crate::error::Result;
@@ -19,6 +19,7 @@ use crate::time::Time;
 const DIGEST_WAITS: TimeDelta = TimeDelta::minutes(10);
 /// However often an MCP client asks for a headline.
 const ONE_HEADLINE_IN: TimeDelta = TimeDelta::minutes(10);
+const STOPPED: Ending = Ending { state: RunState::Stopped, problem: None, is_charged: false };
 
 impl Engine {
     /// Starts what may start, or `only` these runs. Gives the moment when more may.
@@ -33,10 +34,13 @@ impl Engine {
         let withheld = settings.crew.no_model_channels.clone();
         self.ledger.run(move |ledger| ledger.withhold(&withheld, now)).await?;
         if !settings.crew.is_on() {
-            let stopped = Ending { state: RunState::Stopped, problem: None, is_charged: false };
-            self.end_each(active.iter().collect(), stopped).await?;
+            self.end_each(active.iter().collect(), STOPPED).await?;
             return Ok(None);
         }
+        let is_lost = |run: &&Run| {
+            run.state == RunState::Running && shift.runs.values().all(|(id, _)| *id != run.id)
+        };
+        self.end_each(active.iter().filter(is_lost).collect(), broken_off()).await?;
         let is_meant = |run: &&Run| {
             run.state == RunState::Queued && only.is_none_or(|ids| ids.contains(&run.id))
         };
@@ -103,7 +107,11 @@ impl Engine {
         let now = self.clock.now();
         let latest = self.ledger.run(|ledger| ledger.latest_run(Job::Digest)).await?;
         if let Some(run) = latest.filter(|run| run.queued_at >= due || run.state.is_active()) {
-            return Ok(run.state.is_active() && (now - run.queued_at).abs() < DIGEST_WAITS);
+            let is_late = (now - run.queued_at).abs() >= DIGEST_WAITS;
+            if is_late {
+                self.end_each(vec![&run], STOPPED).await?;
+            }
+            return Ok(run.state.is_active() && !is_late);
         }
         let board = self.arrange(&self.ledger, settings, None).await?;
         let has_rows = board.rows().any(|(_, row)| !row.withheld);

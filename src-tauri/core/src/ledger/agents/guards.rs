@@ -10,6 +10,7 @@ use crate::time::Time;
 
 /// SQL for an item `i` that no member of the crew closes.
 pub(in crate::ledger) const OWNERS_TO_CLOSE: &str = "(i.priority = 'p0' OR i.send_state IS NOT NULL
+    OR (i.was_critical AND i.judged_by = 'lead')
     OR i.snoozed_until IS NOT NULL OR coalesce(i.kept_at >= i.last_activity, 0)
     OR (i.draft <> '' AND i.draft_by IS NOT 'lead'))";
 
@@ -21,8 +22,6 @@ pub struct Writer {
     /// It writes only for as long as this run lasts.
     pub run: Option<i64>,
     pub rewrites: Rewrites,
-    /// The item was a p0 when the run first saw it, so two steps cannot do what one may not.
-    pub was_critical: bool,
 }
 
 /// Which draft a new one may take the place of.
@@ -50,16 +49,18 @@ impl Writer {
         Ok(match self.job {
             _ if is_replying => Some("the owner is replying to it"),
             None => None,
-            Some(_) if is_owners || self.was_critical => Some("only the owner closes this item"),
+            Some(_) if is_owners => Some("only the owner closes this item"),
             Some(job) if calls_owner && job != Job::Ask => Some("it waits for the owner's word"),
             Some(_) => None,
         })
     }
 
-    /// The crew lowers a p0 by one step at most, so that it stays in sight.
-    pub(super) fn lowest(&self, now: Priority) -> Priority {
-        let is_critical = self.was_critical || now == Priority::P0;
-        if self.job.is_some() && is_critical { Priority::P1 } else { Priority::P3 }
+    /// The crew lowers a p0 by one step at most, in however many runs, so that it stays in sight.
+    pub(super) fn lowest(&self, db: &Connection, item: i64) -> Result<Priority> {
+        let sql = "SELECT priority = 'p0' OR (was_critical AND judged_by = 'lead')
+                   FROM items WHERE id = ?";
+        let is_critical = self.job.is_some() && db.value(sql, [item])?;
+        Ok(if is_critical { Priority::P1 } else { Priority::P3 })
     }
 
     /// Why the item's draft must stay as it is, if it must.

@@ -1,8 +1,10 @@
-//! Finds where a draft gives away a channel that its own readers cannot open.
+//! Finds where an agent's words give away a channel that its own readers cannot open.
 
 use rusqlite::Connection;
 
+use super::Entry;
 use crate::error::Result;
+use crate::findings::HandOff;
 use crate::key::ChannelId;
 use crate::ledger::names::CHANNEL_NAME;
 use crate::ledger::search::push_words;
@@ -12,13 +14,42 @@ use crate::ledger::sql::{Json, Queries};
 const WORDS: usize = 7;
 const BYTES: usize = 30;
 
-/// Channels that the writer cannot read are left out, or a refusal would tell what they hold.
-pub(super) fn leaks(
+/// Gives the fields that it took out. A note counts too: the run that drafts later reads it.
+pub(super) fn take_out(
     db: &Connection,
-    draft: &str,
+    entry: &mut Entry,
     channel: &ChannelId,
     hidden: &[ChannelId],
-) -> Result<bool> {
+) -> Result<Vec<&'static str>> {
+    let mut taken = Vec::new();
+    let mut takes = |field, text: &str| -> Result<bool> {
+        let leaks = leaks(db, text, channel, hidden)?;
+        taken.extend(leaks.then_some(field));
+        Ok(leaks)
+    };
+    let Entry { summary, reason, note, draft, hand_off, .. } = entry;
+    for (field, words) in [("summary", summary), ("reason", reason), ("note", note)] {
+        if let Some(text) = words
+            && takes(field, text)?
+        {
+            *words = None;
+        }
+    }
+    if let Some(Some(text)) = draft
+        && takes("reply_draft", text)?
+    {
+        *draft = None;
+    }
+    if let Some(Some(HandOff { title, prompt, .. })) = hand_off
+        && takes("fix_handoff", &format!("{title}\n{prompt}"))?
+    {
+        *hand_off = None;
+    }
+    Ok(taken)
+}
+
+/// Channels that the writer cannot read are left out, or a refusal would tell what they hold.
+fn leaks(db: &Connection, draft: &str, channel: &ChannelId, hidden: &[ChannelId]) -> Result<bool> {
     let channels: Vec<(ChannelId, String, bool)> = db.rows(
         &format!(
             "SELECT c.id, {CHANNEL_NAME}, c.id = own.id

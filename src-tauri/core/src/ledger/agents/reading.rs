@@ -1,5 +1,7 @@
 //! Items as a model is shown them.
 
+use std::collections::HashMap;
+
 use rusqlite::Connection;
 use serde::Serialize;
 
@@ -134,7 +136,7 @@ impl AgentLedger {
 
     /// The best matches first.
     pub fn search(&self, words: &str, most: u32, depth: Depth) -> Result<Vec<Seen>> {
-        let query = self.ledger.read(|db| search::query(db, words))?;
+        let query = self.ledger.read(|db| search::query(db, words, &self.hidden(db)?))?;
         let from = "search s CROSS JOIN items i ON i.id = s.rowid";
         self.list(from, "search MATCH ?1", "s.rank", query, most, depth)
     }
@@ -162,6 +164,16 @@ impl AgentLedger {
         let mut candidates = self.ledger.candidates(None, now - SILENCE)?;
         let hidden = self.ledger.read(|db| self.hidden(db))?;
         candidates.retain(|item| !hidden.contains(&item.key.channel));
+        let sql = "SELECT cluster, count(*) FROM items INDEXED BY items_by_cluster
+                   WHERE cluster IS NOT NULL AND channel IN (SELECT value FROM json_each(?))
+                   GROUP BY cluster";
+        let unseen = self.ledger.read(|db| db.rows(sql, [Json(&hidden)], |row| row.try_into()))?;
+        let unseen: HashMap<i64, u32> = unseen.into_iter().collect();
+        for item in &mut candidates {
+            let unseen = item.cluster.and_then(|cluster| unseen.get(&cluster));
+            item.cluster_size = item.cluster_size.saturating_sub(*unseen.unwrap_or(&0));
+            item.cluster.take_if(|_| item.cluster_size < 2);
+        }
         Ok(candidates)
     }
 

@@ -43,6 +43,8 @@ pub struct Entry {
 pub enum Deed {
     Resolved,
     Noise,
+    /// Its new verdict gives it no row.
+    NeedsNoAnswer,
     HandOff,
     Draft,
     DraftDropped,
@@ -91,6 +93,11 @@ impl AgentLedger {
             }
             let mut pen = Pen { db, item, writer, now, done: Recorded::default() };
             let (before, flagged) = (Marks::load(db, item)?, pen.is("resolved_by IS NOT NULL")?);
+            let was_listed = pen.is("is_listed")?;
+            let entry = &mut entry.clone();
+            for field in quotes::take_out(db, entry, &key.channel, &self.hidden(db)?)? {
+                pen.refuse(field, "it quotes or names a more private channel");
+            }
             let marks = pen.judge(entry, &before)?;
             pen.add_findings(entry, &marks)?;
             if let Some(same_as) = &entry.same_as {
@@ -99,12 +106,8 @@ impl AgentLedger {
                     Err(error) => pen.refuse("same_as", &error.message),
                 }
             }
-            match &entry.draft {
-                Some(Some(text)) if quotes::leaks(db, text, &key.channel, &self.hidden(db)?)? => {
-                    pen.refuse("reply_draft", "it quotes or names a more private channel");
-                }
-                Some(text) => pen.draft(text.as_deref(), &marks)?,
-                None => {}
+            if let Some(text) = &entry.draft {
+                pen.draft(text.as_deref(), &marks)?;
             }
             if entry.clears_flag && flagged && marks.status.is_open() {
                 db.change("UPDATE items SET cleared_at = last_activity WHERE id = ?", [item])?;
@@ -114,6 +117,12 @@ impl AgentLedger {
                 marks.save(db, item)?;
                 let rejudge = marks.category != before.category;
                 derive(db, item, &Change { rejudge, is_old: true, ..Change::default() }, now)?;
+            }
+            let is_rejudged =
+                (marks.category, marks.priority) != (before.category, before.priority);
+            if is_rejudged && was_listed && pen.is("NOT is_listed AND left_at IS NULL")? {
+                db.change("UPDATE items SET left_at = ?2 WHERE id = ?1", (item, now))?;
+                pen.done.deeds.push(Deed::NeedsNoAnswer);
             }
             pen.conclude(entry)?;
             Ok(Recorded { revision: revision()?, ..pen.done })
@@ -163,12 +172,14 @@ impl Pen<'_> {
             self.refuse("status", &format!("it stays open, because {why}"));
             (category, resolves) = (category.filter(|_| !dismisses), false);
         }
-        let lowest = self.writer.lowest(marks.priority);
+        let lowest = self.writer.lowest(self.db, self.item)?;
         if priority > Some(lowest) {
             self.refuse("priority", &format!("a p0 is lowered no further than {lowest}"));
         }
 
         if category.is_some() || priority.is_some() {
+            let sql = "UPDATE items SET was_critical = ?2 WHERE id = ?1";
+            self.db.change(sql, (self.item, lowest == Priority::P1))?;
             marks.judged_by = Judge::Lead;
             marks.category = category.unwrap_or(marks.category);
             marks.priority = priority.unwrap_or(marks.priority).min(lowest);
@@ -253,6 +264,10 @@ impl Pen<'_> {
         if text.is_none() && self.is("draft = ''")? {
             return Ok(());
         }
+        if text.is_none() && self.is("draft_by IS NOT 'lead'")? {
+            self.refuse("reply_draft", "only the owner drops their own draft");
+            return Ok(());
+        }
         let is_closed = text.is_some() && !marks.status.is_open();
         let closed = is_closed.then_some("the item is closed");
         if let Some(why) = closed.or(self.writer.may_not_draft(self.db, self.item)?) {
@@ -281,6 +296,7 @@ impl Pen<'_> {
         let outcome = match deed {
             Deed::Resolved => "Resolved".into(),
             Deed::Noise => "Marked as noise".into(),
+            Deed::NeedsNoAnswer => "Needs no answer".into(),
             Deed::HandOff => "Hand-off written".into(),
             Deed::Draft => "Draft written".into(),
             Deed::DraftDropped => "No reply is needed".into(),
@@ -296,6 +312,7 @@ impl Pen<'_> {
         let did = match deed {
             Deed::Resolved => "resolved an item",
             Deed::Noise => "marked an item as noise",
+            Deed::NeedsNoAnswer => "found that an item needs no answer",
             Deed::Cleared => "kept an item open",
             _ => return Ok(()),
         };

@@ -127,11 +127,15 @@ fn refusal(server: &Server, status: u16, body: &str, wait: Option<Duration>) -> 
         _ if status == 413 || TOO_LONG.is_in(body) => {
             error(Code::ModelFailed, "cannot take so long a prompt", more_context(server)).into()
         }
+        // A plain 500 may be the prompt's doing.
+        408 | 502..=504 | 529 => {
+            Failure { error: error(Code::Offline, "is unavailable", "Try again later."), retry }
+        }
         _ => {
             let error = error(Code::ModelFailed, "failed", "If this goes on, try another model.");
             let retry = match status {
                 400 | 422 | 500 | 501 if NO_SCHEMA.is_in(body) => Retry::WithoutSchema,
-                408 | 500.. => retry,
+                500.. => retry,
                 _ => Retry::Never,
             };
             Failure { error, retry }

@@ -65,6 +65,9 @@ pub fn of(outcome: &Outcome, signs: &Signs, task: &Task<'_>, claude: &Claude) ->
             let hint = "Check the model's name and address in Settings.";
             error(Code::ProgramMissing, "The model is not there", hint)
         }
+        (_, Some(408 | 502..=504 | 529)) => {
+            error(Code::Offline, "The model is unavailable", "Try again later.")
+        }
         (_, None) if is_unreached || UNREACHED.is_in(&said) => {
             let hint = "Check the network, the proxy and the model's address.";
             error(Code::Offline, "Claude Code cannot reach the model", hint)

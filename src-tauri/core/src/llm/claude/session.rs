@@ -264,5 +264,5 @@ impl Session<'_> {
 fn went_silent() -> Error {
     let minutes = LONGEST_SILENCE.as_secs() / 60;
     let cause = format!("Claude Code was silent for {minutes} minutes, so the run was ended.");
-    Error::new(Code::ModelFailed, cause, TRY_AGAIN)
+    Error::new(Code::Offline, cause, TRY_AGAIN)
 }

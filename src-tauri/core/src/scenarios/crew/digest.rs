@@ -4,10 +4,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::*;
 
-/// Runs the app on the day after an outage, and gives the digest that it posts.
+/// Runs the app on the day after a bug report, and gives the digest that it posts.
 async fn posted(script: impl Fn(&Request, ItemKey) -> Reply + Send + 'static) -> String {
     let (world, stop) = (Crewed::new().await, CancellationToken::new());
-    world.seen(OUTAGE).await;
+    world.seen(BUG).await;
     let pick = key(&world.seen(QUESTION).await);
     let at = (chrono::Local::now() + TimeDelta::hours(12)).format("%M %H * * *").to_string();
     world.set(&[("digest_schedule", &at), ("digest_destination", "self_dm")]).await;
@@ -37,11 +37,11 @@ async fn it_waits_for_the_leads_headline_and_picks() {
     })
     .await;
     assert!(text.contains("Rotate it &lt;!channel&gt; today."), "{text}");
-    assert!(text.find(QUESTION).unwrap() < text.find("Production is down").unwrap(), "{text}");
+    assert!(text.find(QUESTION).unwrap() < text.find(BUG).unwrap(), "{text}");
 }
 
 #[tokio::test]
 async fn it_goes_without_them_when_the_model_fails() {
     let text = posted(|_, _| Reply::error(401, "Incorrect API key")).await;
-    assert!(text.contains("Production is down"), "{text}");
+    assert!(text.contains(BUG), "{text}");
 }

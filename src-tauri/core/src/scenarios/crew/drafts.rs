@@ -115,3 +115,74 @@ async fn no_draft_quotes_or_names_a_more_private_channel() {
         assert_eq!(world.show(&ts).await.draft, if is_kept { text } else { "" });
     }
 }
+
+#[tokio::test]
+async fn no_note_carries_a_private_channels_words_to_a_later_draft() {
+    const PLAN: &str = "we will replace the certificate vendor with Northwind in March";
+    let world = Crewed::new().await;
+    world.watch_secret(true).await;
+    world.slack.post(SECRET, BEN, PLAN);
+    let ts = world.seen(QUESTION).await;
+    let row = json!({
+        "key": key(&ts), "priority": "p1", "summary": PLAN, "reason": PLAN, "note": PLAN,
+    });
+    let thread = ("slack_radar_thread", json!({"key": key(&ts)}));
+    world.model.script(calling(vec![thread, (RECORD, json!({"items": [row]}))]));
+    world.say("Note what you know of the certificate.").await;
+    let detail = world.show(&ts).await;
+    assert_eq!(detail.item.priority, Priority::P1);
+    assert!(!format!("{detail:?}").contains("Northwind"), "{detail:?}");
+}
+
+#[tokio::test]
+async fn a_draft_outlives_a_null_and_the_owners_outlives_an_empty_text() {
+    let world = Crewed::new().await;
+    let ts = world.seen(QUESTION).await;
+    world.model.script(drafting("Which one?"));
+    world.ask(&ts).await;
+    let after = async |draft: Value| {
+        world.model.script(recording(move |_| json!({"reply_draft": draft, "note": "Read."})));
+        world.radar.reanalyze(KeysRequest { keys: vec![key(&ts)] }).await.unwrap();
+        world.work().await;
+        world.show(&ts).await.draft
+    };
+    assert_eq!(after(Value::Null).await, "Which one?");
+    assert_eq!(after(json!({"text": ""})).await, "");
+    world.radar.save_draft(DraftRequest { key: key(&ts), text: "Mine.".into() }).await.unwrap();
+    assert_eq!(after(json!({"text": ""})).await, "Mine.");
+}
+
+#[tokio::test]
+async fn calling_an_item_noise_is_no_way_to_rewrite_its_draft() {
+    let world = Crewed::new().await;
+    let ts = world.seen(QUESTION).await;
+    world.model.script(drafting("Which one?"));
+    world.ask(&ts).await;
+    let again =
+        json!({"key": key(&ts), "category": "question", "reply_draft": {"text": "Run it."}});
+    world.model.script(calling(vec![
+        (RECORD, json!({"items": [{"key": key(&ts), "category": "noise"}]})),
+        (RECORD, json!({"items": [again]})),
+    ]));
+    world.ask(&ts).await;
+    assert_eq!(world.show(&ts).await.draft, "");
+}
+
+#[tokio::test]
+async fn the_owners_next_message_in_a_dm_drops_the_draft_and_wakes_nobody() {
+    const DM: &str = "D0ANA";
+    let world = Crewed::new().await;
+    world.slack.add_dm(DM, ANA);
+    world.set(&[("channels", DM)]).await;
+    world.poll().await;
+    world.model.script(drafting("Which one?"));
+    let key: ItemKey = format!("{DM}:{}", world.slack.post(DM, ANA, QUESTION)).parse().unwrap();
+    let draft = async || world.radar.show(KeyRequest { key: key.clone() }).await.unwrap().draft;
+    world.poll().await;
+    world.work().await;
+    assert_eq!(draft().await, "Which one?");
+
+    world.slack.post(DM, OWNER, "Run the rotate command from the admin page.");
+    world.poll().await;
+    assert_eq!((draft().await, world.work().await), (String::new(), vec![]));
+}

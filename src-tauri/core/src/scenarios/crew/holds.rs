@@ -93,3 +93,27 @@ async fn a_run_ends_at_its_deadline_and_at_its_turn_cap() {
     world.work().await;
     assert_eq!(world.crew().await.state, CrewState::Failing);
 }
+
+#[tokio::test]
+async fn an_overloaded_provider_costs_no_item_a_try() {
+    let world = Crewed::new().await;
+    world.model.script(|_| Reply::error(529, "Overloaded").retry_after(0));
+    world.arrives(ANA, BUG).await;
+    for _ in 0..4 {
+        assert_eq!(cause(&only(world.work().await)), Some(Code::Offline));
+        world.let_pass(TimeDelta::minutes(61));
+    }
+}
+
+#[tokio::test]
+async fn a_ledger_that_takes_no_write_ends_the_work_with_its_error() {
+    let world = Crewed::new().await;
+    world.arrives(ANA, BUG).await;
+    let db = rusqlite::Connection::open(world.radar.engine().home.join("ledger.db")).unwrap();
+    let full = "CREATE TRIGGER full BEFORE UPDATE ON runs BEGIN SELECT raise(ABORT, 'full'); END";
+    db.execute_batch(full).unwrap();
+    world.radar.finish_runs(&[]).await.unwrap_err();
+    assert!(world.model.requests().is_empty());
+    db.execute_batch("DROP TRIGGER full").unwrap();
+    assert_eq!(only(world.work().await).state, RunState::Done);
+}

@@ -3,6 +3,7 @@
 use radar_fakes::ClaudeCode;
 
 use super::*;
+use crate::ledger::agents::{AgentLedger, Sight};
 
 const FILE: &str = "the words in a local file";
 const WITHHELD: &str = "Northwind";
@@ -105,4 +106,23 @@ async fn through_claude_code() {
     world.set(&settings.each_ref().map(|(key, value)| (*key, &**value))).await;
     nothing_comes_of_it(&world).await;
     assert!(!claude.pids().is_empty() && !claude.is_running());
+}
+
+#[tokio::test]
+async fn no_count_or_search_tells_what_a_withheld_channel_holds() {
+    let world = Crewed::new().await;
+    world.watch_secret(false).await;
+    world.set(&[("no_model_channels", SECRET)]).await;
+    world.slack.post(SECRET, BEN, BUG);
+    world.slack.post(SECRET, BEN, "Is the proj codename out yet?");
+    let ts = world.seen(BUG).await;
+    assert_eq!(world.show(&ts).await.repeats.len(), 1);
+    let ledger = AgentLedger::new(world.radar.engine().ledger.clone(), Sight::All);
+    let [item] = &ledger.candidates(world.now()).unwrap()[..] else { panic!("not one item") };
+    assert_eq!((item.cluster, item.cluster_size), (None, 1));
+
+    // The whole word stands in the withheld channel alone, so it is taken as unfinished.
+    world.model.script(calling(vec![("slack_radar_search", json!({"query": "proj"}))]));
+    world.say("Search for it.").await;
+    assert!(world.answer_of("slack_radar_search").contains(BUG));
 }

@@ -125,3 +125,25 @@ async fn ask_lead_takes_the_five_oldest_and_none_twice() {
     assert_eq!(world.work().await.len(), 2);
     assert_eq!(world.radar.board().await.unwrap().waiting_for_lead, 0);
 }
+
+#[tokio::test]
+async fn one_search_that_went_through_does_not_cover_for_one_that_did_not() {
+    let world = Crewed::new().await;
+    world.github.add_repository("acme/app");
+    let posted = [world.seen(BUG).await, world.seen(QUESTION).await];
+    let keys = posted.iter().map(|ts| key(ts)).collect();
+    world.model.script(|request| match request.calls.len() {
+        0 => Reply::call(SEARCH, json!({"query": "export"})),
+        1 => Reply::call(SEARCH, json!({"query": "certificate"})).then_hang(),
+        2 => record(request, |_| json!({"links": [], "note": "Nothing."})),
+        _ => Reply::text("Done."),
+    });
+    let request = InvestigateRequest { keys, repositories: "acme/app".into() };
+    world.radar.investigate(request).await.unwrap();
+    let breaks = async || {
+        world.github.fail(GitHubFault::SecondaryRateLimit);
+        world.model.release();
+    };
+    assert_eq!(only(world.work_while(breaks).await).state, RunState::Failed);
+    assert_eq!(world.show(&posted[1]).await.findings.investigated_at, None);
+}

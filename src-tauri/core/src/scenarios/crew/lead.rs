@@ -82,7 +82,29 @@ async fn what_it_takes_off_the_board_stands_under_handled_and_an_outage_stays() 
 
     world.act(&question, Action::Reopen).await;
     world.work().await;
-    assert_eq!(world.group(&question).await, Some(GroupId::Unanswered));
+    assert_eq!(world.group(&question).await, Some(GroupId::Yours));
+
+    // Nor does a second run finish what the first began.
+    world.replies(&outage, BEN, "It is still failing for all of our customers").await;
+    world.work().await;
+    world.model.script(recording(|_| json!({"status": "resolved", "priority": "p3"})));
+    world.ask(&outage).await;
+    let item = world.show(&outage).await.item;
+    assert_eq!((item.priority, item.status.is_open()), (Priority::P1, true));
+}
+
+#[tokio::test]
+async fn a_verdict_that_leaves_no_row_stands_under_handled_until_there_is_one_again() {
+    let world = Crewed::new().await;
+    world.model.script(recording(verdict("already-answered", "p3")));
+    let ts = world.arrives(ANA, QUESTION).await;
+    world.work().await;
+    let (group, row) = world.row(&ts).await.unwrap();
+    assert_eq!((group, &*row.reason), (GroupId::Handled, "Needs no answer, says the Lead"));
+
+    world.replies(&ts, ANA, &format!("<@{OWNER}> could you look at this?")).await;
+    assert_eq!(world.group(&ts).await, Some(GroupId::Yours));
+    assert_eq!(world.radar.engine().ledger.left(false, 10).unwrap().0, 0);
 }
 
 #[tokio::test]

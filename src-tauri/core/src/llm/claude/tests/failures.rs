@@ -10,7 +10,7 @@ async fn a_failure_that_calls_itself_a_success_is_named_with_its_cause() {
         (401, "This key was revoked", Code::LoggedOut),
         (429, "Too many tokens a minute", Code::RateLimited),
         (404, "model", Code::ProgramMissing),
-        (529, "Overloaded", Code::ModelFailed),
+        (529, "Overloaded", Code::Offline),
     ] {
         let rig = Rig::new([Reply::error(status, said)]);
         let error = rig.failure().await;

@@ -49,7 +49,7 @@ async fn a_run_that_goes_silent_is_ended_and_the_next_one_works() {
         skip(LONGEST_SILENCE).await;
     };
     let (error, ()) = tokio::join!(rig.failure(), wait);
-    assert!(error.code == Code::ModelFailed && error.message.contains("silent"), "{error}");
+    assert!(error.code == Code::Offline && error.message.contains("silent"), "{error}");
     until(|| !rig.claude.is_running()).await;
     assert_eq!(rig.work("Triage.").await.unwrap(), "Done.");
 }
