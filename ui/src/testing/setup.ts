@@ -5,6 +5,7 @@ import { talk } from "../chat/talk";
 import { forgetActs } from "../item/acts";
 import { naming, starting } from "../item/asks";
 import { drafts, flushDrafts } from "../item/drafts";
+import { typedChoice } from "../settings/crew/choice";
 import { place } from "../shell/place";
 import { toast } from "../shell/toast";
 
@@ -15,6 +16,6 @@ afterEach(async () => {
   cleanup();
   await flushDrafts();
   forgetActs();
-  for (const store of [drafts, naming, place, starting, talk, toast]) store.reset();
+  for (const store of [drafts, naming, place, starting, talk, toast, typedChoice]) store.reset();
   cache.clear();
 });

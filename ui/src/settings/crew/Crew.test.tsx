@@ -58,6 +58,19 @@ test("Claude Code is found, said to be the destination, saved, and only then tur
   expect(saves()).toEqual([{ crew_runtime: "claude" }, { crew_enabled: "true" }]);
 });
 
+test("an unsaved runtime outlasts a visit to another tab, until Cancel", async () => {
+  const { user, saves } = openSettings({}, { activity: () => [] });
+  await user.click(await button("A model API"));
+  await user.type(await field("Model"), "claude-haiku");
+  await user.click(await button("Activity"));
+  await screen.findByRole("main", { name: "Activity" });
+  await user.click(await button("Settings"));
+  expect((await field("Model")).value).toBe("claude-haiku");
+  await user.click(await button("Cancel"));
+  expect(screen.queryByLabelText("Model")).toBeNull();
+  expect(saves()).toEqual([]);
+});
+
 test("a program's problem comes with its remedy, and it is looked for again only when asked", async () => {
   const claude = { ...installed().claude, problem: problem("logged_out") };
   const { user, change, requests } = openSettings({}, { installed: () => installed({ claude }) });

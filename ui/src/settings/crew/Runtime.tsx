@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
-import { type FormEvent, useEffect, useRef, useState } from "react";
+import { type FormEvent, useEffect, useRef } from "react";
 import { call } from "../../api/client";
 import type { RuntimeCheck, RuntimeKind, Setting } from "../../api/generated";
 import { useChangeSettings } from "../../api/queries";
@@ -10,7 +10,7 @@ import page from "../../parts/page.module.css";
 import { dollars } from "../../team/figures";
 import { Field } from "../fields";
 import styles from "./Crew.module.css";
-import { type Choice, changes, lacking, savedChoice, withRuntime } from "./choice";
+import { type Choice, changes, lacking, savedChoice, typedChoice, withRuntime } from "./choice";
 import { Destinations, useDestinations } from "./Destinations";
 import { ApiFields, ClaudeFields } from "./RuntimeFields";
 
@@ -23,8 +23,7 @@ const runtimes: [RuntimeKind, string][] = [
 /** Unlike other settings it waits for Save, since it decides where Slack's text goes. */
 export function Runtime({ settings }: { settings: Setting[] }) {
   const saved = savedChoice(settings);
-  const [typed, setTyped] = useState<Choice>();
-  const choice = typed ?? saved;
+  const choice = typedChoice.useValue() ?? saved;
   const { runtime } = choice;
   const values = changes(saved, choice);
   const unsaved = Object.keys(values).length > 0;
@@ -40,7 +39,7 @@ export function Runtime({ settings }: { settings: Setting[] }) {
   }, [outcome]);
 
   function edit(next: Choice | undefined) {
-    setTyped(next);
+    typedChoice.set(next);
     save.reset();
     test.reset();
   }
@@ -50,7 +49,8 @@ export function Runtime({ settings }: { settings: Setting[] }) {
     if (!unsaved || unfit || !stated || save.isPending) return;
     // Left on, the switch would start the next runtime the moment that it is saved.
     const all = runtime === "none" ? { ...values, crew_enabled: "false" } : values;
-    save.mutate(all, { onSuccess: () => setTyped(undefined) });
+    // The form may be gone by then. A failure is shown from `save.error`.
+    save.mutateAsync(all).then(typedChoice.reset, () => {});
   }
 
   return (

@@ -1,6 +1,7 @@
 // The runtime as it stands in the form, before it is saved.
 
 import type { RuntimeKind, Setting } from "../../api/generated";
+import { createStore } from "../../parts/store";
 import { asTyped, named } from "../values";
 
 const MASK = "********";
@@ -15,6 +16,9 @@ export type Choice = {
   command: string;
   env: string;
 };
+
+/** What is typed and not saved. It outlasts a visit to another tab. */
+export const typedChoice = createStore<Choice | undefined>(undefined);
 
 export const RUNTIME_KEYS = [
   "crew_runtime",
