@@ -56,13 +56,15 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
   const verb = verbOf(row, crewOn);
   const working = useWorking(row.key, row.work);
   const draft = row.stale_replies > 0 ? `Draft · ${row.stale_replies} new` : "Draft";
+  // A repeat that stands on a row of its own does not speak for the others.
+  const repeats = row.members.length > 1 ? `×${size}` : `1 of ${size}`;
   const asOf = row.as_of ? `, counted to the archive’s end (${day(row.as_of, now)})` : "";
 
   return (
     <Row
       list={list}
       item={row}
-      tags={[row.has_draft && draft, size > 1 && `×${size}`, row.reopened && "Reopened"]}
+      tags={[row.has_draft && draft, size > 1 && repeats, row.reopened && "Reopened"]}
       marks={<Marks row={row} />}
       note={row.snoozed_until ? `Until ${moment(row.snoozed_until, now)}` : row.reason}
       when={

@@ -1,8 +1,8 @@
 import { fireEvent, screen, waitFor, within } from "@testing-library/react";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import type { Detail, Run, Work } from "../api/generated";
 import { agents, board, crewed, detail, member, overview, problem, row, run } from "../testing/examples";
-import { button, type Core, openWindow } from "../testing/window";
+import { button, type Core, openWindow, rowKeys } from "../testing/window";
 
 const AT = "2026-03-02T09:00:00Z";
 const running: Work = { run: 4, job: "investigate", state: "running", text: "Searching GitHub" };
@@ -190,6 +190,47 @@ test("a Ledger selection is investigated, and the core's want of a repository op
   await screen.findByRole("dialog", { name: "Investigate 2 items" });
   await user.keyboard("acme/app{Enter}");
   expect(requests("investigate").at(-1)).toEqual({ keys: ["a", "b"], repositories: "acme/app" });
+});
+
+test("a Ledger row shows its run, and then how it ended", async () => {
+  // The Ledger draws only the rows that fit, and here nothing has a height.
+  const height = vi.spyOn(HTMLElement.prototype, "offsetHeight", "get").mockReturnValue(36);
+  onTestFinished(() => height.mockRestore());
+  const answers = (work: Work): Core => ({
+    runs: () => [run(4, { job: "investigate", state: work.state, keys: ["b"] })],
+    show: ({ key }) => detail(key, { work: key === "b" ? work : null }),
+  });
+  const { user, change, requests } = withCrew({
+    items: () => ({ items: [detail("a"), detail("b"), detail("d")], next: null }),
+    counts: () => ({ total: 3, open: 3, resolved: 0, noise: 0 }),
+    ...answers(running),
+  });
+  await user.click(await button("Ledger"));
+  await screen.findByText("Searching GitHub");
+  await change(answers({ ...running, state: "done", text: "2 links found" }));
+  expect((await screen.findByText("2 links found")).closest("li")?.dataset.key).toBe("b");
+  await change(answers({ ...running, state: "failed", text: "GitHub refuses the login." }));
+  expect((await screen.findByTitle("GitHub refuses the login.")).textContent).toBe("Investigate failed");
+  expect(rowKeys()).toContain("d");
+  expect(requests("show")).not.toContainEqual({ key: "d" });
+});
+
+test("a repeat on a row of its own leads to its whole cluster, in the repositories last named", async () => {
+  const { user, requests } = withCrew(
+    {
+      board: () => board([row("a", { cluster_size: 3 })]),
+      show: ({ key }) => detail(key, { repeats: [detail("b"), detail("c")] }),
+      investigate: ({ repositories }) => (repositories ? [run(1)] : Promise.reject(problem("not_set_up"))),
+    },
+    "a",
+  );
+  await screen.findByText("1 of 3");
+  await user.click(await button("Investigate"));
+  await user.keyboard("acme/app{Enter}");
+  await user.click(await button("Investigate all 3"));
+  await screen.findByRole("dialog", { name: "Investigate 3 items" });
+  await user.keyboard("{Enter}");
+  expect(requests("investigate").at(-1)).toEqual({ keys: ["a", "b", "c"], repositories: "acme/app" });
 });
 
 test("findings are plain text, but for links that open outside, and the task can be copied", async () => {

@@ -1,4 +1,4 @@
-import { BellOff, Check, CircleCheck, Clock, ExternalLink, RotateCcw, X } from "lucide-react";
+import { BellOff, Check, CircleCheck, Clock, ExternalLink, RotateCcw, Search, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { Detail, ItemKey, Post } from "../api/generated";
 import { useDetail } from "../api/queries";
@@ -7,9 +7,11 @@ import { Button } from "../parts/Button";
 import { Failed, PriorityMark, Problem } from "../parts/notes";
 import { day, useNow } from "../parts/time";
 import { count } from "../parts/words";
+import { useCrewOn } from "../shell/crew";
 import { closeItem, openItem } from "../shell/place";
 import { useWorkspaceName } from "../shell/workspaces";
 import { useFailure } from "./acts";
+import { investigable, investigate, useWorking } from "./asks";
 import { CrewActions } from "./CrewActions";
 import styles from "./DetailPane.module.css";
 import { Findings } from "./Findings";
@@ -107,12 +109,23 @@ function Actions({ detail }: { detail: Detail }) {
     ));
 }
 
-function Repeats({ detail: { repeats } }: { detail: Detail }) {
+function Repeats({ detail: { key, repeats, withheld, work } }: { detail: Detail }) {
   const now = useNow();
+  const crewOn = useCrewOn();
+  const busy = useWorking(key, work);
+  const cluster = investigable(
+    key,
+    repeats.map((item) => item.key),
+  );
   return (
     <section className={styles.section} aria-label="Repeats">
       <header>
         <h3>Reported {count(repeats.length, "more time")}</h3>
+        {crewOn && !withheld && (
+          <Button small look="quiet" icon={Search} busy={busy} onClick={() => investigate(cluster)}>
+            {`Investigate all ${cluster.length}`}
+          </Button>
+        )}
       </header>
       <ul className={styles.repeats}>
         {repeats.map((item) => (

@@ -7,13 +7,13 @@ import { Input } from "../parts/inputs";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { count } from "../parts/words";
-import { investigateIn } from "./asks";
+import { investigateIn, lastNamed } from "./asks";
 
 type Props = { keys: ItemKey[]; repositories: string[]; onClose: () => void };
 
 export function RepositoriesDialog({ keys, repositories, onClose }: Props) {
-  const [typed, setTyped] = useState(repositories.join(", "));
-  const start = useChange(() => investigateIn(keys, typed));
+  const [typed, setTyped] = useState(repositories.join(", ") || lastNamed.get());
+  const start = useChange(() => investigateIn(keys, typed).then(() => lastNamed.set(typed)));
   const id = useId();
 
   function submit(event: FormEvent) {
@@ -35,6 +35,7 @@ export function RepositoriesDialog({ keys, repositories, onClose }: Props) {
           placeholder="owner/name, owner/other"
           aria-describedby={`${id}-help`}
           value={typed}
+          onFocus={(event) => event.target.select()}
           onChange={(event) => setTyped(event.target.value)}
         />
         <p id={`${id}-help`} className={page.meta}>

@@ -14,6 +14,8 @@ const MOST_INVESTIGATED = 50;
 export const starting = createStore<string[]>([]);
 /** The items for which the owner is asked to name repositories, and those that the field begins with. */
 export const naming = createStore<{ keys: ItemKey[]; repositories: string[] } | undefined>(undefined);
+/** What the owner last named, for the next item that has no repository. */
+export const lastNamed = createStore("");
 
 export function useWorking(key: ItemKey | undefined, work: Work | null | undefined): boolean {
   return starting.useValue().includes(key ?? "") || isUnderWay(work);

@@ -4,7 +4,9 @@ import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { call } from "../api/client";
 import type { Filter, Item, ItemKey, Overview } from "../api/generated";
+import { useDetail } from "../api/queries";
 import { canReopen, standing } from "../item/state";
+import { WorkState } from "../item/WorkState";
 import { ListAndDetail } from "../list/ListAndDetail";
 import { Row } from "../list/Row";
 import { type List, useList } from "../list/useList";
@@ -17,6 +19,7 @@ import { categories, count } from "../parts/words";
 import { place } from "../shell/place";
 import { everything, Filters, isNarrowed, ledgerFilter } from "./Filters";
 import styles from "./Ledger.module.css";
+import { useWorked } from "./useWorked";
 
 const PAGE = 200;
 const ROW_HEIGHT = 36;
@@ -65,9 +68,7 @@ export function Ledger({ overview }: { overview: Overview }) {
     if (nearsEnd && hasNextPage && !isFetching && !error) fetchNextPage();
   }, [nearsEnd, hasNextPage, isFetching, error, fetchNextPage]);
 
-  const investigated = new Set(
-    overview.agents.active.flatMap(({ job, keys }) => (job === "investigate" ? keys : [])),
-  );
+  const worked = useWorked(overview);
 
   return (
     <Searched value={filter.search}>
@@ -89,7 +90,7 @@ export function Ledger({ overview }: { overview: Overview }) {
                     <LedgerRow
                       key={item.key}
                       {...{ item, list, index, start }}
-                      investigating={investigated.has(item.key)}
+                      worked={worked.has(item.key)}
                       measure={rows.measureElement}
                     />
                   )
@@ -122,11 +123,12 @@ type RowProps = {
   list: List;
   index: number;
   start: number;
-  investigating: boolean;
+  worked: boolean;
   measure: (row: Element | null) => void;
 };
 
-function LedgerRow({ item, list, index, start, investigating, measure }: RowProps) {
+function LedgerRow({ item, list, index, start, worked, measure }: RowProps) {
+  const work = useDetail(worked ? item.key : undefined).data?.work;
   const now = useNow();
   const posted = day(item.posted_at, now);
   const replies = item.reply_count > 0 && count(item.reply_count, "reply", "replies");
@@ -138,7 +140,8 @@ function LedgerRow({ item, list, index, start, investigating, measure }: RowProp
       list={list}
       item={item}
       dimmed={item.status === "noise" || item.status === "resolved"}
-      tags={[item.status !== "noise" && standing(item), investigating && "Investigating"]}
+      tags={[item.status !== "noise" && standing(item)]}
+      marks={work && <WorkState work={work} />}
       note={[categories[item.category], replies, item.user_name].filter(Boolean).join(" · ")}
       when={
         <time dateTime={item.posted_at} title={inFull(item.posted_at)}>

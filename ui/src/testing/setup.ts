@@ -3,7 +3,7 @@ import { afterEach } from "vitest";
 import { cache } from "../api/queries";
 import { talk } from "../chat/talk";
 import { forgetActs } from "../item/acts";
-import { naming, starting } from "../item/asks";
+import { lastNamed, naming, starting } from "../item/asks";
 import { drafts, flushDrafts } from "../item/drafts";
 import { typedChoice } from "../settings/crew/choice";
 import { place } from "../shell/place";
@@ -16,6 +16,6 @@ afterEach(async () => {
   cleanup();
   await flushDrafts();
   forgetActs();
-  for (const store of [drafts, naming, place, starting, talk, toast, typedChoice]) store.reset();
+  for (const store of [drafts, lastNamed, naming, place, starting, talk, toast, typedChoice]) store.reset();
   cache.clear();
 });

@@ -42,6 +42,13 @@ export function Crew({ settings, overview }: Props) {
     queueMicrotask(() => heading.current?.focus({ preventScroll: true }));
   }, [wanted]);
   const runtime = named(settings, "crew_runtime");
+  // The first Save brings the steps that are left, and they would lie below the window's edge.
+  const isSetUp = runtime && runtime.value !== "none";
+  const wasSetUp = useRef(isSetUp);
+  useEffect(() => {
+    if (isSetUp && wasSetUp.current === false) heading.current?.scrollIntoView({ block: "start" });
+    wasSetUp.current = isSetUp;
+  }, [isSetUp]);
   if (!runtime) return null;
   return (
     <section aria-label="Crew">
@@ -53,7 +60,7 @@ export function Crew({ settings, overview }: Props) {
       ) : (
         <>
           <Runtime settings={settings} />
-          {runtime.value !== "none" && <AtWork settings={settings} overview={overview} />}
+          {isSetUp && <AtWork settings={settings} overview={overview} />}
         </>
       )}
     </section>
