@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod attachments;
+mod crew;
 mod data;
 mod journey;
 mod keychain;

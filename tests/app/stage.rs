@@ -12,6 +12,8 @@ pub const APP: &str = env!("CARGO_BIN_EXE_slack-radar-desktop");
 pub const CHANNEL: &str = "C0HELP";
 pub const ANA: &str = "U0ANA";
 pub const PASSPHRASE: &str = "a made-up passphrase";
+/// WebDriver's Enter key. A line break presses none.
+pub const ENTER: char = '\u{e007}';
 pub const RUNNING: &str = "Watching 1 channel · running";
 
 pub struct Stage {

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 pub use keychain::Keychain;
 pub use notifications::{Notification, Notifications};
 pub use page::Page;
-pub use process::{Process, descendants};
+pub use process::{Process, descendants, is_alive};
 use tempfile::TempDir;
 pub use tray::{MenuRow, Panel, Tray};
 use zbus::blocking::fdo::DBusProxy;

@@ -8,7 +8,7 @@ use reqwest::Method;
 use reqwest::blocking::Client;
 use serde_json::{Value, json};
 
-use super::{DEADLINE, Desktop, Process, wait_for, wait_until};
+use super::{DEADLINE, Desktop, Process, descendants, wait_for, wait_until};
 
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
@@ -86,6 +86,11 @@ impl Page {
     pub fn close(&self) {
         let _ = self.try_run("window.__TAURI_INTERNALS__.invoke('close_window')");
         wait_until("the window to close", || self.get("/window/handles") == Ok(json!([])));
+    }
+
+    /// The app, and all that it has started.
+    pub fn processes(&self) -> Vec<(u32, String)> {
+        descendants(self.driver.id())
     }
 
     pub fn text(&self) -> String {

@@ -93,13 +93,8 @@ fn log(command: &Command, logs: &Path) -> File {
 /// The ids and names of the live processes below this one. Linux cuts a name at 15 bytes.
 pub fn descendants(ancestor: u32) -> Vec<(u32, String)> {
     let read = |entry: fs::DirEntry| {
-        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-        let (id, rest) = stat.split_once(" (")?;
-        let (name, rest) = rest.rsplit_once(") ")?;
-        let mut fields = rest.split(' ');
-        let parent: u32 =
-            fields.next().filter(|state| *state != "Z").and(fields.next())?.parse().ok()?;
-        Some((id.parse::<u32>().ok()?, name.to_owned(), parent))
+        let id = entry.file_name().to_str()?.parse().ok()?;
+        name_and_parent(id).map(|(name, parent)| (id, name, parent))
     };
     let all: Vec<_> = fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect();
     let (mut found, mut parents) = (Vec::new(), vec![ancestor]);
@@ -110,4 +105,17 @@ pub fn descendants(ancestor: u32) -> Vec<(u32, String)> {
         }
     }
     found
+}
+
+pub fn is_alive(id: u32) -> bool {
+    name_and_parent(id).is_some()
+}
+
+/// None for a process that has ended, reaped or not.
+fn name_and_parent(id: u32) -> Option<(String, u32)> {
+    let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+    let (name, rest) = stat.split_once(" (")?.1.rsplit_once(") ")?;
+    let mut fields = rest.split(' ');
+    let parent = fields.next().filter(|state| *state != "Z").and(fields.next())?.parse().ok()?;
+    Some((name.to_owned(), parent))
 }
