@@ -80,6 +80,15 @@ test("a crew that is held back is named without alarm, and can be tried again", 
   await screen.findByRole("main", { name: "Settings" });
 });
 
+test("at the daily cap nothing offers a try, since none would be made", async () => {
+  const capped = { spent_today_usd: 5, daily_cap_usd: 5, line: "The cap is reached", retry_at: AT };
+  const { change } = withCrew({ overview: () => crewed({ ...capped, state: "out_of_budget" }) });
+  const banner = (await screen.findByText("The cap is reached.")).closest("[role=status]");
+  expect(banner?.textContent).not.toMatch(/Try again|Next try/);
+  await change({ overview: () => crewed({ ...capped, state: "out_of_budget", spent_today_usd: 1 }) });
+  await button("Try again");
+});
+
 test("the Now strip follows each member, and Today keeps the count beside the Lead's sentence", async () => {
   const crew = (working: boolean) => [
     member("poller", "Poller"),
@@ -194,7 +203,7 @@ test("a Ledger selection is investigated, and the core's want of a repository op
 
 test("a Ledger row shows its run, and then how it ended", async () => {
   // The Ledger draws only the rows that fit, and here nothing has a height.
-  const height = vi.spyOn(HTMLElement.prototype, "offsetHeight", "get").mockReturnValue(36);
+  const height = vi.spyOn(HTMLElement.prototype, "clientHeight", "get").mockReturnValue(36);
   onTestFinished(() => height.mockRestore());
   const answers = (work: Work): Core => ({
     runs: () => [run(4, { job: "investigate", state: work.state, keys: ["b"] })],

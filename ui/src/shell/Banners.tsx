@@ -131,23 +131,29 @@ function WorkspaceBanner({ connection, named }: { connection: ConnectionStatus; 
 }
 
 /** Slack is still read and sorted, so this one is not red. */
-export function CrewBanner({ agents: { state, line, problem, retry_at } }: { agents: CrewStatus }) {
+export function CrewBanner({ agents }: { agents: CrewStatus }) {
+  const { state, line, problem, retry_at, spent_today_usd: spent, daily_cap_usd: cap } = agents;
+  // No try gets past the cap.
+  const canRetry = !(state === "out_of_budget" && spent > 0 && spent >= cap);
   const now = useNow();
   const retry = useChange(retryCrew);
-  useCommands({ retryCrew: () => retry.mutate() });
+  useCommands({ retryCrew: canRetry && (() => retry.mutate()) });
   const { message = "", hint = "" } = problem ?? {};
   // The other states' titles are the cause already.
   const [first, details] =
     state === "failing" ? [message, hint] : [hint, message === `${line}.` ? "" : message];
-  const gist = [first, retry_at && `Next try: ${moment(retry_at, now)}.`, "Built-in verdicts go on."];
+  const next = canRetry && retry_at && `Next try: ${moment(retry_at, now)}.`;
+  const gist = [first, next, "Built-in verdicts go on."];
   return (
     <ProblemBanner calm title={line} gist={gist.filter(Boolean).join(" ")} details={details}>
       <Button small onClick={showCrewSettings}>
         Open Settings
       </Button>
-      <Button small busy={retry.isPending} onClick={() => retry.mutate()}>
-        Try again
-      </Button>
+      {canRetry && (
+        <Button small busy={retry.isPending} onClick={() => retry.mutate()}>
+          Try again
+        </Button>
+      )}
     </ProblemBanner>
   );
 }
