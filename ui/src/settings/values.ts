@@ -8,6 +8,14 @@ export function asTyped(setting: Pick<Setting, "value"> | undefined): string {
   return Array.isArray(value) ? value.join(", ") : JSON.stringify(value);
 }
 
+/** The core gives an environment as JSON, and its field takes one NAME=value a line. */
+export function asVariables(setting: Setting | undefined): string {
+  const variables: Record<string, string> = JSON.parse(asTyped(setting) || "{}");
+  return Object.entries(variables)
+    .map(([name, value]) => `${name}=${value}`)
+    .join("\n");
+}
+
 export function asList(setting: Setting | undefined): string[] {
   return Array.isArray(setting?.value) ? setting.value.map(String) : [];
 }

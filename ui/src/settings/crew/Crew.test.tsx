@@ -71,6 +71,15 @@ test("an unsaved runtime outlasts a visit to another tab, until Cancel", async (
   expect(saves()).toEqual([]);
 });
 
+test("a saved environment comes back as lines, so that one can be added", async () => {
+  const env = JSON.stringify({ A: MASK, B: MASK });
+  const { user, requests } = openSettings({ crew_runtime: "claude", claude_env: env, gh_env: env });
+  expect((await field("Environment of gh")).value).toBe(`A=${MASK}\nB=${MASK}`);
+  await user.type(await field("Environment of Claude Code"), "{Enter}C=1");
+  await user.click(await button("Test"));
+  expect(requests("test_runtime")).toEqual([{ values: { claude_env: `A=${MASK}\nB=${MASK}\nC=1` } }]);
+});
+
 test("a program's problem comes with its remedy, and it is looked for again only when asked", async () => {
   const claude = { ...installed().claude, problem: problem("logged_out") };
   const { user, change, requests } = openSettings({}, { installed: () => installed({ claude }) });

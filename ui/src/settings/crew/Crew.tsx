@@ -8,7 +8,7 @@ import { move, place } from "../../shell/place";
 import { dollars } from "../../team/figures";
 import { Field, LinesField, TextField } from "../fields";
 import shared from "../Settings.module.css";
-import { asTyped, named } from "../values";
+import { asTyped, asVariables, named } from "../values";
 import { Channels } from "./Channels";
 import styles from "./Crew.module.css";
 import { RUNTIME_KEYS } from "./choice";
@@ -102,7 +102,7 @@ function AtWork({ settings, overview }: Props) {
           )}
           {env && (
             <LinesField
-              setting={env}
+              setting={{ ...env, value: asVariables(env) }}
               label="Environment of gh"
               help="One NAME=value a line. Values are masked once saved."
               example="GH_TOKEN=…"

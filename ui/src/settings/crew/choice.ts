@@ -2,7 +2,7 @@
 
 import type { RuntimeKind, Setting } from "../../api/generated";
 import { createStore } from "../../parts/store";
-import { asTyped, named } from "../values";
+import { asTyped, asVariables, named } from "../values";
 
 const MASK = "********";
 
@@ -57,7 +57,7 @@ export function savedChoice(settings: Setting[]): Choice {
     },
     fallbacks: fallbacks.map((model) => ({ ...blank("auto"), ...model })),
     command: read("claude_command"),
-    env: read("claude_env"),
+    env: asVariables(named(settings, "claude_env")),
   };
 }
 
