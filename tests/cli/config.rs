@@ -8,8 +8,11 @@ use crate::harness::*;
 fn a_fresh_home_has_the_documented_defaults() {
     let settings = App::new().json(&["config", "get"]);
     let manual = include_str!("../../docs/settings.md");
+    // Keys that work alike share a row.
+    let rows = manual.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
+    let documented: Vec<&str> = rows.flat_map(|keys| keys.split(", ")).collect();
     for setting in list(&settings) {
-        assert!(manual.contains(&format!("| `{}` |", text(&setting["key"]))), "{setting}");
+        assert!(documented.contains(&&*format!("`{}`", text(&setting["key"]))), "{setting}");
     }
     let value = |key| &list(&settings).iter().find(|it| it["key"] == key).unwrap()["value"];
     assert_eq!(value("poll_interval_secs"), 300);

@@ -153,3 +153,41 @@ fn a_limit_spreads_its_sample_over_all_the_labels() {
     assert_eq!(column(list(&report["items"]), "key"), [0, 3, 6].map(|index| key(&ts(index))));
     assert_eq!(report["labels"]["beyond_limit"], 6);
 }
+
+#[cfg(unix)]
+#[test]
+fn either_runtime_is_scored_on_its_own_verdicts_and_is_sent_no_label() {
+    use crate::model::{diligent, use_api, use_claude};
+
+    for (runtime, other) in [("api", "claude"), ("claude", "api")] {
+        let (mut app, model) = (App::new(), radar_fakes::Model::start(diligent));
+        let claude = (runtime == "claude").then(|| use_claude(&mut app, &model));
+        if claude.is_none() {
+            use_api(&app, &model);
+        }
+        let labels = rows(|ts, label| format!("{},{label},p1,held-out\n", key(&ts)));
+        let labels = save(&app, format!("key,category,priority,sample\n{labels}"));
+        let export = app.export(&TEXTS);
+        let eval = |runtime| ["eval", &export, &labels, "--runtime", runtime];
+
+        let report = app.json(&eval(runtime));
+        assert_eq!(report["judge"], runtime);
+        // The script takes every message for a p1 bug.
+        assert_eq!(counted(&report["category"]["accuracy"]), [1, 4]);
+        assert_eq!(counted(&report["priority"]["exact"]), [4, 4]);
+        assert!(model.has_seen(TEXTS[3]) && !model.has_seen("held-out"));
+        assert!(app.lines(&["items"]).is_empty());
+        assert_eq!(app.json(&["crew", "spend"]), json!([]));
+
+        assert_eq!(app.error(1, &eval(other))["code"], "not_set_up");
+        let thrifty = [&eval(runtime)[..], &["--max-cost", "0"]].concat();
+        assert_eq!(app.error(1, &thrifty)["code"], "out_of_budget");
+        wait_until("Claude Code has ended", || !claude.iter().any(|it| it.is_running()));
+
+        let sent = model.requests().len();
+        app.set("no_model_channels", "#help");
+        let ran = app.run(&eval(runtime)).exits(1);
+        assert!(ran.stderr.contains("Left out 4 labels"), "{ran:?}");
+        assert_eq!(model.requests().len(), sent);
+    }
+}

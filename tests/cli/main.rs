@@ -3,11 +3,14 @@
 mod archives;
 mod bad_input;
 mod config;
+mod crew;
 mod data;
 mod engine;
 mod eval;
 mod harness;
 mod ledger;
+mod mcp;
+mod model;
 mod polling;
 mod privacy;
 mod sending;
