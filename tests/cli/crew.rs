@@ -13,7 +13,8 @@ fn states(app: &App) -> Vec<String> {
     column(list(&app.json(&["crew", "runs"])), "state")
 }
 
-fn from_a_message_to_a_sent_draft(Connected { app, slack, .. }: Connected, model: &Model) {
+fn from_a_message_to_a_sent_draft(Connected { mut app, slack, .. }: Connected, model: &Model) {
+    app.env.push(("PATH", "/usr/bin:/bin".into()));
     let github = GitHub::start();
     let issue = github.add_issue(REPOSITORY, 7, "Export crashes", "With a null pointer");
     app.set("gh_command", &github.gh_command());
@@ -73,6 +74,9 @@ fn a_message_becomes_a_sent_draft_through_an_api() {
     for command in [&["crew", "on"][..], &["crew", "test"], &["crew", "work"], &["chat", "Hello"]] {
         assert_eq!(connected.app.error(1, command)["code"], "not_set_up");
     }
+    connected.app.set("crew_runtime", "api");
+    assert!(text(&connected.app.error(1, &["crew", "on"])["hint"]).contains("config set model"));
+    assert_eq!(connected.app.json(&["crew", "status"])["state"], "off");
     use_api(&connected.app, &model);
     from_a_message_to_a_sent_draft(connected, &model);
 }
@@ -149,9 +153,11 @@ fn a_crew_that_is_held_back_says_why_and_never_passes_for_idle() {
     let key = key(&slack.post(HELP, ANA, CRASH));
     app.ok(&["crew", "on"]);
     app.ok(&["poll"]);
-    for command in ["test", "work", "work"] {
+    for command in ["test", "work"] {
         assert_eq!(app.error(1, &["crew", command])["code"], "logged_out");
     }
+    assert!(text(&app.error(1, &["crew", "work"])["hint"]).contains("crew retry"));
+    assert!(app.run(&["crew", "stop", "1"]).exits(0).stderr.contains("already ended"));
     assert_eq!(states(&app), ["failed"]);
     assert_eq!(app.json(&["status"])["agents"]["state"], "logged_out");
     assert_eq!(app.json(&["show", &key])["judged_by"], "builtin");
@@ -161,41 +167,9 @@ fn a_crew_that_is_held_back_says_why_and_never_passes_for_idle() {
     app.ok(&["crew", "work"]);
     app.set("crew_daily_cap_usd", "0");
     for command in [&["crew", "work"][..], &["ask-lead", &key], &["chat", "Hello"]] {
-        assert_eq!(app.error(1, command)["code"], "out_of_budget");
+        let error = app.error(1, command);
+        assert_eq!(error["code"], "out_of_budget");
+        assert!(!text(&error["hint"]).contains("crew retry"), "{error}");
     }
     assert_eq!(states(&app), ["done", "failed"]);
-}
-
-#[test]
-fn zz_playground() {
-    let Ok(dir) = std::env::var("PLAY") else { return };
-    let Connected { app, slack, .. } = connect(Via::Token);
-    let d = dir.clone();
-    let model = Model::start(move |r| {
-        std::fs::write(format!("{d}/last.json"), r.body.to_string()).unwrap();
-        match std::fs::read_to_string(format!("{d}/mode")).unwrap_or_default().trim() {
-            "hang" => Reply::hang(),
-            "talk" => Reply::text("Hm."),
-            "" => diligent(r),
-            n => Reply::error(n.parse().unwrap(), "scripted failure"),
-        }
-    });
-    let claude = radar_fakes::ClaudeCode::install(&model);
-    let github = GitHub::start();
-    github.add_issue(REPOSITORY, 7, "Export crashes", "With a null pointer");
-    app.set("gh_command", &github.gh_command());
-    app.set("gh_env", &github.gh_env());
-    let env: String = app.env.iter().map(|(k, v)| format!("{k}='{v}' ")).collect();
-    let set: String = claude.settings().iter().map(|(k, v)| format!("sr config set {k} '{v}'; ")).collect();
-    std::fs::write(format!("{dir}/env.sh"), format!("MODEL={}\nSR=\"env -i PATH=/usr/bin:/bin {} {BINARY}\"\nsr() {{ echo \"\\$ $*\"; eval $SR '\"$@\"' 2>&1; echo \"[$?]\"; }}\nuse_claude() {{ {set} }}\n", model.url(), env)).unwrap();
-    let mut last = String::new();
-    while !std::path::Path::new(&format!("{dir}/quit")).exists() {
-        if let Ok(t) = std::fs::read_to_string(format!("{dir}/post")) {
-            std::fs::remove_file(format!("{dir}/post")).unwrap();
-            for l in t.lines() {
-                match l.strip_prefix("> ") { Some(l) => drop(slack.reply(HELP, &last, BEN, l)), None => last = slack.post(HELP, ANA, l) }
-            }
-        }
-        std::thread::sleep(std::time::Duration::from_millis(100));
-    }
 }

@@ -9,6 +9,8 @@ use radar_core::settings::RuntimeKind;
 
 #[derive(Subcommand)]
 pub enum Crew {
+    /// Show the crew, as with no command
+    Status,
     /// Let the crew work
     On,
     /// Stop every run, and start no more
@@ -20,7 +22,7 @@ pub enum Crew {
     /// List the runs, newest first
     Runs {
         /// Stop after this many
-        #[arg(long, value_name = "N", default_value_t = 20)]
+        #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
         limit: u32,
     },
     /// Show the last 30 days' tokens and cost, by day and member

@@ -62,6 +62,7 @@ impl Cli {
     }
 
     pub(super) async fn chat_history(&self) -> Result<()> {
+        self.notice_lost_runs().await?;
         self.out.result(&self.radar.chat().await?, |chat| view::chat(chat))
     }
 

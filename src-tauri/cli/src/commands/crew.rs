@@ -26,7 +26,7 @@ struct Standing {
 impl Cli {
     pub(super) async fn crew(&self, action: Option<Crew>) -> Result<Exit> {
         match action {
-            None => self.show_crew().await,
+            None | Some(Crew::Status) => self.show_crew().await,
             Some(Crew::On) => self.switch_crew(true).await,
             Some(Crew::Off) => self.switch_crew(false).await,
             Some(Crew::Test) => self.test_crew().await,
@@ -35,13 +35,11 @@ impl Cli {
                 self.show_crew().await
             }
             Some(Crew::Runs { limit }) => {
+                self.notice_lost_runs().await?;
                 self.out.result(&self.latest_runs(limit, 0).await?, |runs| view::runs(runs))
             }
             Some(Crew::Spend) => self.out.result(&self.radar.spend().await?, |it| view::spend(it)),
-            Some(Crew::Stop { id }) => {
-                self.radar.stop_run(RunRequest { id }).await?;
-                self.out.result(&self.radar.crew_run(RunRequest { id }).await?, view::run)
-            }
+            Some(Crew::Stop { id }) => self.stop_run(id).await,
             Some(Crew::Work) => return self.work().await,
         }?;
         Ok(Exit::Done)
@@ -57,12 +55,34 @@ impl Cli {
 
     async fn switch_crew(&self, on: bool) -> Result<()> {
         self.open_vault().await?;
-        if on && self.overview().await?.agents.state == CrewState::NotSetUp {
-            return Err(not_set_up());
+        if on {
+            self.require_runtime().await?;
         }
         let values = [("crew_enabled".into(), on.to_string())].into();
         self.radar.change_settings(ChangeSettingsRequest { workspace: None, values }).await?;
         self.show_crew().await
+    }
+
+    async fn require_runtime(&self) -> Result<()> {
+        if self.radar.destinations(Default::default()).await?.is_empty() {
+            // With nowhere to go, the test calls no model and says what is missing.
+            self.radar.test_runtime(Default::default()).await?;
+        }
+        Ok(())
+    }
+
+    /// A run whose process was killed passes for running until the overview looks at it.
+    pub(super) async fn notice_lost_runs(&self) -> Result<()> {
+        self.overview().await.map(drop)
+    }
+
+    async fn stop_run(&self, id: i64) -> Result<()> {
+        self.notice_lost_runs().await?;
+        if !self.radar.crew_run(RunRequest { id }).await?.state.is_active() {
+            self.out.progress("That run had already ended.");
+        }
+        self.radar.stop_run(RunRequest { id }).await?;
+        self.out.result(&self.radar.crew_run(RunRequest { id }).await?, view::run)
     }
 
     async fn test_crew(&self) -> Result<()> {
@@ -72,17 +92,11 @@ impl Cli {
 
     async fn work(&self) -> Result<Exit> {
         self.open_vault().await?;
+        self.require_runtime().await?;
         let before = self.overview().await?.agents;
-        match before.state {
-            CrewState::NotSetUp => return Err(not_set_up()),
-            CrewState::Off => {
-                return Err(Error::new(
-                    Code::NotSetUp,
-                    "The crew is off.",
-                    "Run `slack-radar crew on`.",
-                ));
-            }
-            _ => {}
+        if before.state == CrewState::Off {
+            let hint = "Run `slack-radar crew on`.";
+            return Err(Error::new(Code::NotAllowed, "The crew is off.", hint));
         }
         let newest = self.latest_runs(1, 0).await?.first().map_or(0, |run| run.id);
         let first = before.active.iter().map(|run| run.id).min().unwrap_or(newest + 1);
@@ -93,13 +107,15 @@ impl Cli {
         let mut runs = self.latest_runs(u32::MAX, first).await?;
         runs.retain(|run| run.id > newest || before.active.iter().any(|it| it.id == run.id));
         runs.reverse();
-        self.out.result(&runs, |runs| match runs.is_empty() {
-            true => "No run was made.".into(),
-            false => view::runs(runs),
+        let held_back = view::held_back(&self.overview().await?.agents);
+        self.out.result(&runs, |runs| match (&runs[..], &held_back) {
+            ([], None) => "Nothing is due.".into(),
+            ([], Some(_)) => "The crew is held back, and made no run.".into(),
+            _ => view::runs(runs),
         })?;
         let exit = self.report_failures(&runs);
         // Held back, the crew makes no run, which must not pass for having nothing to do.
-        match self.overview().await?.agents.problem {
+        match held_back {
             Some(problem) if exit == Exit::Done => Err(problem),
             _ => Ok(exit),
         }
@@ -135,12 +151,4 @@ impl Cli {
         };
         self.out.result(&self.radar.change_memory(request).await?, view::memory)
     }
-}
-
-fn not_set_up() -> Error {
-    Error::new(
-        Code::NotSetUp,
-        "No runtime is set up for the crew.",
-        "Run `slack-radar config set crew_runtime claude`, or `api`.",
-    )
 }

@@ -26,6 +26,12 @@ struct Results {
 
 impl Cli {
     pub(super) async fn ask_crew(self, command: Command, stop: &CancellationToken) -> Result<Exit> {
+        let if_none = match command {
+            Command::Reanalyze { .. } => {
+                "No draft is stale. Name an item to have its draft rewritten."
+            }
+            _ => "No item waits for the Lead. Name one to ask about it.",
+        };
         let queued = until(stop, RUN_IT_AGAIN, self.clone().queue(command)).await?;
         let ids: Vec<i64> = queued.iter().map(|run| run.id).collect();
         let runs = self.wait_for(&ids, self.narrate(&ids), stop).await?;
@@ -34,7 +40,10 @@ impl Cli {
             items.push(self.radar.show(KeyRequest { key: key.clone() }).await?);
         }
         let results = Results { runs, items };
-        self.out.result(&results, |results| view::results(&results.runs, &results.items))?;
+        self.out.result(&results, |Results { runs, items }| match runs.is_empty() {
+            true => if_none.into(),
+            false => view::results(runs, items),
+        })?;
         Ok(self.report_failures(&results.runs))
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use radar_core::Error;
 use radar_core::api::{
     ChatPart, CrewState, CrewStatus, Destination, Detail, Exchange, Member, Memory, RuntimeCheck,
     Spend,
@@ -16,6 +17,8 @@ pub fn crew(status: &CrewStatus, members: &[Member], destinations: &[Destination
     let mut lines = standing(status);
     if status.state == CrewState::NotSetUp {
         lines.push("To set it up: slack-radar config set crew_runtime claude (or api)".into());
+    } else if destinations.is_empty() {
+        lines.push("The model is not set up. To see what is missing: slack-radar crew test".into());
     } else {
         lines.push(String::new());
         let (spent, cap) = (status.spent_today_usd, status.daily_cap_usd);
@@ -36,6 +39,19 @@ pub(super) fn standing(status: &CrewStatus) -> Vec<String> {
     let problem = status.problem.as_ref().map(|problem| one_line(&problem.to_string()));
     let retry = status.retry_at.map(|at| format!("It tries again {}.", local(at)));
     [Some(one_line(&status.line)), problem, retry].into_iter().flatten().collect()
+}
+
+/// The problem may be minutes old, and mended since.
+pub fn held_back(status: &CrewStatus) -> Option<Error> {
+    let mut problem = status.problem.clone()?;
+    let is_cap =
+        status.state == CrewState::OutOfBudget && status.spent_today_usd >= status.daily_cap_usd;
+    if !is_cap {
+        let until = status.retry_at.map(|at| format!(" until {}", local(at))).unwrap_or_default();
+        problem.hint +=
+            &format!(" The crew waits{until}, unless you run `slack-radar crew retry`.");
+    }
+    Some(problem)
 }
 
 pub(super) fn member(member: &Member) -> String {
@@ -108,9 +124,6 @@ pub fn runtime_check(check: &RuntimeCheck) -> String {
 }
 
 pub fn results(ended: &[Run], items: &[Detail]) -> String {
-    if ended.is_empty() {
-        return "Nothing is waiting for that.".into();
-    }
     let mut lines = vec![runs(ended)];
     for detail in items {
         let item = &detail.item;
@@ -182,7 +195,7 @@ pub fn answer(exchange: &Exchange) -> String {
     if exchange.run.state != RunState::Done {
         text += &format!("\n({})", exchange.run.state);
     }
-    text
+    text.trim_start().into()
 }
 
 pub fn chat(chat: &[Exchange]) -> String {

@@ -16,7 +16,8 @@ use radar_core::time::Time;
 use serde_json::Value;
 
 pub use crew::{
-    answer, chat, crew, doing, memories, memory, results, run, runs, runtime_check, spend, words,
+    answer, chat, crew, doing, held_back, memories, memory, results, run, runs, runtime_check,
+    spend, words,
 };
 pub use data::{purge, saved};
 pub use eval::eval;
