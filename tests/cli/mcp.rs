@@ -179,7 +179,7 @@ fn a_bad_call_says_what_is_wrong_and_the_session_goes_on() {
 #[test]
 fn a_channel_that_is_never_sent_to_a_model_is_in_no_answer_whatever_it_is_called() {
     const LEGAL: &str = "C0LEGAL";
-    // The mark comes before the channel is known, or while a client is connected.
+    // The mark comes by id before the channel is known, or by name while a client is connected.
     for is_marked_first in [true, false] {
         let Connected { app, slack, .. } = connect(Via::Token);
         slack.add_channel(LEGAL, "legal");
@@ -194,7 +194,7 @@ fn a_channel_that_is_never_sent_to_a_model_is_in_no_answer_whatever_it_is_called
             let thread = client.ok("thread", json!({"key": open}));
             assert_eq!(thread["item"]["repeats"][0]["key"], secret);
         }
-        app.set("no_model_channels", "#Legal");
+        app.set("no_model_channels", if is_marked_first { LEGAL } else { "#Legal" });
 
         for name in ["legal", "counsel"] {
             slack.add_channel(LEGAL, name);
