@@ -1,5 +1,7 @@
 //! The digest: rendered from the ledger, with the Lead's headline if there is one, and delivered once.
 
+use std::collections::HashSet;
+
 use chrono::{Local, TimeDelta};
 
 use crate::error::{Code, Error, Result};
@@ -84,7 +86,7 @@ fn with_full_stop(words: String) -> String {
     if words.ends_with(char::is_alphanumeric) { words + "." } else { words }
 }
 
-/// The most pressing rows: every p0, then the Lead's picks, then the rest.
+/// The most pressing rows: every p0, then the Lead's picks, then the rest, with one for a cluster.
 pub fn entries(
     ledger: &Ledger,
     board: &Arrangement,
@@ -103,8 +105,16 @@ pub fn entries(
             row.priority.min(Priority::P2),
         )
     });
-    let entry = |(_, row): (GroupId, &Row)| {
-        Ok(DigestEntry {
+    let (mut entries, mut clusters) = (Vec::new(), HashSet::new());
+    for (_, row) in rows {
+        if entries.len() == most {
+            break;
+        }
+        let is_repeat = row.cluster_size > 1 && !clusters.insert(ledger.cluster_of(&row.key)?);
+        if is_repeat && row.priority != Priority::P0 {
+            continue;
+        }
+        entries.push(DigestEntry {
             key: row.key.clone(),
             priority: row.priority,
             category: row.category,
@@ -112,9 +122,9 @@ pub fn entries(
             channel_name: row.channel_name.clone(),
             channel_label: row.channel_label.clone(),
             permalink: ledger.permalink(&row.key)?,
-        })
-    };
-    rows.into_iter().take(most).map(entry).collect()
+        });
+    }
+    Ok(entries)
 }
 
 fn figures(

@@ -81,7 +81,7 @@ fn from_message_to_one_reply(crew: &Crew, choose_runtime: impl Fn(&Page)) {
 fn set_up(page: &Page, model: &Model) {
     page.fill("//input[@aria-label = 'Address']", &model.url());
     page.fill(&field("API key"), Model::KEY);
-    page.wait_for_text("They do not leave this machine.");
+    page.wait_for_text("They stay here, unless");
     page.click(&button("Test"));
     page.wait_for_text("It works.");
     page.click(&button("Save"));

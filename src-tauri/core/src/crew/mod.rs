@@ -110,7 +110,8 @@ pub fn shortfall(tools: &Tools, job: Job, words: &str) -> Option<Error> {
         let hint = "Try again. If it goes on, choose a more capable model in Settings.";
         Error::new(Code::ModelFailed, "The model ended without a result.", hint)
     };
-    (!did_something).then(|| trail.github_failure.clone().unwrap_or_else(nothing))
+    let missing = (!did_something).then(|| trail.github_failure.clone().unwrap_or_else(nothing));
+    trail.ledger_failure.clone().or(missing)
 }
 
 fn is_complete(tools: &Tools, job: Job) -> bool {

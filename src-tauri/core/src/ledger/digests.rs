@@ -70,6 +70,11 @@ impl Ledger {
         Ok(key.permalink(self.workspace_url(key)?.as_deref()))
     }
 
+    pub fn cluster_of(&self, key: &ItemKey) -> Result<Option<i64>> {
+        let sql = "SELECT max(cluster) FROM items WHERE channel = ? AND ts = ?";
+        self.read(|db| db.value(sql, (&key.channel, key.ts)))
+    }
+
     pub fn workspace_url(&self, key: &ItemKey) -> Result<Option<String>> {
         let sql = format!("SELECT {WORKSPACE_URL} FROM channels c WHERE c.id = ?");
         self.read(|db| db.value(&sql, [&key.channel]))

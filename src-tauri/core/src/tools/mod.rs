@@ -90,7 +90,7 @@ impl Tools {
     }
 
     pub async fn run(&self, name: Name, arguments: Value) -> Result<Value> {
-        match name {
+        let outcome = match name {
             Name::Read => self.read(parse(arguments)?).await,
             Name::Search => self.search(parse(arguments)?).await,
             Name::Thread => self.thread(parse(arguments)?).await,
@@ -101,7 +101,18 @@ impl Tools {
             Name::Remember => self.remember(parse(arguments)?).await,
             Name::GitHubSearch => self.github_search(parse(arguments)?).await,
             Name::GitHubView => self.github_view(parse(arguments)?).await,
+        };
+        outcome.map_err(|error| self.for_a_model(error))
+    }
+
+    /// A fault of the ledger names local files. The owner is told it, and the model is not.
+    fn for_a_model(&self, error: Error) -> Error {
+        if !matches!(error.code, Code::LedgerUnreadable | Code::Disk) {
+            return error;
         }
+        let told = Error::new(error.code, "The ledger has a fault.", "Stop here.");
+        self.trail().ledger_failure.get_or_insert(error);
+        told
     }
 
     /// A run acts on the items that it was given, and the chat on those that it has read.

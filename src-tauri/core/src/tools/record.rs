@@ -48,7 +48,7 @@ impl Tools {
                     applied.push(key.clone());
                     whys
                 }
-                Err(error) => vec![error.to_string()],
+                Err(error) => vec![self.for_a_model(error).to_string()],
             };
             refused.extend(whys.into_iter().map(|why| json!({"key": key, "why": why})));
         }
@@ -82,7 +82,9 @@ impl Tools {
             };
             match outcome {
                 Err(error) if field == "revision" => return Err(error),
-                Err(error) => refused.push(format!("{field}: {error}").trim_end().into()),
+                Err(error) => {
+                    refused.push(format!("{field}: {}", self.for_a_model(error)).trim_end().into())
+                }
                 Ok(()) => {}
             }
         }

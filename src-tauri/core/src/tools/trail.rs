@@ -22,6 +22,7 @@ pub struct Trail {
     /// It has been shown a private channel or a DM.
     pub(super) is_private: bool,
     pub github_failure: Option<Error>,
+    pub ledger_failure: Option<Error>,
     pub recorded: BTreeMap<ItemKey, BTreeSet<Deed>>,
     pub(super) sent: u32,
     pub(super) proposed: u32,

@@ -100,7 +100,7 @@ test("a test is of the unsaved values, and its outcome goes when they change", a
   expect(await button("Save")).toHaveProperty("disabled", true);
   await user.selectOptions(await field("Provider"), "ollama");
   await user.type(await field("Model"), "tiny:1b");
-  expect(await statement()).toContain("They do not leave this machine.");
+  expect(await statement()).toContain("They stay here, unless that server passes them on.");
   await user.click(await button("Test"));
   await screen.findByText(/It cannot call tools, so/);
   expect(requests("test_runtime")).toEqual([

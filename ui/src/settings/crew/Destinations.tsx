@@ -37,7 +37,7 @@ export function Destinations({ query: { data = [], error }, lacks }: Props) {
           If that fails, they go to <strong>{fallback.text}</strong>.
         </span>
       ))}{" "}
-      {data.every(({ is_local }) => is_local) && "They do not leave this machine."}
+      {data.every(({ is_local }) => is_local) && "They stay here, unless that server passes them on."}
     </Caution>
   );
 }

@@ -4,7 +4,7 @@ use super::{CREW_LOCK, holds};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::ledger::Ledger;
-use crate::run::{Agent, Run, RunState};
+use crate::run::{Agent, Job, Run, RunState};
 use crate::settings::{Crew, RuntimeKind};
 use crate::time::Time;
 use crate::view::{CrewState, CrewStatus, Member};
@@ -103,6 +103,7 @@ fn member(agent: Agent, status: &CrewStatus, last: Option<Run>) -> Member {
         last_run_at: last.as_ref().and_then(|run| run.ended_at),
         last_run: last.map(|run| match (run.state, run.result) {
             (RunState::Done, Some(result)) => result,
+            (RunState::Done, None) if run.job == Job::Chat => "Answered your question".into(),
             (RunState::Done, None) => run.title,
             (state, _) => format!("{}: {state}", run.title),
         }),

@@ -121,7 +121,7 @@ fn refusal(server: &Server, status: u16, body: &str, wait: Option<Duration>) -> 
         403 if MODERATED.is_in(body) => unusable(server, "declined to answer").into(),
         401 | 403 if !server.has_key() => no_key(server).into(),
         _ if matches!(status, 401 | 403) || BAD_KEY.is_in(body) => {
-            let hint = "Give a working key in Settings (model_api_key, or in model_fallbacks).";
+            let hint = "Give a working API key for it in Settings.";
             error(Code::LoggedOut, "refuses the key", hint).into()
         }
         _ if status == 413 || TOO_LONG.is_in(body) => {

@@ -140,9 +140,9 @@ pub fn destination(crew: &Crew) -> Destination {
     let address = crew.model.api_url.as_deref().or(variable(crew, ADDRESS));
     let (place, is_local) = match (cloud(crew), address.map(Url::parse)) {
         (Some(cloud), _) => (cloud.into(), false),
-        (None, Some(Err(_))) => (format!("The server that {ADDRESS} names"), false),
+        (None, Some(Err(_))) => (format!("the server that {ADDRESS} names"), false),
         (None, Some(Ok(url))) if is_loopback(&url) => {
-            (format!("A server on this machine ({})", host(&url)), true)
+            (format!("a server on this machine ({})", host(&url)), true)
         }
         (None, Some(Ok(url))) if url.host_str() != Some(ANTHROPIC) => (host(&url), false),
         (None, _) => (format!("Anthropic ({ANTHROPIC})"), false),

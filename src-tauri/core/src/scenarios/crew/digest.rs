@@ -45,3 +45,17 @@ async fn it_goes_without_them_when_the_model_fails() {
     let text = posted(|_, _| Reply::error(401, "Incorrect API key")).await;
     assert!(text.contains(BUG), "{text}");
 }
+
+#[tokio::test]
+async fn the_picks_name_a_cluster_once() {
+    let world = Crewed::new().await;
+    world.model.script(recording(|_| json!({"priority": "p1"})));
+    for (user, text) in [(ANA, BUG), (BEN, BUG), (ANA, QUESTION)] {
+        world.arrives(user, text).await;
+    }
+    world.work().await;
+    let board = world.radar.board().await.unwrap();
+    let mut picks: Vec<_> = board.picks.iter().map(|pick| &*pick.summary).collect();
+    picks.sort();
+    assert_eq!((board.needs.count, picks), (3, vec![QUESTION, BUG]));
+}

@@ -117,3 +117,19 @@ async fn a_ledger_that_takes_no_write_ends_the_work_with_its_error() {
     db.execute_batch("DROP TRIGGER full").unwrap();
     assert_eq!(only(world.work().await).state, RunState::Done);
 }
+
+#[tokio::test]
+async fn a_fault_of_the_ledger_is_told_to_the_owner_and_not_to_the_model() {
+    let world = Crewed::new().await;
+    let ts = world.seen(BUG).await;
+    let db = rusqlite::Connection::open(world.radar.engine().home.join("ledger.db")).unwrap();
+    db.execute_batch(
+        "CREATE TRIGGER broken BEFORE UPDATE OF priority ON items
+         BEGIN SELECT raise(ABORT, 'a torn page'); END",
+    )
+    .unwrap();
+    world.model.script(recording(|_| json!({"priority": "p1"})));
+    assert!(world.ask(&ts).await.problem.unwrap().message.contains("a torn page"));
+    let told = world.answer_of(RECORD);
+    assert!(told.contains("has a fault") && !told.contains("ledger.db"), "{told}");
+}

@@ -77,7 +77,7 @@ fn the_destination_follows_the_address_and_claude_codes_own_variables() {
     for (address, variable, place) in [
         (None, ("CLAUDE_CODE_USE_BEDROCK", "0"), "Anthropic (api.anthropic.com)"),
         (None, proxy, "proxy.example"),
-        (local, proxy, "A server on this machine (localhost:8080)"),
+        (local, proxy, "a server on this machine (localhost:8080)"),
         (local, ("CLAUDE_CODE_USE_BEDROCK", "True"), "Amazon Bedrock"),
     ] {
         let mut crew = Crew::default();
