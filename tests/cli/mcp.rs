@@ -194,7 +194,7 @@ fn a_channel_that_is_never_sent_to_a_model_is_in_no_answer_whatever_it_is_called
             let thread = client.ok("thread", json!({"key": open}));
             assert_eq!(thread["item"]["repeats"][0]["key"], secret);
         }
-        app.set("no_model_channels", if is_marked_first { LEGAL } else { "#Legal" });
+        app.set("no_model_channels", "#Legal");
 
         for name in ["legal", "counsel"] {
             slack.add_channel(LEGAL, name);

@@ -23,13 +23,9 @@ impl Radar {
         }
         (crew.runtime, crew.enabled) = (runtime, true);
         // An archive may know a channel only by its name, or by an earlier one.
-        let now = self.engine.clock.now();
-        for known in self.engine.ledger.run(move |ledger| ledger.coverage(&[], now)).await? {
-            let Some(id) = known.channel else { continue };
-            if crew.no_model_channels.iter().any(|it| it.is(&id, &known.name)) {
-                let name = ChannelRef::Name(known.name.to_lowercase());
-                crew.no_model_channels.extend([ChannelRef::Id(id), name]);
-            }
+        for (id, name) in self.engine.ledger.run(Ledger::withheld_channels).await? {
+            let name = ChannelRef::Name(name.to_lowercase());
+            crew.no_model_channels.extend([name, ChannelRef::Id(id)]);
         }
         Ok(Model { max_cost_usd: max_cost_usd.unwrap_or(crew.daily_cap_usd), crew })
     }

@@ -96,6 +96,7 @@ impl Ledger {
     /// first that watched it.
     pub fn describe_channel(&self, workspace: i64, channel: &Channel, now: Time) -> Result<()> {
         self.write(|db| {
+            super::withheld::pin(db, now)?;
             db.change(
                 "INSERT INTO channels (id, workspace_id, kind, partner, described_at)
                  VALUES (?1, ?2, ?3, ?4, ?5)

@@ -21,6 +21,7 @@ const ASK_AGAIN: TimeDelta = TimeDelta::days(1);
 impl Ledger {
     pub fn learn_people(&self, people: &[Person], now: Time) -> Result<()> {
         self.write(|db| {
+            super::withheld::pin(db, now)?;
             let mut waiting = BTreeSet::new();
             for person in people {
                 waiting.extend(learn(db, &person.id, &person.name, person.is_bot)?);

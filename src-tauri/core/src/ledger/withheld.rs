@@ -25,15 +25,35 @@ impl Ledger {
         self.write(|db| {
             let sql = "DELETE FROM withheld WHERE entry NOT IN (SELECT value FROM json_each(?))";
             db.change(sql, [Json(&entries)])?;
-            for (entry, channel) in marks(db, &entries)? {
-                db.change(
-                    "INSERT OR IGNORE INTO withheld (entry, channel, since) VALUES (?, ?, ?)",
-                    (entry, channel, now),
-                )?;
-            }
-            Ok(())
+            store(db, &entries, now)
         })
     }
+
+    /// With their names.
+    pub fn withheld_channels(&self) -> Result<Vec<(ChannelId, String)>> {
+        let sql = format!(
+            "SELECT c.id, {CHANNEL_NAME} FROM channels c
+             WHERE c.id IN (SELECT value FROM json_each(?))"
+        );
+        self.read(|db| db.rows(&sql, [Json(channels(db)?)], |row| row.try_into()))
+    }
+}
+
+/// Ties each entry to the channels that it means now. This comes before any name is changed.
+pub(super) fn pin(db: &Connection, now: Time) -> Result<()> {
+    store(db, &entries(db)?, now)
+}
+
+fn store(db: &Connection, entries: &[String], now: Time) -> Result<()> {
+    for (entry, channel) in marks(db, entries)? {
+        let sql = "INSERT OR IGNORE INTO withheld (entry, channel, since) VALUES (?, ?, ?)";
+        db.change(sql, (entry, channel, now))?;
+    }
+    Ok(())
+}
+
+fn entries(db: &Connection) -> Result<Vec<String>> {
+    db.column("SELECT DISTINCT entry FROM withheld", [])
 }
 
 /// What a model wrote before this moment may hold a withheld channel's text.
@@ -42,7 +62,7 @@ pub(super) fn since(db: &Connection) -> Result<Option<Time>> {
 }
 
 pub(super) fn channels(db: &Connection) -> Result<BTreeSet<ChannelId>> {
-    let entries: Vec<String> = db.column("SELECT DISTINCT entry FROM withheld", [])?;
+    let entries = entries(db)?;
     let marks = marks(db, &entries)?;
     let is_met =
         |entry: &String| marks.iter().any(|it| it.0 == *entry && !it.1.as_str().is_empty());

@@ -4,6 +4,7 @@ use radar_fakes::ClaudeCode;
 
 use super::*;
 use crate::ledger::agents::{AgentLedger, Sight};
+use crate::settings::RuntimeKind;
 
 const FILE: &str = "the words in a local file";
 const WITHHELD: &str = "Northwind";
@@ -125,4 +126,17 @@ async fn no_count_or_search_tells_what_a_withheld_channel_holds() {
     world.model.script(calling(vec![("slack_radar_search", json!({"query": "proj"}))]));
     world.say("Search for it.").await;
     assert!(world.answer_of("slack_radar_search").contains(BUG));
+}
+
+#[tokio::test]
+async fn an_evaluation_withholds_a_channel_under_its_id_and_both_its_names() {
+    let world = Crewed::new().await;
+    world.set(&[("no_model_channels", "#merger")]).await;
+    world.watch_secret(false).await;
+    world.slack.add_channel(SECRET, "counsel");
+    world.let_pass(TimeDelta::days(2));
+    world.poll().await;
+    let model = world.radar.model_to_evaluate(RuntimeKind::Api, None).await.unwrap();
+    let withheld: Vec<_> = model.crew.no_model_channels.iter().map(|it| it.to_string()).collect();
+    assert_eq!(withheld, ["#merger", "#counsel", SECRET]);
 }
