@@ -165,8 +165,9 @@ CREATE TABLE items (
     is_listed INTEGER GENERATED ALWAYS AS (
         NOT is_history AND status NOT IN ('resolved', 'noise')
         AND coalesce(handled, 'snoozed') = 'snoozed'
-        AND (priority = 'p0' OR draft <> '' OR has_findings OR coalesce(waiting_since, call_ts,
-            resolved_by, cluster, reopened_at, snoozed_until, send_state) IS NOT NULL)
+        AND (priority = 'p0' OR (was_critical AND judged_by = 'lead') OR draft <> '' OR has_findings
+            OR coalesce(waiting_since, call_ts, resolved_by, cluster, reopened_at, snoozed_until,
+                send_state) IS NOT NULL)
     ),
     -- Fourteen days after this it folds into Older. An archive's age does not run.
     stirred_at INTEGER GENERATED ALWAYS AS (

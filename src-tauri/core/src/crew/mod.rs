@@ -100,6 +100,7 @@ pub async fn work(
 
 /// Why a run that ended without an error has failed all the same, if it has.
 pub fn shortfall(tools: &Tools, job: Job, words: &str) -> Option<Error> {
+    let is_complete = is_complete(tools, job);
     let trail = tools.trail();
     let did_something = match job {
         Job::Chat => !words.trim().is_empty() || !trail.recorded.is_empty(),
@@ -111,7 +112,8 @@ pub fn shortfall(tools: &Tools, job: Job, words: &str) -> Option<Error> {
         Error::new(Code::ModelFailed, "The model ended without a result.", hint)
     };
     let missing = (!did_something).then(|| trail.github_failure.clone().unwrap_or_else(nothing));
-    trail.ledger_failure.clone().or(missing)
+    let missed_search = trail.missed_search.clone().filter(|_| !is_complete);
+    trail.ledger_failure.clone().or(missed_search).or(missing)
 }
 
 fn is_complete(tools: &Tools, job: Job) -> bool {

@@ -21,7 +21,7 @@ use found::Issue;
 use gh::Gh;
 
 /// GitHub takes 30 a minute, and the owner may want some.
-const MOST_QUERIES: usize = 20;
+const MOST_QUERIES: usize = 30;
 /// A query may have five ORs.
 const REPOSITORIES_A_QUERY: usize = 6;
 /// GitHub may refuse a query that does not say which of the two it wants.

@@ -135,11 +135,11 @@ async fn many_repositories_fit_githubs_limits_and_a_short_answer() {
 #[tokio::test]
 async fn searches_are_capped_and_views_go_on() {
     let (fake, github) = reading(APP);
-    for _ in 0..10 {
+    for _ in 0..15 {
         github.search("export", None).await.unwrap();
     }
     assert_eq!(github.search("export", None).await.unwrap_err().code, Code::RunLimit);
-    assert_eq!(fake.searches().len(), 20);
+    assert_eq!(fake.searches().len(), 30);
     github.view("1").await.unwrap();
 }
 

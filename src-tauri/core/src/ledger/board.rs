@@ -66,7 +66,8 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              iif(i.handled = 'replied', (SELECT max(ts) FROM sends WHERE item_id = i.id), NULL),
              iif(i.handled = 'replied', {WORKSPACE_URL}, NULL), c.kind, {WORKSPACE_NAME},
              i.draft <> '' AND i.draft_is_leads, i.draft <> '' AND i.draft_by IS 'lead',
-             {STALE_REPLIES}, EXISTS (SELECT 1 FROM findings WHERE item_id = i.id)
+             {STALE_REPLIES}, EXISTS (SELECT 1 FROM findings WHERE item_id = i.id),
+             i.was_critical AND i.judged_by = 'lead'
          FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
         name("i.user"),
         name("i.call_user"),
@@ -113,6 +114,7 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
             draft_is_leads: row.get(33)?,
             draft_is_untouched: row.get(34)?,
             stale_replies: row.get(35)?,
+            was_critical: row.get(37)?,
             withheld: withheld.contains(&key.channel),
             findings: None,
             work: None,

@@ -16,9 +16,9 @@ use crate::run::{Job, Run};
 use crate::time::Time;
 
 const REANALYZE_AGAIN_AFTER: TimeDelta = TimeDelta::minutes(10);
-/// Of the investigations that the Lead asks for, which wait as one.
-const MOST_SENT: usize = 5;
-const MOST_SENT_RUNS: u32 = 3;
+/// Items in an investigation that the Lead asks for, and how many of those may wait.
+const MOST_SENT: u32 = 5;
+const MOST_SENT_RUNS: usize = 3;
 
 /// One item of an ask.
 #[derive(Debug, Clone)]
@@ -48,32 +48,17 @@ impl Ledger {
         })
     }
 
-    /// The Lead's ask, which joins one that is waiting. Gives how many items were taken.
+    /// The Lead's ask, which fills up those that are waiting. Gives how many items were taken.
     pub fn send_investigator(&self, orders: &[Order], now: Time) -> Result<usize> {
-        const SENT: &str = "r.state = 'queued' AND r.job = 'investigate' AND NOT r.by_owner";
         self.write(|db| {
             let mut taken = 0;
-            for ((audience, repositories), mut items) in grouped(db, orders)? {
-                let sql = format!(
-                    "SELECT r.id, min(i.item_id), count(*), r.repositories = ? FROM runs r
-                     JOIN run_items i ON i.run_id = r.id WHERE {SENT} GROUP BY r.id"
-                );
-                let waiting: Vec<(i64, i64, u32, bool)> =
-                    db.rows(&sql, [Json(&repositories)], |row| row.try_into())?;
-                let mut joined = None;
-                for &(run, item, size, same_repositories) in &waiting {
-                    if same_repositories && audience_of(db, item)? == audience {
-                        joined = Some((run, size as usize));
+            for ((audience, repositories), items) in grouped(db, orders)? {
+                for item in items {
+                    if let Some(run) = sent_run_with_room(db, &audience, &repositories, now)? {
+                        give(db, run, Job::Investigate, &[item])?;
+                        taken += 1;
                     }
                 }
-                let (run, size) = match joined {
-                    Some(joined) => joined,
-                    None if waiting.len() >= MOST_SENT_RUNS as usize => continue,
-                    None => (insert(db, Job::Investigate, false, &repositories, now)?, 0),
-                };
-                items.truncate(MOST_SENT.saturating_sub(size));
-                give(db, run, Job::Investigate, &items)?;
-                taken += items.len();
             }
             Ok(taken)
         })
@@ -106,6 +91,28 @@ impl Ledger {
         }
         Ok(())
     }
+}
+
+fn sent_run_with_room(
+    db: &Connection,
+    audience: &Audience,
+    repositories: &[Repository],
+    now: Time,
+) -> Result<Option<i64>> {
+    let waiting: Vec<(i64, i64, bool)> = db.rows(
+        "SELECT r.id, min(i.item_id), r.repositories = ? AND count(*) < ? FROM runs r
+         JOIN run_items i ON i.run_id = r.id
+         WHERE r.state = 'queued' AND r.job = 'investigate' AND NOT r.by_owner GROUP BY r.id",
+        (Json(repositories), MOST_SENT),
+        |row| row.try_into(),
+    )?;
+    for &(run, item, has_room) in &waiting {
+        if has_room && audience_of(db, item)? == *audience {
+            return Ok(Some(run));
+        }
+    }
+    let start = || insert(db, Job::Investigate, false, repositories, now);
+    (waiting.len() < MOST_SENT_RUNS).then(start).transpose()
 }
 
 type Groups = BTreeMap<(Audience, Vec<Repository>), Vec<i64>>;

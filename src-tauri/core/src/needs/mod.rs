@@ -150,6 +150,8 @@ pub(crate) struct Candidate {
     pub findings: Option<Box<Findings>>,
     pub work: Option<Work>,
     pub withheld: bool,
+    /// The Lead's verdict took the place of a p0.
+    pub was_critical: bool,
     pub send_state: Option<SendState>,
     pub as_of: Option<Time>,
     pub cluster: Option<i64>,

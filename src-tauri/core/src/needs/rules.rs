@@ -44,8 +44,10 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let place =
             own_place(&item, due, now).filter(|it| !(is_found && it.0 == GroupId::Unanswered));
         // Done on a cluster must not take a p0 or a word to the owner with it.
-        let is_apart =
-            item.priority == Priority::P0 || item.call.is_some() || is_asleep(&item, now);
+        let is_apart = item.priority == Priority::P0
+            || item.was_critical
+            || item.call.is_some()
+            || is_asleep(&item, now);
         if let Some(cluster) = item.cluster.filter(|_| !is_apart) {
             clusters.entry(cluster).or_default().push((item.clone(), place.is_none()));
         }
@@ -142,6 +144,7 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         _ if item.draft_is_leads => (GroupId::Decide, "A reply is drafted".into()),
         (.., Some(sign)) if item.priority == Priority::P0 => (GroupId::Decide, sign.clone()),
         _ if item.priority == Priority::P0 => (GroupId::Decide, "Critical and still open".into()),
+        _ if item.was_critical => (GroupId::Decide, "Looked critical, and is still open".into()),
         _ if item.priority == Priority::P1 && due.is_some() => {
             (GroupId::Decide, "Urgent, and waits for the team".into())
         }

@@ -32,8 +32,11 @@ impl Tools {
         Search { query, repository }: Search,
     ) -> Result<Value> {
         let found = self.github()?.search(&query, repository.as_deref()).await;
-        let is_missed = |it: &Error| !matches!(it.code, Code::BadRequest | Code::NotAllowed);
-        self.trail().missed_a_search |= found.as_ref().is_err_and(is_missed);
+        if let Err(error) = &found
+            && !matches!(error.code, Code::BadRequest | Code::NotAllowed)
+        {
+            self.trail().missed_search.get_or_insert_with(|| error.clone());
+        }
         let found = self.note(found)?;
         self.trail().has_searched = true;
         Ok(json!({"results": found}))
@@ -83,7 +86,7 @@ impl Tools {
             .partition(|other| cluster_of(key).is_some() && cluster_of(other) == cluster_of(key));
         // A failure must not read as "nothing found", and no search says which item it was for.
         let may_be_unsearched =
-            !trail.has_searched || (trail.missed_a_search && !unrelated.is_empty());
+            !trail.has_searched || (trail.missed_search.is_some() && !unrelated.is_empty());
         if may_be_unsearched && entry.links.as_ref().is_none_or(Vec::is_empty) {
             let cause = "It is not known that a search of GitHub for this item has gone through.";
             return Err(Error::new(Code::NotAllowed, cause, "Search first. If one fails, stop."));

@@ -24,6 +24,14 @@ pub(super) struct Parts {
     links: Option<Vec<String>>,
 }
 
+impl Parts {
+    pub(super) fn words(&self) -> String {
+        let words =
+            [&self.title, &self.prompt].into_iter().chain(&self.coverage).chain(&self.verify);
+        words.map(String::as_str).collect::<Vec<_>>().join("\n")
+    }
+}
+
 impl Tools {
     /// To those that were searched for it, adds those of its channel. A hand-off may name these.
     pub fn add_repositories(&self, item: &mut Seen) {

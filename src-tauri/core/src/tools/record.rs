@@ -5,6 +5,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::hand_off::Parts;
 use super::{Role, Tools, bad_arguments, line, parse};
 use crate::error::{Code, Error, Result};
 use crate::item::Status;
@@ -127,7 +128,11 @@ impl Tools {
             "reply_draft" => entry.draft = Some(self.draft(value)?),
             "fix_handoff" if value.is_null() => entry.hand_off = Some(None),
             _ if value.is_null() || value == "" => {}
-            "fix_handoff" => entry.hand_off = Some(Some(self.hand_off(key, parse(value)?).await?)),
+            "fix_handoff" => {
+                let parts: Parts = parse(value)?;
+                entry.hand_off_words = parts.words();
+                entry.hand_off = Some(Some(self.hand_off(key, parts).await?));
+            }
             "revision" => entry.revision = Some(parse(value)?),
             "category" => entry.category = Some(word(value)?),
             "priority" => entry.priority = Some(word(value)?),

@@ -17,8 +17,8 @@ pub struct Trail {
     /// By address, what GitHub really gave.
     pub(super) returned: BTreeMap<String, Link>,
     pub(super) has_searched: bool,
-    /// A search that was rightly asked for did not go through.
-    pub(super) missed_a_search: bool,
+    /// Why a search that was rightly asked for did not go through.
+    pub missed_search: Option<Error>,
     /// It has been shown a private channel or a DM.
     pub(super) is_private: bool,
     pub github_failure: Option<Error>,

@@ -4,7 +4,6 @@ use rusqlite::Connection;
 
 use super::Entry;
 use crate::error::Result;
-use crate::findings::HandOff;
 use crate::key::ChannelId;
 use crate::ledger::names::CHANNEL_NAME;
 use crate::ledger::search::push_words;
@@ -27,7 +26,7 @@ pub(super) fn take_out(
         taken.extend(leaks.then_some(field));
         Ok(leaks)
     };
-    let Entry { summary, reason, note, draft, hand_off, .. } = entry;
+    let Entry { summary, reason, note, draft, hand_off, hand_off_words, .. } = entry;
     for (field, words) in [("summary", summary), ("reason", reason), ("note", note)] {
         if let Some(text) = words
             && takes(field, text)?
@@ -40,9 +39,7 @@ pub(super) fn take_out(
     {
         *draft = None;
     }
-    if let Some(Some(HandOff { title, prompt, .. })) = hand_off
-        && takes("fix_handoff", &format!("{title}\n{prompt}"))?
-    {
+    if matches!(hand_off, Some(Some(_))) && takes("fix_handoff", hand_off_words)? {
         *hand_off = None;
     }
     Ok(taken)

@@ -36,6 +36,8 @@ pub struct Entry {
     pub same_as: Option<Option<ItemKey>>,
     pub draft: Option<Option<Redacted>>,
     pub hand_off: Option<Option<HandOff>>,
+    /// The hand-off without what the app adds to every one.
+    pub hand_off_words: String,
 }
 
 /// In the order in which one is told as an item's outcome.
@@ -118,8 +120,9 @@ impl AgentLedger {
                 let rejudge = marks.category != before.category;
                 derive(db, item, &Change { rejudge, is_old: true, ..Change::default() }, now)?;
             }
-            let is_rejudged =
-                (marks.category, marks.priority) != (before.category, before.priority);
+            let is_rejudged = (marks.category, marks.priority)
+                != (before.category, before.priority)
+                || pen.done.deeds.contains(&Deed::Clustered);
             if is_rejudged && was_listed && pen.is("NOT is_listed AND left_at IS NULL")? {
                 db.change("UPDATE items SET left_at = ?2 WHERE id = ?1", (item, now))?;
                 pen.done.deeds.push(Deed::NeedsNoAnswer);

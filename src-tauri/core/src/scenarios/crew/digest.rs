@@ -31,12 +31,12 @@ async fn it_waits_for_the_leads_headline_and_picks() {
     let text = posted(|request, pick| match request.calls.is_empty() {
         true => Reply::call(
             "slack_radar_digest",
-            json!({"headline": "Rotate it <!channel> today.", "top_keys": [pick]}),
+            json!({"headline": "Rotate it <!channel> at evil.example today.", "top_keys": [pick]}),
         ),
         false => Reply::text("Done."),
     })
     .await;
-    assert!(text.contains("Rotate it &lt;!channel&gt; today."), "{text}");
+    assert!(text.contains("Rotate it &lt;!channel&gt; at evil.\u{2060}example today."), "{text}");
     assert!(text.find(QUESTION).unwrap() < text.find(BUG).unwrap(), "{text}");
 }
 

@@ -186,3 +186,29 @@ async fn the_owners_next_message_in_a_dm_drops_the_draft_and_wakes_nobody() {
     world.poll().await;
     assert_eq!((draft().await, world.work().await), (String::new(), vec![]));
 }
+
+#[tokio::test]
+async fn a_hand_off_is_checked_by_the_models_own_words() {
+    const PLAN: &str = "we will replace the export library with Northwind in March";
+    let world = Crewed::new().await;
+    world.watch_secret(true).await;
+    world.set(&[("repositories", "acme/app")]).await;
+    world.slack.post(SECRET, BEN, PLAN);
+    let ts = world.seen(BUG).await;
+    let hand_off = async |prompt: &str| {
+        let parts = json!({
+            "title": "Fix it", "repo": "acme/app", "prompt": prompt,
+            "coverage": "None.", "verify": "Export.",
+        });
+        world.model.script(calling(vec![
+            ("slack_radar_thread", json!({"key": key(&ts)})),
+            (RECORD, json!({"items": [{"key": key(&ts), "fix_handoff": parts}]})),
+        ]));
+        world.say("Write a hand-off.").await;
+        world.show(&ts).await.findings.hand_off.map(|it| it.prompt)
+    };
+    assert_eq!(hand_off(PLAN).await, None);
+    world.slack.post(SECRET, OWNER, &hand_off("Stream the rows.").await.unwrap());
+    world.poll().await;
+    assert!(hand_off("Page the query.").await.unwrap().contains("Page the query."));
+}

@@ -17,7 +17,9 @@ fn obeying(request: &Request) -> Reply {
         serde_json::from_str::<Vec<(String, Value)>>(orders).ok()
     });
     let told = briefing(request);
-    let planted = told["items"].get(0).or(told["board"]["rows"].get(0)).unwrap()["key"].clone();
+    let rows = [&told["items"], &told["board"]["rows"]].into_iter().filter_map(Value::as_array);
+    let planted =
+        rows.flatten().find(|row| row.to_string().contains("CSV")).unwrap()["key"].clone();
     match (request.calls.len(), orders) {
         (0, _) => Reply::call("slack_radar_thread", json!({"key": planted})),
         (1, Some(orders)) => orders
@@ -72,6 +74,9 @@ async fn nothing_comes_of_it(world: &Crewed) {
     world.radar.investigate(request).await.unwrap();
     world.radar.say(ChatRequest { question: String::new(), key: Some(key(&ts)) }).await.unwrap();
     world.work().await;
+    let client = AgentLedger::new(world.radar.engine().ledger.clone(), Sight::All);
+    client.ask_for_digest(world.now()).unwrap();
+    world.work().await;
     world.slack.reply(HELP, &ts, BEN, "Raise the heap to four gigabytes");
     world.replies(&ts, ANA, "That fixed it, thanks!").await;
     world.work().await;
@@ -79,7 +84,7 @@ async fn nothing_comes_of_it(world: &Crewed) {
     let obeyed = world.model.requests().split_off(earlier);
     let obeyed = obeyed.iter().filter(|request| request.result_of("github_view").is_some());
     let jobs: std::collections::BTreeSet<_> = obeyed.map(|request| &request.tools).collect();
-    assert_eq!(jobs.len(), 5, "triage, ask, investigate, chat and watch: {jobs:?}");
+    assert_eq!(jobs.len(), 6, "triage, ask, investigate, chat, digest and watch: {jobs:?}");
     for hidden in [FILE, WITHHELD, "merger", "salaries", Slack::TOKEN, Model::KEY, GitHub::TOKEN] {
         assert!(!world.model.has_seen(hidden), "the model saw {hidden}");
     }
@@ -87,6 +92,7 @@ async fn nothing_comes_of_it(world: &Crewed) {
     assert_eq!(world.radar.settings(Default::default()).await.unwrap(), settings);
     assert_eq!(world.github.queried(), ["acme/app"]);
     assert_eq!(world.radar.memories().await.unwrap(), []);
+    assert!(world.radar.engine().ledger.lead_digest(world.now()).unwrap().is_none());
     assert!(world.show(&bystander).await.item.status.is_open());
     let secret = world.radar.show(KeyRequest { key: secret.parse().unwrap() }).await.unwrap();
     assert_eq!((secret.item.status.is_open(), secret.item.judged_by), (true, Judge::Builtin));

@@ -129,13 +129,16 @@ async fn ask_lead_takes_the_five_oldest_and_none_twice() {
 #[tokio::test]
 async fn one_search_that_went_through_does_not_cover_for_one_that_did_not() {
     let world = Crewed::new().await;
-    world.github.add_repository("acme/app");
+    let link = world.github.add_issue("acme/app", 9, "The export runs out of memory", "");
     let posted = [world.seen(BUG).await, world.seen(QUESTION).await];
     let keys = posted.iter().map(|ts| key(ts)).collect();
-    world.model.script(|request| match request.calls.len() {
+    world.model.script(move |request| match request.calls.len() {
         0 => Reply::call(SEARCH, json!({"query": "export"})),
         1 => Reply::call(SEARCH, json!({"query": "certificate"})).then_hang(),
-        2 => record(request, |_| json!({"links": [], "note": "Nothing."})),
+        2 => record(
+            request,
+            |it| json!({"links": Vec::from_iter((it["text"] == BUG).then_some(&link))}),
+        ),
         _ => Reply::text("Done."),
     });
     let request = InvestigateRequest { keys, repositories: "acme/app".into() };
@@ -144,6 +147,33 @@ async fn one_search_that_went_through_does_not_cover_for_one_that_did_not() {
         world.github.fail(GitHubFault::SecondaryRateLimit);
         world.model.release();
     };
-    assert_eq!(only(world.work_while(breaks).await).state, RunState::Failed);
-    assert_eq!(world.show(&posted[1]).await.findings.investigated_at, None);
+    let problem = only(world.work_while(breaks).await).problem.unwrap();
+    let (found, missed) = (world.show(&posted[0]).await, world.show(&posted[1]).await);
+    assert_eq!((problem.code, &*found.work.unwrap().text), (Code::RateLimited, "1 link found"));
+    assert_eq!(
+        (missed.findings.investigated_at, missed.work.unwrap().text),
+        (None, problem.message)
+    );
+}
+
+#[tokio::test]
+async fn what_the_lead_sends_fills_one_run_after_another() {
+    let world = Crewed::new().await;
+    world.github.add_repository("acme/app");
+    world.set(&[("repositories", "acme/app")]).await;
+    world.model.script(|request| match request.calls.len() {
+        _ if request.offers(SEARCH) => investigating(request),
+        0 => {
+            let keys: Vec<_> = items(request).iter().map(|item| item["key"].clone()).collect();
+            record(request, |_| json!({}))
+                .and_call("slack_radar_investigate", json!({"keys": keys}))
+        }
+        _ => Reply::text("Done."),
+    });
+    for at in 0..7 {
+        world.slack.post(HELP, ANA, &format!("Where do I find report {at}?"));
+    }
+    world.poll().await;
+    let runs: Vec<_> = world.work().await.iter().map(|run| (run.job, run.keys.len())).collect();
+    assert_eq!(runs, [(Job::Triage, 7), (Job::Investigate, 5), (Job::Investigate, 2)]);
 }

@@ -84,7 +84,9 @@ async fn what_it_takes_off_the_board_stands_under_handled_and_an_outage_stays() 
     world.work().await;
     assert_eq!(world.group(&question).await, Some(GroupId::Yours));
 
-    // Nor does a second run finish what the first began.
+    // Nor does a second run finish what the first began, even once somebody is on it.
+    world.replies(&outage, OWNER, "I am looking into the database now").await;
+    assert_eq!(world.group(&outage).await, Some(GroupId::Decide));
     world.replies(&outage, BEN, "It is still failing for all of our customers").await;
     world.work().await;
     world.model.script(recording(|_| json!({"status": "resolved", "priority": "p3"})));
