@@ -25,6 +25,8 @@ pub struct ThreadRead {
     /// Empty where Slack says that the thread is gone.
     pub messages: Vec<Message>,
     pub started_at: Time,
+    /// [`Ledger::newest_send`] as the read began.
+    pub after_send: i64,
 }
 
 impl Ledger {
@@ -89,7 +91,7 @@ impl Ledger {
                 }
             }
             let tally = batch.finish()?;
-            sends::settle_absent(db, item, read.started_at, now)?;
+            sends::settle_absent(db, item, read, now)?;
             rechecks::caught_up(db, item, read)?;
             let changed = db.total_changes() != changes;
             if changed {

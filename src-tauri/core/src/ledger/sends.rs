@@ -4,6 +4,7 @@ use chrono::TimeDelta;
 use rusqlite::Connection;
 
 use super::derive::{Change, derive};
+use super::ingest::ThreadRead;
 use super::marks::Marks;
 use super::names::owner_ids;
 use super::sql::{Json, Queries};
@@ -31,6 +32,11 @@ pub enum Outcome {
 }
 
 impl Ledger {
+    /// Sends are numbered in order, which tells what came before a read whatever the clock does.
+    pub fn newest_send(&self) -> Result<i64> {
+        self.read(|db| db.value("SELECT coalesce(max(id), 0) FROM sends", []))
+    }
+
     /// Claims the right to post, which only one of several callers gets. `seen_until` is the
     /// newest message that the owner saw; with a newer one in the thread there is no claim.
     pub fn begin_send(
@@ -147,14 +153,19 @@ fn says_the_same(ours: &str, theirs: &str) -> bool {
     found * 5 >= ours.len() * 4 && theirs.len() <= ours.len() * 2 + 8
 }
 
-/// A full read that began at `read_at` did not show the reply.
-pub(super) fn settle_absent(db: &Connection, item: i64, read_at: Time, now: Time) -> Result<()> {
+/// A full read did not show the reply. That says nothing of a send that began after the read.
+pub(super) fn settle_absent(
+    db: &Connection,
+    item: i64,
+    read: &ThreadRead,
+    now: Time,
+) -> Result<()> {
     const UNSETTLED: &str = "item_id = ?1 AND state IN ('sending', 'unknown')";
     // Where the clock was set back, nothing tells how long the post has had, so it waits anew.
     db.change(&format!("UPDATE sends SET at = ?2 WHERE {UNSETTLED} AND at > ?2"), (item, now))?;
     let overdue = db.column(
-        &format!("SELECT id FROM sends WHERE {UNSETTLED} AND at < ?2"),
-        (item, read_at.min(now) - GIVE_UP_AFTER),
+        &format!("SELECT id FROM sends WHERE {UNSETTLED} AND at < ?2 AND id <= ?3"),
+        (item, read.started_at.min(now) - GIVE_UP_AFTER, read.after_send),
     )?;
     let error = Error::new(
         Code::SendRefused,

@@ -117,6 +117,7 @@ async fn fetch(
     key: &ItemKey,
     clock: &Clock,
 ) -> Result<(Tally, Option<Time>)> {
+    let after_send = ledger.run(|ledger| ledger.newest_send()).await?;
     let started_at = clock.now();
     let messages = match slack.thread(key).await {
         Err(error) if error.code == Code::NotFound => Vec::new(),
@@ -129,7 +130,8 @@ async fn fetch(
         }
         read => read?,
     };
-    let (read, now) = (ThreadRead { key: key.clone(), messages, started_at }, clock.now());
+    let read = ThreadRead { key: key.clone(), messages, started_at, after_send };
+    let now = clock.now();
     let (tally, unnoted) = match ledger.run(move |it| it.ingest_thread(&read, now)).await {
         // It was purged while Slack answered.
         Err(error) if error.code == Code::NotFound => Default::default(),

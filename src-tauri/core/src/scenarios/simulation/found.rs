@@ -8,7 +8,9 @@ use super::model::Form;
 use super::source::SourceKind;
 use super::stage::{Stage, channel};
 use crate::api::{Coverage, DraftRequest};
+use crate::item::SendState;
 use crate::key::ItemKey;
+use crate::ledger::ThreadRead;
 
 const YEAR: TimeDelta = TimeDelta::days(365);
 const DAY: TimeDelta = TimeDelta::days(1);
@@ -135,6 +137,21 @@ fn a_clock_that_is_set_back_does_not_give_up_on_a_post_that_is_on_its_way() {
     drop(stage);
     rig.step(rig.app.send(wish));
     rig.ends_well();
+}
+
+#[test]
+fn a_read_that_began_before_a_send_does_not_give_up_on_it() {
+    let rig = quiet(SourceKind::TOKEN, &[]);
+    let (key, ledger) = (rig.thread(), rig.app.ledger());
+    let messages = rig.app.stage().model.replies(&key, true).unwrap();
+    let (started_at, after_send) = (rig.app.stage().now, ledger.newest_send().unwrap());
+    let read = ThreadRead { key: key.clone(), messages, started_at, after_send };
+    // While the read is under way the clock goes back, a send begins, and the clock is put right.
+    rig.app.stage().set_lead(-DAY);
+    rig.app.stage().odds.insert(Fault::PostLost, 1000);
+    rig.step(rig.app.send(rig.app.wish(key.clone())));
+    ledger.ingest_thread(&read, started_at + TimeDelta::minutes(1)).unwrap();
+    assert_eq!(ledger.detail(&key).unwrap().last_send.unwrap().state, SendState::Unknown);
 }
 
 #[test]
