@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::marks::Marks;
 use super::sql::Queries;
 use super::thread::{Presence, Stored, Thread};
-use super::{clusters, findings, rechecks, search};
+use super::{clusters, findings, judging, rechecks, search};
 use crate::error::Result;
 use crate::item::{Call, Category, Handled, Judge, Priority, Status, Turn};
 use crate::message::ChannelKind;
@@ -78,7 +78,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         db.change("UPDATE findings SET summary = NULL WHERE item_id = ?", [item])?;
     }
     if change.rejudge || is_blank {
-        before.surely_noise = judge(db, item, judged, &thread, change, &mut marks)?;
+        before.surely_noise = judging::judge(db, item, judged, &thread, change, &mut marks)?;
         clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
     }
 
@@ -197,33 +197,6 @@ fn answered_below(db: &Connection, item: i64, thread: &Thread) -> Result<bool> {
              AND ts > ?2 AND user IN (SELECT id FROM owner_ids))",
         (item, thread.newest()),
     )
-}
-
-/// Gives the built-in verdict, unless a higher judge has spoken. Says if it is surely noise.
-fn judge(
-    db: &Connection,
-    item: i64,
-    message: &Stored,
-    thread: &Thread,
-    change: &Change,
-    marks: &mut Marks,
-) -> Result<bool> {
-    let ready = change.prejudged.as_ref().and_then(|it| it.get(&message.text, message.is_bot));
-    let verdict =
-        ready.unwrap_or_else(|| triage::judge(&message.text, message.is_bot, &thread.names));
-    db.change(
-        "UPDATE items SET surely_noise = ?3,
-             summary = coalesce((SELECT summary FROM findings WHERE item_id = ?1),
-                 (SELECT summary FROM inherited WHERE item_id = ?1), ?2)
-         WHERE id = ?1",
-        (item, &verdict.summary, verdict.surely_noise),
-    )?;
-    if marks.judged_by == Judge::Builtin {
-        marks.category = verdict.category;
-        marks.priority = verdict.priority;
-        marks.reason = verdict.reason;
-    }
-    Ok(verdict.surely_noise)
 }
 
 fn post<'a>(message: &'a Stored, thread: &Thread, is_dm: bool) -> Post<'a> {

@@ -1,6 +1,7 @@
 //! The SQLite ledger, which the app and the command line open side by side.
 
 mod activity;
+mod acts;
 pub mod agents;
 mod backup;
 mod board;
@@ -16,6 +17,7 @@ mod facts;
 mod findings;
 mod ingest;
 mod items;
+mod judging;
 mod marks;
 mod memory;
 mod mentions;
@@ -66,6 +68,9 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0001_ledger.sql")),
     M::up(include_str!("../../migrations/0002_crew.sql")),
     M::up(include_str!("../../migrations/0003_memory.sql")),
+    M::up(include_str!("../../migrations/0004_turns.sql")),
+    M::up(include_str!("../../migrations/0005_repeats.sql")),
+    M::up(include_str!("../../migrations/0006_learning.sql")),
 ];
 
 /// Synchronous; async code goes through [`Ledger::run`].

@@ -1,12 +1,47 @@
 //! Whose turn it is in a thread, and whether it looks resolved.
 
+mod said;
 #[cfg(test)]
 mod tests;
 
-use super::said::Said;
-use super::{PossiblyResolved, Post, Standing};
+use self::said::Said;
 use crate::item::{Call, Category, Turn};
+use crate::message::Reaction;
 use crate::time::SlackTs;
+
+/// One message of a thread.
+#[derive(Debug, Clone, Copy)]
+pub struct Post<'a> {
+    pub ts: SlackTs,
+    pub user: &'a str,
+    pub is_bot: bool,
+    pub by_owner: bool,
+    /// It names the owner or one of their groups, or is in a DM with them.
+    pub mentions_owner: bool,
+    /// Slack's markup.
+    pub text: &'a str,
+    pub reactions: &'a [Reaction],
+    pub deleted: bool,
+}
+
+/// Where a thread stands.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Standing {
+    pub turn: Turn,
+    /// Since when the asker has waited for the team, if they do, whoever is called besides.
+    pub waiting_since: Option<SlackTs>,
+    /// Why it is the owner's turn, and the message that made it so.
+    pub call: Option<(Call, SlackTs)>,
+    pub possibly_resolved: Option<PossiblyResolved>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct PossiblyResolved {
+    /// A short phrase such as "The asker says that it works now".
+    pub reason: String,
+    /// The message that shows it.
+    pub ts: SlackTs,
+}
 
 const CHECK_MARKS: [&str; 7] = [
     "white_check_mark",

@@ -1,8 +1,8 @@
 //! What one reply says, apart from who said it and when.
 
-use super::prose::{self, Quotes, is_question, sentences, words};
 use crate::mrkdwn::Names;
 use crate::pattern::Pattern;
+use crate::triage::prose::{self, Quotes, is_question, sentences, words};
 
 #[derive(Debug, Default)]
 pub(super) struct Said {
