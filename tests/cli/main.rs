@@ -13,6 +13,7 @@ mod mcp;
 mod model;
 mod polling;
 mod privacy;
+mod repeats;
 mod sending;
 mod sources;
 mod workspaces;

@@ -219,3 +219,31 @@ fn a_channel_that_is_never_sent_to_a_model_is_in_no_answer_whatever_it_is_called
         assert_eq!(found("Zanzibar"), 3);
     }
 }
+
+#[test]
+fn an_agent_moves_nothing_that_the_owner_split_or_merged() {
+    let app = App::new();
+    let keys = app.import(&[CRASH, CRASH, QUESTION, "The avatar upload hangs and then fails"]);
+    app.ok(&["split", &keys[1]]);
+    app.ok(&["merge", &keys[0], &keys[2]]);
+    let client = Client::start(&app);
+    for (key, same_as) in [(1, &*keys[0]), (0, &*keys[1]), (2, "none")] {
+        assert!(client.record(json!({"key": keys[key], "same_as": same_as})).contains("the owner"));
+    }
+    assert_eq!(client.record(json!({"key": keys[3], "same_as": keys[2]})), "");
+    let repeats = app.json(&["show", &keys[0]])["repeats"].clone();
+    assert_eq!(column(list(&repeats), "key"), [&*keys[3], &*keys[2]]);
+}
+
+#[test]
+fn an_agents_search_takes_operators_and_knows_no_withheld_channel() {
+    let app = App::new();
+    let keys = app.import(&[CRASH, QUESTION]);
+    let client = Client::start(&app);
+    let found = |query| column(list(&client.ok("search", json!({"query": query}))["items"]), "key");
+    assert_eq!(found("is:question in:#help"), [&*keys[1]]);
+    assert_eq!(found("from:ana export"), [&*keys[0]]);
+    app.set("no_model_channels", "#help");
+    assert!(found("is:open").is_empty());
+    assert_eq!(client.error("search", json!({"query": "in:help"}))["code"], "unknown_channel");
+}

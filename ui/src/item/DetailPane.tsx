@@ -1,19 +1,17 @@
-import { BellOff, Check, CircleCheck, Clock, ExternalLink, RotateCcw, Search, X } from "lucide-react";
+import { BellOff, Check, CircleCheck, Clock, ExternalLink, RotateCcw, X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { Detail, ItemKey, Post } from "../api/generated";
 import { useDetail } from "../api/queries";
 import { runCommand } from "../commands/registry";
 import { Button } from "../parts/Button";
-import { Failed, PriorityMark, Problem } from "../parts/notes";
-import { day, useNow } from "../parts/time";
-import { count } from "../parts/words";
-import { useCrewOn } from "../shell/crew";
-import { closeItem, openItem } from "../shell/place";
+import { Failed, Problem } from "../parts/notes";
+import { closeItem } from "../shell/place";
 import { useWorkspaceName } from "../shell/workspaces";
 import { useFailure } from "./acts";
-import { investigable, investigate, useWorking } from "./asks";
+import { Cluster } from "./Cluster";
 import { CrewActions } from "./CrewActions";
 import styles from "./DetailPane.module.css";
+import { EarlierAnswer } from "./EarlierAnswer";
 import { Findings } from "./Findings";
 import { Message } from "./Message";
 import { ReplyBox } from "./ReplyBox";
@@ -72,10 +70,11 @@ export function DetailPane({ itemKey, members, live }: Props) {
             <section className={styles.section} aria-label="Message">
               <Message post={detail.message} item={detail} />
             </section>
+            {detail.earlier_answer && <EarlierAnswer answer={detail.earlier_answer} />}
             <Findings findings={detail.findings} />
             <Thread detail={detail} replies={replies} unseen={unseen} live={live} />
             <RestOfRow detail={detail} members={members} />
-            {detail.repeats.length > 0 && <Repeats detail={detail} />}
+            <Cluster detail={detail} />
           </>
         )}
       </div>
@@ -107,39 +106,4 @@ function Actions({ detail }: { detail: Detail }) {
         {label}
       </Button>
     ));
-}
-
-function Repeats({ detail: { key, repeats, withheld, work } }: { detail: Detail }) {
-  const now = useNow();
-  const crewOn = useCrewOn();
-  const busy = useWorking(key, work);
-  const cluster = investigable(
-    key,
-    repeats.map((item) => item.key),
-  );
-  return (
-    <section className={styles.section} aria-label="Repeats">
-      <header>
-        <h3>Reported {count(repeats.length, "more time")}</h3>
-        {crewOn && !withheld && (
-          <Button small look="quiet" icon={Search} busy={busy} onClick={() => investigate(cluster)}>
-            {`Investigate all ${cluster.length}`}
-          </Button>
-        )}
-      </header>
-      <ul className={styles.repeats}>
-        {repeats.map((item) => (
-          <li key={item.key}>
-            <button type="button" onClick={() => openItem(item.key)}>
-              <PriorityMark priority={item.priority} />
-              <span dir="auto">{item.summary}</span>
-              <small>
-                {item.channel_label} · {day(item.posted_at, now)}
-              </small>
-            </button>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
 }

@@ -1,5 +1,6 @@
-import { Copy, CornerDownRight, ExternalLink } from "lucide-react";
+import { Copy, CornerDownRight, ExternalLink, TextQuote } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { call } from "../api/client";
 import type { Detail, Post, RadarError, Sent, SlackTs } from "../api/generated";
 import { useChange } from "../api/queries";
@@ -17,6 +18,7 @@ import { useSetUpWorkspace, useWorkspaceName } from "../shell/workspaces";
 import { DraftNotes } from "./DraftNotes";
 import { flushDrafts } from "./drafts";
 import styles from "./ReplyBox.module.css";
+import { Snippets } from "./Snippets";
 import { useDraft } from "./useDraft";
 
 const MAX_CHARACTERS = 4000;
@@ -31,6 +33,8 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   const mounted = useMounted();
   const [focused, setFocused] = useState(false);
   const [aimedAt, setAimedAt] = useState(false);
+
+  const [picking, setPicking] = useState<{ at: number }>();
 
   const { focus } = place.useValue();
   useEffect(() => {
@@ -75,7 +79,26 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
         toast.set({ text, failed: trouble !== undefined });
       });
   }
-  useCommands({ send: sendable && (() => document.activeElement === box.current && sendOnce()) });
+
+  const caret = () => (box.current && focused ? box.current.selectionEnd : text.length);
+  function insert(words: string, at: number) {
+    const start = text.slice(0, at).replace(/\S$/, "$& ") + words;
+    flushSync(() => {
+      // The dialog must be gone first, or it would take the focus back.
+      setPicking(undefined);
+      draft.type(start + text.slice(at).replace(/^\S/, " $&"));
+    });
+    box.current?.focus();
+    box.current?.setSelectionRange(start.length, start.length);
+  }
+  const link = detail.earlier_answer?.permalink;
+  const pick = () => setPicking({ at: caret() });
+  useCommands({
+    send: sendable && (() => document.activeElement === box.current && sendOnce()),
+    earlier:
+      !!link && !send.isPending && (() => (text.includes(link) ? box.current?.focus() : insert(link, caret()))),
+    snippets: !send.isPending && pick,
+  });
 
   return (
     <section className={styles.reply} aria-label="Your reply">
@@ -119,6 +142,15 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
               </span>
             </p>
           )}
+          <Button
+            small
+            look="quiet"
+            icon={TextQuote}
+            aria-label="Snippets"
+            command="snippets"
+            busy={send.isPending}
+            onClick={pick}
+          />
           {cannot_send ? (
             <>
               <Button small icon={Copy} disabled={!text} onClick={() => copy(text)}>
@@ -146,6 +178,14 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           )}
         </footer>
       </fieldset>
+      {picking && (
+        <Snippets
+          itemKey={key}
+          draft={text}
+          onPick={(words) => insert(words, picking.at)}
+          onClose={() => setPicking(undefined)}
+        />
+      )}
       {send_note && !cannot_send && (
         <p className={styles.aside}>
           <Hint text={send_note} />

@@ -10,6 +10,7 @@ import { categories, count, priorities } from "../parts/words";
 import { move, place, showCoverage } from "../shell/place";
 import { channelOptions, workspacesOf } from "../shell/workspaces";
 import styles from "./Ledger.module.css";
+import { OPERATORS_HINT } from "./operators";
 
 export const everything: Filter = {
   search: "",
@@ -134,7 +135,8 @@ function SearchBox({ search, onLeave }: { search: string; onLeave: () => void })
         ref={box}
         type="search"
         aria-label="Search"
-        placeholder="Search messages and replies"
+        placeholder="Search words, or from: in: is: after: before:"
+        title={OPERATORS_HINT}
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
         onKeyDown={(event) => {

@@ -19,6 +19,7 @@ import { categories, count } from "../parts/words";
 import { place } from "../shell/place";
 import { everything, Filters, isNarrowed, ledgerFilter } from "./Filters";
 import styles from "./Ledger.module.css";
+import { wordsToMark } from "./operators";
 import { useWorked } from "./useWorked";
 
 const PAGE = 200;
@@ -71,11 +72,17 @@ export function Ledger({ overview }: { overview: Overview }) {
   const worked = useWorked(overview);
 
   return (
-    <Searched value={filter.search}>
+    <Searched value={wordsToMark(filter.search)}>
       <ListAndDetail list={list} overview={overview} arrivals={arrivals} admit={admit}>
         <Filters overview={overview} onEnter={() => list.goTo(undefined)} />
         <div ref={element} className={styles.scroller}>
-          {error ? (
+          {filter.search && (error?.code === "bad_request" || error?.code === "unknown_channel") ? (
+            <div role="alert">
+              <Empty icon={SearchX} title={error.message} text={error.hint}>
+                <Button onClick={ledgerFilter.reset}>Clear the search and filters</Button>
+              </Empty>
+            </div>
+          ) : error ? (
             <Failed problem={error} retry={pages.refetch} />
           ) : (
             <ul
@@ -163,7 +170,7 @@ function LedgerRow({ item, list, index, start, worked, measure }: RowProps) {
 
 function NoItems({ narrowed }: { narrowed: boolean }) {
   return narrowed ? (
-    <Empty icon={SearchX} title="No item matches" text="Search looks in messages and their replies.">
+    <Empty icon={SearchX} title="No item matches" text="Search looks in messages and their replies. It also takes from:ana, in:#help, is:open and after:monday.">
       <Button onClick={() => ledgerFilter.set(everything)}>Clear the search and filters</Button>
     </Empty>
   ) : (

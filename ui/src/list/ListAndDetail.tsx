@@ -1,13 +1,15 @@
-import { ArrowUp, X } from "lucide-react";
+import { ArrowUp, Merge, Split, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Action, ItemKey, Overview, Priority } from "../api/generated";
+import type { Action, Detail, ItemKey, Overview, Priority } from "../api/generated";
 import { cache, detailQuery, useDetail } from "../api/queries";
 import { askWhy } from "../chat/talk";
 import { commandSubject, commands, runCommand, useCommands } from "../commands/registry";
 import { relabel } from "../item/acts";
 import { askLead, investigable, investigate, naming, useWorking } from "../item/asks";
+import { isClustered, merge, split } from "../item/clusters";
 import { DetailPane } from "../item/DetailPane";
+import { MergeDialog } from "../item/MergeDialog";
 import { RepositoriesDialog } from "../item/RepositoriesDialog";
 import { SnoozeDialog } from "../item/SnoozeDialog";
 import { canReopen } from "../item/state";
@@ -68,6 +70,17 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
     arrivals: arrivals > 0 && admit,
   });
 
+  const [merging, setMerging] = useState<Detail>();
+  const thenClear = (done: boolean) => done && inBulk && list.clear();
+  const splits = inBulk || (!!detail && isClustered(detail));
+  useCommands({
+    merge: inBulk
+      ? selection.length > 1 && (() => merge(keys).then(thenClear))
+      : detail && (() => setMerging(detail)),
+    // One key must not dissolve the whole cluster that a row stands for.
+    split: splits && offer(() => split(subjects.map(({ id }) => id)).then(thenClear)),
+  });
+
   const named = naming.useValue();
   useEffect(() => naming.reset, []);
   const working = useWorking(key, detail?.work);
@@ -105,6 +118,16 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
         <DetailPane key={open} itemKey={open} members={subjects[0]?.keys ?? []} live={canPoll(overview)} />
       )}
       {named && <RepositoriesDialog {...named} onClose={naming.reset} />}
+      {merging && (
+        <MergeDialog
+          detail={merging}
+          onClose={() => setMerging(undefined)}
+          onPick={(other) => {
+            setMerging(undefined);
+            merge([merging.key, other]);
+          }}
+        />
+      )}
       {snoozing && (
         <SnoozeDialog
           subject={subject}
@@ -140,6 +163,10 @@ function SelectionBar({ rows, keys, reopens, clear }: BarProps) {
             {commands[id].title}
           </Button>
         ))}
+      {rows > 1 && (
+        <Button small icon={Merge} aria-label="Merge" command="merge" onClick={() => runCommand("merge")} />
+      )}
+      <Button small icon={Split} aria-label="Split" command="split" onClick={() => runCommand("split")} />
       <Select<Priority | "">
         aria-label="Set priority"
         value=""

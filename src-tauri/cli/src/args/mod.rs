@@ -1,6 +1,7 @@
 //! The commands and flags. Their comments are the text of `--help`.
 
 mod crew;
+mod snippets;
 
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -14,6 +15,7 @@ use radar_core::key::ItemKey;
 use radar_core::time::Time;
 
 pub use self::crew::{Chat, Crew, Eval, Memory};
+pub use self::snippets::Snippets;
 
 const AFTER_HELP: &str = "\
 A KEY is an item's key, such as C0123ABCD:1734193354.561659, or a Slack link to the message.
@@ -65,7 +67,8 @@ pub enum Command {
     },
     /// Find items by their text or replies, as JSON Lines
     Search {
-        /// Words to find; double quotes make a phrase
+        /// Words to find, and from:NAME, with:NAME, in:CHANNEL, is:STATE, after:DATE, before:DATE,
+        /// on:DATE or during:MONTH. Double quotes make a phrase
         #[arg(required = true)]
         text: Vec<String>,
         #[command(flatten)]
@@ -110,6 +113,16 @@ pub enum Command {
         /// p0 to p3
         #[arg(long, group = "verdict")]
         priority: Option<Priority>,
+    },
+    /// Take items out of their clusters, for good
+    Split(Keys),
+    /// Make one cluster of items and of the clusters that they are in
+    Merge(Keys),
+    /// List or change your saved replies
+    #[command(alias = "snippet")]
+    Snippets {
+        #[command(subcommand)]
+        action: Option<Snippets>,
     },
     /// Take back a done, ignore, snooze, resolve, reopen or label
     Undo {

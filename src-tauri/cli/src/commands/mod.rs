@@ -13,6 +13,7 @@ mod fetch;
 mod health;
 mod preset;
 mod read;
+mod repeats;
 mod runs;
 mod send;
 mod workspaces;
@@ -125,7 +126,7 @@ impl Cli {
                 self.items(filters.filter(String::new(), self.workspace.clone()), limit, csv).await
             }
             Command::Search { text, filters, limit } => {
-                self.search(filters.filter(text.join(" "), self.workspace.clone()), limit).await
+                self.search(filters.filter(read::typed(&text), self.workspace.clone()), limit).await
             }
             Command::Show { key } => self.show(key).await,
             Command::Done(named) => self.act(named.keys, Action::Done).await,
@@ -136,6 +137,9 @@ impl Cli {
             Command::Label { keys, category, priority } => {
                 self.label(LabelRequest { keys: keys.keys, category, priority }).await
             }
+            Command::Split(named) => self.split(named.keys).await,
+            Command::Merge(named) => self.merge(named.keys).await,
+            Command::Snippets { action } => self.snippets(action).await,
             Command::Undo { number } => self.undo(number).await,
             Command::Send { key, text } => self.send(key, text).await,
             Command::Digest { deliver: false } => self.digest().await,

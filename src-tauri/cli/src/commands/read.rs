@@ -20,6 +20,19 @@ struct Board {
     complete: bool,
 }
 
+/// The shell has taken the quotes off `from:"Ana Lima"`, where that stands beside other arguments.
+pub(super) fn typed(arguments: &[String]) -> String {
+    let requoted = |argument: &String| match argument.split_once(':') {
+        Some((operator @ ("from" | "with"), name))
+            if arguments.len() > 1 && name.trim().contains(' ') && !name.contains(['"', ':']) =>
+        {
+            format!("{operator}:\"{name}\"")
+        }
+        _ => argument.clone(),
+    };
+    arguments.iter().map(requoted).collect::<Vec<_>>().join(" ")
+}
+
 impl Cli {
     pub(super) async fn needs(&self) -> Result<()> {
         let overview = self.open_vault_or_warn().await?;

@@ -3,6 +3,7 @@
 mod crew;
 mod data;
 mod eval;
+mod repeats;
 mod status;
 
 use chrono::{Local, TimeDelta};
@@ -21,6 +22,7 @@ pub use crew::{
 };
 pub use data::{purge, saved};
 pub use eval::eval;
+pub use repeats::snippets;
 pub use status::{skipped, source, state, status, title};
 
 /// An empty Board means little unless `overview` says that the channels were read.
@@ -100,7 +102,7 @@ pub fn detail(detail: &Detail, overview: &Overview) -> String {
     for (label, text) in labelled {
         lines.extend(text.as_ref().map(|text| format!("{label}: {}", one_line(text))));
     }
-    lines.extend(detail.repeats.iter().map(|repeat| format!("Also reported in: {}", repeat.key)));
+    lines.extend(repeats::around(detail));
     lines.push(String::new());
     lines.push(posts(std::iter::once(&detail.message).chain(&detail.replies)));
     if detail.thread_behind {

@@ -43,6 +43,12 @@ calls! {
     act(ActRequest) -> Acted;
     label(LabelRequest) -> Acted;
     undo(UndoRequest) -> Undone;
+    split(KeysRequest) -> Regrouped;
+    merge(KeysRequest) -> Regrouped;
+    snippets() -> Vec<Snippet>;
+    snippet(SnippetRequest) -> Snippet;
+    save_snippet(SaveSnippetRequest) -> Snippet;
+    delete_snippet(SnippetRequest) -> Snippet;
     save_draft(DraftRequest) -> ();
     send(SendRequest) -> Sent;
     poll(WorkspaceRequest) -> PollReport;

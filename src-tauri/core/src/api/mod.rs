@@ -10,6 +10,7 @@ mod doctor;
 mod eval;
 mod memory;
 mod reading;
+mod repeats;
 mod runtimes;
 mod setup;
 mod threads;

@@ -3,7 +3,7 @@
 use crate::mrkdwn::{self, Names, Node};
 use crate::pattern::Pattern;
 
-const MARKUP_BYTES: usize = 4_000;
+pub(super) const MARKUP_BYTES: usize = 4_000;
 
 /// A form's field that holds the whole report in short.
 static SUBJECT: Pattern = Pattern::new(r"(?i)^\W*(?:subject|summary|title) ?: *");

@@ -1,10 +1,15 @@
 //! Tells whether two messages report the same thing.
 
 mod lead;
+mod replies;
+mod scripts;
 #[cfg(test)]
 mod tests;
 pub(crate) mod vocabulary;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+
+pub(crate) use self::replies::{joins_in, tells};
 use crate::pattern::Pattern;
 
 const MOST_TERMS: usize = 32;
@@ -16,11 +21,17 @@ const ENOUGH_TERMS: usize = 9;
 const LEAST_COSINE: f32 = 0.55;
 
 /// Two reports share at least this weight: more than two plain words.
-const LEAST_SHARED: f32 = 2.2;
+pub(crate) const LEAST_SHARED: f32 = 2.2;
 
 /// `#1234`, `bug 1234`, `OPS-1234`, and links to them.
 static TICKET: Pattern = Pattern::new(
     r"(?:(?i:\b(?:bug|issue|ticket|pr|case)) \#?|(?:^|[\s(\[])\#|/(?:issues|pull|tickets)/|bug\.cgi\?id=)\d{2,8}\b|\b[A-Z]{2,8}-\d{2,8}\b",
+);
+
+/// A post that leans on the one before it.
+static REFERS_BACK: Pattern = Pattern::new(
+    r"(?xi)^\W*(?:it|this|that|here(?:'s|\ is|\ are)|forgot|edit|update|fwiw|for\ context|to\ clarify|i\ mean)\b
+      | \b(?:on|of|with|about|confirm|reproduce|fix|see|seen|seeing)\ this(?:\W*$|\ (?:is|before|too|i|we)\b) | \b(?:the|see)\ above\b",
 );
 
 /// The distinct terms that say what a message (in Slack's markup) is about; at most 32.
@@ -43,7 +54,8 @@ pub fn terms(text: &str) -> Vec<String> {
     vocabulary::error_names(&lead.code).take(2).for_each(|term| {
         add(term);
     });
-    for sentence in lead.words.split('\n').flat_map(|line| line.split_inclusive(". ")) {
+    let words = ComposingNormalizerBorrowed::new_nfkc().normalize(&lead.words);
+    for sentence in words.split(['\n', '。']).flat_map(|line| line.split_inclusive(". ")) {
         let count = vocabulary::terms(sentence).into_iter().map(&mut add).last();
         if count.is_some_and(|count| count >= ENOUGH_TERMS) {
             break;
@@ -60,17 +72,46 @@ fn ticket(text: &str) -> Option<String> {
     }
 }
 
+/// A cheap look, before the terms are worked out.
+pub(crate) fn may_name_a_ticket(text: &str) -> bool {
+    TICKET.is_in(&text[..text.floor_char_boundary(lead::MARKUP_BYTES)])
+}
+
+pub(crate) fn tickets(terms: &[String]) -> impl Iterator<Item = &String> {
+    terms.iter().filter(|term| term.starts_with('#'))
+}
+
+pub(crate) fn weight(term: &str) -> f32 {
+    scripts::weight(term).unwrap_or_else(|| vocabulary::weight(term))
+}
+
+/// The weight that two texts share, and their cosine.
+fn overlap(a: &[String], b: &[String]) -> (f32, f32) {
+    let common: f32 = a.iter().filter(|term| b.contains(term)).map(|term| weight(term)).sum();
+    let whole = |terms: &[String]| terms.iter().map(|term| weight(term)).sum::<f32>();
+    (common, if common > 0.0 { (common / (whole(a) * whole(b)).sqrt()).min(1.0) } else { 0.0 })
+}
+
 /// How alike two reports are, from 0 to 1, if they are alike enough to share a cluster.
 pub fn likeness(a: &[String], b: &[String]) -> Option<f32> {
-    let is_ticket = |term: &&String| term.starts_with('#');
-    let shared = || a.iter().filter(|term| b.contains(term));
-    let weight = |term: &String| vocabulary::weight(term);
-    let common: f32 = shared().map(weight).sum();
-    if common < LEAST_SHARED {
-        return None;
-    }
-    let whole = |terms: &[String]| terms.iter().map(weight).sum::<f32>();
-    let cosine = (common / (whole(a) * whole(b)).sqrt()).min(1.0);
-    let least = if shared().any(|term| is_ticket(&term)) { 0.2 } else { LEAST_COSINE };
-    (cosine >= least).then_some(cosine)
+    let (common, cosine) = overlap(a, b);
+    let least = if tickets(a).any(|ticket| b.contains(ticket)) { 0.2 } else { LEAST_COSINE };
+    (common >= LEAST_SHARED && cosine >= least).then_some(cosine)
+}
+
+/// How alike a note and a report are, if they are about one ticket. Every repository has a #12, so
+/// a short number needs a shared word beside it.
+pub(crate) fn same_ticket(note: &[String], report: &[String]) -> Option<f32> {
+    let ticket = tickets(note).find(|ticket| report.contains(ticket))?;
+    let (common, cosine) = overlap(note, report);
+    (ticket.len() > "#123".len() || common >= weight(ticket) + 1.0).then_some(cosine)
+}
+
+/// Whether a person's next post goes on with their report: it is only a log, or it refers back.
+/// A shared topic does not tell, since people also bring two troubles at once.
+pub(crate) fn continues(text: &str) -> bool {
+    let lead = lead::Lead::of(text);
+    let words = lead.words.trim().replace('’', "'");
+    let opening = words.split(['\n', '?']).next().unwrap_or_default();
+    (words.is_empty() && !lead.code.is_empty()) || REFERS_BACK.is_in(opening)
 }

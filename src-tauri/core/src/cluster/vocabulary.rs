@@ -23,7 +23,16 @@ const STOP: &str = "a about above actually after again all already also always a
     your bug issue ticket problem question feature request new chance plans \
     el la los las que de en un una por para con se es del al hola não uma com em os le les des est \
     pas une je du et pour der die das und nicht ist ich wir ein eine mit bei \
-    и в на не с по что как у при это из за для мы я";
+    todos alguien puede ayuda ayudar ayudarme favor gracias buenos buenas días cuando pero olá oi pessoal \
+    alguém pode ajuda ajudar obrigado obrigada bom dia quando bonjour salut tous quelqu peut aider aide \
+    merci vous nous dans sur avec qui quand hallo zusammen kann jemand mir uns helfen bitte danke \
+    guten morgen wenn beim auf von für zu im den dem ciao tutti qualcuno grazie di che il non per \
+    и в на не с по что как у при это из за для мы я всем привет здравствуйте добрый день коллеги \
+    подскажите помогите пожалуйста спасибо кто нибудь может помочь когда меня нас \
+    και το η ο τα την του της σε με για να δεν γεια σας καλημέρα ευχαριστώ παρακαλώ \
+    في من على عن إلى هل لا ما هذا عند مرحبا السلام عليكم شكرا يمكن أحد المساعدة فضلكم \
+    של את על עם לא זה יש שלום לכולם היי תודה בבקשה מישהו יכול לעזור \
+    है हैं में का की के को से पर और नहीं रहा रही हो यह क्या कोई कर नमस्ते कृपया मदद धन्यवाद सकता";
 
 /// Words that many unrelated reports share.
 const COMMON: &str = "error fail failure work broken break wrong get add support allow option \
@@ -78,13 +87,15 @@ pub fn terms(sentence: &str) -> Vec<String> {
     }
     let mut terms = Vec::new();
     // Indic and Thai vowel signs are not alphanumeric, but belong to their word.
-    let is_in_word =
-        |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '\'' | '\u{900}'..='\u{e7f}');
+    let is_in_word = |c: char| {
+        c.is_alphanumeric()
+            || matches!(c, '_' | '.' | '\'' | '\u{900}'..='\u{109f}' | '\u{1780}'..='\u{17d3}')
+    };
     for token in text.split(|c| !is_in_word(c)).take(80) {
         let letters: Vec<char> = token.trim_matches(['.', '_', '\'']).chars().take(60).collect();
         for run in letters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
             if is_unspaced(run[0]) {
-                terms.extend(run.windows(2).map(String::from_iter));
+                terms.extend(super::scripts::terms(run));
             } else {
                 terms.extend(term(&String::from_iter(run)));
             }
@@ -110,11 +121,14 @@ fn term(word: &str) -> Option<String> {
 fn stem(word: &str) -> String {
     match word.chars().next() {
         Some('а'..='я') => Stemmer::create(Algorithm::Russian).stem(word).into_owned(),
+        Some('ά'..='ώ') => Stemmer::create(Algorithm::Greek).stem(word).into_owned(),
+        Some('ء'..='ي') => Stemmer::create(Algorithm::Arabic).stem(word).into_owned(),
+        Some('அ'..='ஹ') => Stemmer::create(Algorithm::Tamil).stem(word).into_owned(),
         _ => Stemmer::create(Algorithm::English).stem(word).into_owned(),
     }
 }
 
-/// Thai, Chinese, Japanese and Korean are taken as pairs of characters.
+/// Thai, Lao, Burmese, Khmer, Chinese, Japanese and Korean, whose words spaces do not mark out.
 pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
 }

@@ -1,5 +1,10 @@
 //! One item with its whole thread.
 
+mod earlier;
+mod snippets;
+mod waiting;
+
+use super::clusters::REPORTS;
 use super::facts::WORKSPACE_URL;
 use super::items::select;
 use super::rechecks::CHECKED_AT;
@@ -22,10 +27,18 @@ impl Ledger {
             let thread = Thread::load(db, id)?;
             let item = select(db, "i.id = ?", [id])?.pop();
             let item = item.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-            let repeats = select(
-                db,
-                "i.id IN (SELECT id FROM items WHERE cluster = ? AND id <> ? ORDER BY ts DESC LIMIT ?)",
-                (item.cluster, id, REPEATS_SHOWN),
+            let others = |among: &str| {
+                let condition = format!(
+                    "i.id IN (SELECT id FROM items WHERE {among} IN ({REPORTS}) AND id <> ?2
+                         ORDER BY ts DESC LIMIT ?3)"
+                );
+                select(db, &condition, (item.cluster, id, REPEATS_SHOWN))
+            };
+            let (repeats, notes) = (others("id")?, others("follows")?);
+            let follows = db.first(
+                "SELECT channel, ts FROM items WHERE id = (SELECT follows FROM items WHERE id = ?)",
+                [id],
+                |row| Ok(ItemKey { channel: row.get(0)?, ts: row.get(1)? }),
             )?;
             let last_send = db.first(
                 &format!(
@@ -65,6 +78,10 @@ impl Ledger {
                 resolved_by: Option::filter(resolved_by, |_| item.possibly_resolved),
                 board_reason: None,
                 repeats,
+                notes,
+                follows,
+                waiting: item.cluster.map_or(Ok(Vec::new()), |cluster| waiting::on(db, cluster))?,
+                earlier_answer: earlier::answer(db, id, &item)?,
                 draft,
                 draft_by: byline.by,
                 draft_at: byline.at,

@@ -3,6 +3,7 @@
 use rusqlite::types::ToSql;
 use rusqlite::{Connection, params_from_iter};
 
+use super::clusters::SHOWN_CLUSTER;
 use super::facts::WORKSPACE_URL;
 use super::names::{CHANNEL_NAME, look_up};
 use super::sql::{Json, Queries};
@@ -60,16 +61,26 @@ impl Ledger {
     }
 }
 
-type Value = Box<dyn ToSql>;
+pub(super) type Value = Box<dyn ToSql>;
 
-struct Conditions {
-    sql: String,
-    values: Vec<Value>,
+/// On the item `i`, with a value for each `?`.
+pub(super) struct Conditions {
+    pub sql: String,
+    pub values: Vec<Value>,
 }
 
 impl Conditions {
+    pub fn none() -> Self {
+        Self { sql: "1".into(), values: Vec::new() }
+    }
+
+    pub fn and(&mut self, sql: &str, values: impl IntoIterator<Item = Value>) {
+        self.sql.extend([" AND ", sql]);
+        self.values.extend(values);
+    }
+
     fn of(db: &Connection, filter: &Filter, among: Option<&[i64]>) -> Result<Self> {
-        let mut conditions = Self { sql: "1".into(), values: Vec::new() };
+        let mut conditions = Self::none();
         conditions.any_of("status", filter.status.clone());
         conditions.any_of("category", filter.category.clone());
         conditions.any_of("priority", filter.priority.clone());
@@ -97,9 +108,11 @@ impl Conditions {
             conditions.sql.push_str(" AND i.id IN (SELECT value FROM json_each(?))");
             conditions.values.push(Box::new(Json(among.to_vec())));
         }
-        if !filter.search.trim().is_empty() {
-            conditions.sql.push_str(" AND i.id IN (SELECT rowid FROM search WHERE search MATCH ?)");
-            conditions.values.push(Box::new(search::query(db, &filter.search, &[])?));
+        if !filter.search.trim().is_empty()
+            && let Some(query) = search::narrow(db, &filter.search, &[], &mut conditions)?
+        {
+            let sql = "i.id IN (SELECT rowid FROM search WHERE search MATCH ?)";
+            conditions.and(sql, [Box::new(query) as Value]);
         }
         Ok(conditions)
     }
@@ -123,7 +136,7 @@ pub(super) fn select(
              coalesce(n.name, nullif(i.user, ''), '{UNKNOWN_AUTHOR}'), m.is_bot OR coalesce(n.is_bot, 0),
              m.text, m.state, i.status, i.category, i.priority, i.summary, i.reason, i.judged_by,
              i.resolved_reason, i.turn, i.handled, i.snoozed_until, i.reopened_at IS NOT NULL,
-             i.reply_count, i.last_activity, i.cluster, c.kind, {WORKSPACE_NAME}
+             i.reply_count, i.last_activity, {SHOWN_CLUSTER}, c.kind, {WORKSPACE_NAME}
          FROM items i JOIN channels c ON c.id = i.channel
          JOIN messages m ON m.item_id = i.id AND m.ts = i.ts LEFT JOIN names n ON n.id = i.user
          WHERE {condition} ORDER BY i.ts DESC, i.channel DESC"

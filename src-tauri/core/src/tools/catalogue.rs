@@ -114,7 +114,7 @@ impl Name {
                 "Finds items whose thread holds all of these words, best match first.",
                 object(
                     json!({
-                        "query": text("A few words. Quotes make a phrase"),
+                        "query": text("A few words, or from:NAME in:CHANNEL is:open after:2026-01-31. Quotes make a phrase"),
                         "limit": number("1 to 50, 10 by default"),
                     }),
                     &["query"],

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{DigestEntry, Said};
+use super::{DigestEntry, EarlierAnswer, Said, Waiter};
 use crate::error::Error;
 use crate::findings::Findings;
 use crate::item::{Category, Item, Judge, Priority, SendState, Status};
@@ -35,7 +35,8 @@ pub struct Board {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
-    /// Words to find in the message or its replies; quotes make a phrase.
+    /// Words to find in the message or its replies, and operators such as `from:ana`. Quotes make
+    /// a phrase.
     pub search: String,
     pub status: Vec<Status>,
     pub category: Vec<Category>,
@@ -94,8 +95,19 @@ pub struct Detail {
     pub resolved_by: Option<SlackTs>,
     /// Why it is on the Board, if it is.
     pub board_reason: Option<String>,
-    /// The rest of its cluster, newest first.
+    /// The other reports of its cluster, newest first.
     pub repeats: Vec<Item>,
+    /// What only adds to those reports or to this one, newest first.
+    #[ts(as = "Option<Vec<Item>>", optional)]
+    pub notes: Vec<Item>,
+    /// The report that this item only adds to.
+    #[ts(optional = nullable)]
+    pub follows: Option<ItemKey>,
+    /// Everyone who waits on its cluster, longest first.
+    #[ts(as = "Option<Vec<Waiter>>", optional)]
+    pub waiting: Vec<Waiter>,
+    #[ts(optional = nullable)]
+    pub earlier_answer: Option<EarlierAnswer>,
     pub draft: String,
     /// Who last wrote in the draft, and when.
     pub draft_by: Option<Judge>,

@@ -5,6 +5,7 @@ mod crew;
 mod data;
 mod items;
 mod memory;
+mod repeats;
 mod reports;
 mod status;
 
@@ -13,5 +14,6 @@ pub use crew::*;
 pub use data::*;
 pub use items::*;
 pub use memory::*;
+pub use repeats::*;
 pub use reports::*;
 pub use status::*;

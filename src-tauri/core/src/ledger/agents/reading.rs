@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::findings::Link;
 use crate::item::{Category, Handled, Judge, Priority, Status, Turn};
 use crate::key::{ChannelId, ItemKey};
-use crate::ledger::items::select;
+use crate::ledger::items::{Conditions, Value, select};
 use crate::ledger::names::CHANNEL_NAME;
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::thread::{Stored, Thread};
@@ -134,11 +134,24 @@ impl AgentLedger {
         self.list(from, "1", "k.key", Json(keys), u32::MAX, depth)
     }
 
-    /// The best matches first.
-    pub fn search(&self, words: &str, most: u32, depth: Depth) -> Result<Vec<Seen>> {
-        let query = self.ledger.read(|db| search::query(db, words, &self.hidden(db)?))?;
-        let from = "search s CROSS JOIN items i ON i.id = s.rowid";
-        self.list(from, "search MATCH ?1", "s.rank", query, most, depth)
+    /// The best matches first, or the newest where there are only operators.
+    pub fn search(&self, typed: &str, most: u32, depth: Depth) -> Result<Vec<Seen>> {
+        self.ledger.read(|db| {
+            let (hidden, mut conditions) = (self.hidden(db)?, Conditions::none());
+            let (from, order) = match search::narrow(db, typed, &hidden, &mut conditions)? {
+                Some(query) => {
+                    conditions.and("search MATCH ?", [Box::new(query) as Value]);
+                    ("search s CROSS JOIN items i ON i.id = s.rowid", "s.rank")
+                }
+                None => ("items i", "i.ts DESC"),
+            };
+            let in_sight = "i.channel NOT IN (SELECT value FROM json_each(?))";
+            conditions.and(in_sight, [Box::new(Json(hidden.clone())) as Value]);
+            let Conditions { sql, values } = conditions;
+            let sql = format!("SELECT i.id FROM {from} WHERE {sql} ORDER BY {order} LIMIT {most}");
+            let ids = db.column(&sql, rusqlite::params_from_iter(values))?;
+            ids.into_iter().map(|id| seen(db, id, depth, &hidden)).collect()
+        })
     }
 
     /// Oldest first: what only the rules have judged, of the news and of the Board.

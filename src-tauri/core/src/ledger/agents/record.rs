@@ -257,8 +257,11 @@ impl Pen<'_> {
     fn cluster(&mut self, same_as: Option<i64>, marks: &Marks) -> Result<()> {
         if same_as == Some(self.item) || (same_as.is_some() && marks.category == Category::Noise) {
             self.refuse("same_as", "an item repeats neither itself nor, as noise, any other");
-        } else if clusters::set(self.db, self.item, same_as)? {
-            self.done.deeds.push(Deed::Clustered);
+            return Ok(());
+        }
+        match clusters::set(self.db, self.item, same_as)? {
+            Ok(moved) => self.done.deeds.extend(moved.then_some(Deed::Clustered)),
+            Err(why) => self.refuse("same_as", why),
         }
         Ok(())
     }
