@@ -115,9 +115,9 @@ fn clusters_and_answers_cross_channels_but_never_workspaces() {
 
 #[test]
 fn a_note_joins_its_ticket_at_any_age_in_either_order_and_is_no_repeat() {
-    for is_note_read_first in [false, true] {
+    for (days, is_note_read_first) in [(1, false), (90, false), (90, true)] {
         let (app, mut archive) = (App::new(), Archive::default());
-        let mut keys = [(0, TICKET), (90 * DAY, NOTE)];
+        let mut keys = [(0, TICKET), (days * DAY, NOTE)];
         keys.rotate_left(usize::from(is_note_read_first));
         let mut keys = keys.map(|(at, text)| {
             let key = archive.post(OPS, at, "B0TRACKER", text);
@@ -129,10 +129,11 @@ fn a_note_joins_its_ticket_at_any_age_in_either_order_and_is_no_repeat() {
 
         assert!(together(&app, ticket, note));
         let shown = show(&app, ticket);
-        assert_eq!(column(list(&shown["notes"]), "key"), [note.clone()]);
+        assert_eq!(column(list(&shown["notes"]), "key"), [&**note]);
         assert_eq!((&shown["repeats"], &shown["waiting"]), (&json!([]), &json!([])));
         assert_eq!(show(&app, note)["follows"], *ticket);
-        assert_eq!(cluster_sizes(&app), [0]);
+        // The ticket has its own row, unless it is history by now.
+        assert_eq!(cluster_sizes(&app), vec![0; usize::from(days == 1)]);
 
         app.ok(&["split", note]);
         app.ok(&["label", ticket, "--category", "question"]);
@@ -183,6 +184,9 @@ fn a_split_and_a_merge_stick_through_edits_verdicts_and_polls() {
     assert_eq!(cluster_sizes(&app), [4; 4]);
     app.ok(&["split", &first]);
     assert_eq!(list(&show(&app, &second)["repeats"]).len(), 2);
+    let like_the_merged = key(&slack.post(HELP, ANA, AVATAR));
+    app.ok(&["poll"]);
+    assert!(together(&app, &second, &like_the_merged));
     app.error(2, &["split", &first]);
     app.error(2, &["merge", &first, &first]);
 }

@@ -11,6 +11,12 @@ export interface Calls {
   act: { request: ActRequest; response: Acted };
   label: { request: LabelRequest; response: Acted };
   undo: { request: UndoRequest; response: Undone };
+  split: { request: KeysRequest; response: Regrouped };
+  merge: { request: KeysRequest; response: Regrouped };
+  snippets: { request: null; response: Array<Snippet> };
+  snippet: { request: SnippetRequest; response: Snippet };
+  save_snippet: { request: SaveSnippetRequest; response: Snippet };
+  delete_snippet: { request: SnippetRequest; response: Snippet };
   save_draft: { request: DraftRequest; response: null };
   send: { request: SendRequest; response: Sent };
   poll: { request: WorkspaceRequest; response: PollReport };
@@ -300,9 +306,21 @@ resolved_by: SlackTs | null,
  */
 board_reason: string | null,
 /**
- * The rest of its cluster, newest first.
+ * The other reports of its cluster, newest first.
  */
-repeats: Array<Item>, draft: string,
+repeats: Array<Item>,
+/**
+ * What only adds to those reports or to this one, newest first.
+ */
+notes?: Array<Item>,
+/**
+ * The report that this item only adds to.
+ */
+follows?: ItemKey | null,
+/**
+ * Everyone who waits on its cluster, longest first.
+ */
+waiting?: Array<Waiter>, earlier_answer?: EarlierAnswer | null, draft: string,
 /**
  * Who last wrote in the draft, and when.
  */
@@ -385,6 +403,23 @@ export type DraftRequest = { key: ItemKey,
 text: string, };
 
 /**
+ * An earlier thread that answered the same thing, from a channel that is no more private.
+ */
+export type EarlierAnswer = { key: ItemKey, channel_label: string,
+/**
+ * Of what was asked there.
+ */
+summary: string, answered_by: string, answered_at: Time,
+/**
+ * The start of the reply that answered it, as plain text.
+ */
+gist: string,
+/**
+ * That thread is resolved, or looks so.
+ */
+is_settled: boolean, permalink: string | null, };
+
+/**
  * One question to the Lead, and its answer so far.
  */
 export type Exchange = {
@@ -428,7 +463,8 @@ channel: string | null, error: RadarError, };
  */
 export type Filter = {
 /**
- * Words to find in the message or its replies; quotes make a phrase.
+ * Words to find in the message or its replies, and operators such as `from:ana`. Quotes make
+ * a phrase.
  */
 search: string, status: Array<Status>, category: Array<Category>, priority: Array<Priority>,
 /**
@@ -806,6 +842,19 @@ retry_after_secs?: number, };
 
 export type ReactionCount = { name: string, glyph: string | null, count: number, };
 
+/**
+ * What a split or a merge did.
+ */
+export type Regrouped = {
+/**
+ * Those that were set apart, or merged.
+ */
+keys: Array<ItemKey>,
+/**
+ * The one that a merge made.
+ */
+cluster: number | null, };
+
 export type Row = {
 /**
  * No key stands in two rows.
@@ -900,6 +949,12 @@ export type Said = { text: string, at: Time, };
 
 export type SampleRequest = { show: boolean, };
 
+export type SaveSnippetRequest = { name: string, text: string,
+/**
+ * The name of the one that is being edited.
+ */
+replaces?: string, };
+
 /**
  * An export or a backup, whole and on the disk.
  */
@@ -960,6 +1015,18 @@ name: string, mimetype: string, };
  */
 export type SlackTs = string;
 
+export type Snippet = { name: string,
+/**
+ * `{name}` in it stands for the asker's name.
+ */
+text: string, };
+
+export type SnippetRequest = { name: string,
+/**
+ * The item whose asker's name is to be filled in.
+ */
+key?: ItemKey, };
+
 export type SourceKind = "token" | "mcp" | "slacrawl";
 
 /**
@@ -1009,6 +1076,15 @@ input_tokens: number, output_tokens: number,
  * An estimate, and not a bill.
  */
 cost_usd: number, };
+
+/**
+ * Somebody who waits on a cluster.
+ */
+export type Waiter = { user: string, user_name: string,
+/**
+ * The thread in which they first spoke of it.
+ */
+key: ItemKey, channel_label: string, since: Time, };
 
 /**
  * The latest Investigate, Ask lead or Re-analyze on one item.

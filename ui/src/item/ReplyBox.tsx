@@ -96,7 +96,9 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   useCommands({
     send: sendable && (() => document.activeElement === box.current && sendOnce()),
     earlier:
-      !!link && !send.isPending && (() => (text.includes(link) ? box.current?.focus() : insert(link, caret()))),
+      !!link &&
+      !send.isPending &&
+      (() => (text.includes(link) ? box.current?.focus() : insert(link, caret()))),
     snippets: !send.isPending && pick,
   });
 

@@ -35,7 +35,9 @@ function Picker({ itemKey, draft, onPick, onEdit }: PickerProps) {
   const [typed, setTyped] = useState("");
   const [marked, setMarked] = useState("");
   const input = useFocused<HTMLInputElement>();
-  const pick = useChange(async (name: string) => onPick((await call("snippet", { name, key: itemKey })).text));
+  const pick = useChange(async (name: string) =>
+    onPick((await call("snippet", { name, key: itemKey })).text),
+  );
   const remove = useChange((name: string) => call("delete_snippet", { name }));
   const restore = useChange(async () => {
     if (remove.data) await call("save_snippet", remove.data);
@@ -82,7 +84,11 @@ function Picker({ itemKey, draft, onPick, onEdit }: PickerProps) {
             Undo the deletion
           </Button>
         )}
-        <Button small disabled={!current} onClick={() => current && onEdit({ ...current, replaces: current.name })}>
+        <Button
+          small
+          disabled={!current}
+          onClick={() => current && onEdit({ ...current, replaces: current.name })}
+        >
           Edit
         </Button>
         <Button
@@ -125,7 +131,13 @@ function Form({ snippet, onDone }: { snippet: SaveSnippetRequest; onDone: () => 
       </label>
       <label htmlFor={`${id}text`}>
         Text
-        <Lines id={`${id}text`} rows={6} dir="auto" value={text} onChange={(event) => setText(event.target.value)} />
+        <Lines
+          id={`${id}text`}
+          rows={6}
+          dir="auto"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
       </label>
       <small>{"{name}"} stands for the asker’s name.</small>
       <Problem problem={save.error} />

@@ -31,7 +31,8 @@ async function openDetail(core: Core) {
 
 function withSnippets(...first: Snippet[]): Core {
   let saved = first;
-  const named = (name: string) => saved.find((it) => it.name === name) ?? Promise.reject(problem("not_found"));
+  const named = (name: string) =>
+    saved.find((it) => it.name === name) ?? Promise.reject(problem("not_found"));
   return {
     snippets: () => saved,
     snippet: ({ name }) => named(name),

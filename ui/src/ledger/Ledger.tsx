@@ -170,7 +170,11 @@ function LedgerRow({ item, list, index, start, worked, measure }: RowProps) {
 
 function NoItems({ narrowed }: { narrowed: boolean }) {
   return narrowed ? (
-    <Empty icon={SearchX} title="No item matches" text="Search looks in messages and their replies. It also takes from:ana, in:#help, is:open and after:monday.">
+    <Empty
+      icon={SearchX}
+      title="No item matches"
+      text="Search looks in messages and their replies. It also takes from:ana, in:#help, is:open and after:monday."
+    >
       <Button onClick={() => ledgerFilter.set(everything)}>Clear the search and filters</Button>
     </Empty>
   ) : (

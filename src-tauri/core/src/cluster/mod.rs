@@ -18,7 +18,13 @@ const MOST_TERMS: usize = 32;
 /// is about comes first, and the rest would only dilute it.
 const ENOUGH_TERMS: usize = 9;
 
-const LEAST_COSINE: f32 = 0.55;
+const LEAST_COSINE: f32 = 0.6;
+/// Where two reports name one ticket, and where something shows that they share only a topic.
+const LEAST_ON_ONE_TICKET: f32 = 0.2;
+const LEAST_IN_DOUBT: f32 = 0.75;
+
+/// The term, of no weight, that marks a question on how to do something.
+const HOW_TO: &str = "?";
 
 /// Two reports share at least this weight: more than two plain words.
 pub(crate) const LEAST_SHARED: f32 = 2.2;
@@ -28,9 +34,16 @@ static TICKET: Pattern = Pattern::new(
     r"(?:(?i:\b(?:bug|issue|ticket|pr|case)) \#?|(?:^|[\s(\[])\#|/(?:issues|pull|tickets)/|bug\.cgi\?id=)\d{2,8}\b|\b[A-Z]{2,8}-\d{2,8}\b",
 );
 
+static ASKS_HOW: Pattern = Pattern::new(
+    r"(?xi)\b(?:how\ (?:do|can|to|many|would|should)|where\ (?:do|can|is|are|in)|what(?:'s|\ is)\ the|can\ (?:i|we)
+      |is\ (?:there\ a\ way|it\ possible)|do\ you\ (?:have|offer|support))\b",
+);
+
 /// A post that leans on the one before it.
 static REFERS_BACK: Pattern = Pattern::new(
-    r"(?xi)^\W*(?:it|this|that|here(?:'s|\ is|\ are)|forgot|edit|update|fwiw|for\ context|to\ clarify|i\ mean)\b
+    r"(?xi)^\W*(?: (?:it|this|that)\ (?:also|only|still|happens|happened|started|worked|works|returns|gives|fails)\b
+        | (?:this|that)(?:'s|\ is|\ was)\b | (?:edit|update)\ ?:
+        | (?:here(?:'s|\ is|\ are)\ (?:the|my|our)|forgot\ to\ (?:add|mention|say)|for\ context|to\ clarify|i\ mean)\b )
       | \b(?:on|of|with|about|confirm|reproduce|fix|see|seen|seeing)\ this(?:\W*$|\ (?:is|before|too|i|we)\b) | \b(?:the|see)\ above\b",
 );
 
@@ -55,8 +68,17 @@ pub fn terms(text: &str) -> Vec<String> {
         add(term);
     });
     let words = ComposingNormalizerBorrowed::new_nfkc().normalize(&lead.words);
+    let mut is_first = true;
     for sentence in words.split(['\n', '。']).flat_map(|line| line.split_inclusive(". ")) {
-        let count = vocabulary::terms(sentence).into_iter().map(&mut add).last();
+        let own = vocabulary::terms(sentence);
+        // "How do I fix it?" after a report does not make it a how-to.
+        if is_first && own.len() > 1 {
+            is_first = false;
+            if ASKS_HOW.is_in(&sentence.replace('’', "'")) {
+                add(HOW_TO.into());
+            }
+        }
+        let count = own.into_iter().map(&mut add).last();
         if count.is_some_and(|count| count >= ENOUGH_TERMS) {
             break;
         }
@@ -82,6 +104,9 @@ pub(crate) fn tickets(terms: &[String]) -> impl Iterator<Item = &String> {
 }
 
 pub(crate) fn weight(term: &str) -> f32 {
+    if term == HOW_TO {
+        return 0.0;
+    }
     scripts::weight(term).unwrap_or_else(|| vocabulary::weight(term))
 }
 
@@ -95,8 +120,24 @@ fn overlap(a: &[String], b: &[String]) -> (f32, f32) {
 /// How alike two reports are, from 0 to 1, if they are alike enough to share a cluster.
 pub fn likeness(a: &[String], b: &[String]) -> Option<f32> {
     let (common, cosine) = overlap(a, b);
-    let least = if tickets(a).any(|ticket| b.contains(ticket)) { 0.2 } else { LEAST_COSINE };
-    (common >= LEAST_SHARED && cosine >= least).then_some(cosine)
+    (common >= LEAST_SHARED && cosine >= least_cosine(a, b)).then_some(cosine)
+}
+
+fn least_cosine(a: &[String], b: &[String]) -> f32 {
+    let asks_how = |terms: &[String]| terms.iter().any(|term| term == HOW_TO);
+    let is_name = |term: &&String| term.starts_with('=') && weight(term) > 1.0;
+    let has_name = |terms: &[String]| terms.iter().any(|term| is_name(&term));
+    let names_differ =
+        has_name(a) && has_name(b) && !a.iter().filter(is_name).any(|name| b.contains(name));
+    // A ticket's own number comes first; two tickets may well cite the same third.
+    let is_about = |one, other: &[String]| tickets(one).next().is_some_and(|it| other.contains(it));
+    if is_about(a, b) && is_about(b, a) {
+        LEAST_ON_ONE_TICKET
+    } else if names_differ || asks_how(a) != asks_how(b) {
+        LEAST_IN_DOUBT
+    } else {
+        LEAST_COSINE
+    }
 }
 
 /// How alike a note and a report are, if they are about one ticket. Every repository has a #12, so

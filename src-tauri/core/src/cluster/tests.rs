@@ -55,6 +55,14 @@ fn a_shared_topic_or_shared_politeness_joins_nothing() {
             "Hi team, could someone please help? Thanks!",
             "Hi team, could someone please help? Thanks!",
         ),
+        (
+            "Travel portal rejects my surname when booking",
+            "How do I correct a booked surname in the travel portal seat map?",
+        ),
+        (
+            "Overflow when running img.pad on the hosted notebook",
+            "Overflow when running img.crop on the hosted notebook",
+        ),
         ("UTF-16 names break the importer", "Add UTF-16 to the export options"),
         ("大家好，请问有人可以帮忙吗？登录页面打不开", "大家好，请问有人可以帮忙吗？发票金额不对"),
         (
@@ -94,6 +102,17 @@ fn a_short_ticket_number_alone_ties_no_note_to_a_report() {
     assert!(is_tied("Comment on #12: avatar upload hangs", "#12 Avatar upload hangs"));
     assert!(!is_tied("Comment on #12: invoice totals", "#12 Avatar upload hangs"));
     assert!(is_tied("OPS-12 was closed", "OPS-12 Avatar upload hangs"));
+}
+
+#[test]
+fn a_next_post_continues_a_report_only_if_it_leans_on_it() {
+    for post in ["It only happens on Safari", "Update: also on iOS", "Can anyone confirm this?"] {
+        assert!(continues(post), "{post}");
+    }
+    for post in ["Update fails on iOS", "This morning the VPN dropped", "It would be nice to sort"]
+    {
+        assert!(!continues(post), "{post}");
+    }
 }
 
 #[test]

@@ -81,14 +81,16 @@ pub(super) fn place(
         return notes::place_noise(db, &seat, text);
     }
     if seat.cluster.is_none() && !seat.is_agents {
-        let mut report = notes::ticket_of_the_same_bot(db, &seat, &terms)?;
-        if report.is_none() {
-            match most_alike(db, &terms, founders(db, &seat, &terms)?)? {
-                Some(founder) => join(db, item, founder)?,
-                None => report = notes::post_before(db, &seat, text)?,
-            }
-        }
+        let report = match notes::ticket_of_the_same_bot(db, &seat, &terms)? {
+            None => notes::post_before(db, &seat, text)?,
+            ticket => ticket,
+        };
         notes::follow(db, &seat, report)?;
+        if report.is_none()
+            && let Some(alike) = most_alike(db, &terms, founders(db, &seat, &terms)?)?
+        {
+            join(db, item, Seat::of(db, alike)?.head(db)?)?;
+        }
     }
     notes::gather(db, &terms)
 }
@@ -98,14 +100,16 @@ fn join(db: &Connection, item: i64, founder: i64) -> Result<()> {
     db.change(sql, (founder, item)).map(drop)
 }
 
-/// The reports that an item may join, the likeliest first: those alone, and the first of each cluster.
+/// The reports that an item may join, the likeliest first: those alone, the first of each cluster,
+/// and those that the owner or an agent put in one, whose words may be quite different.
 fn founders(db: &Connection, seat: &Seat, terms: &[String]) -> Result<Vec<i64>> {
     let span = seat.ts.time() - WINDOW..seat.ts.time() + WINDOW;
     let sharing = reports::sharing(db, terms, span, REPORTS_PER_TERM)?;
     let mut founders = Vec::new();
     for report in sharing.into_iter().filter(|id| *id != seat.id).take(REPORTS_LOOKED_AT) {
         let report = Seat::of(db, report)?;
-        let founder = report.cluster.unwrap_or(report.id);
+        let is_vouched_for = report.is_owners || report.is_agents;
+        let founder = report.cluster.filter(|_| !is_vouched_for).unwrap_or(report.id);
         if report.workspace == seat.workspace
             && report.follows.is_none()
             && !founders.contains(&founder)

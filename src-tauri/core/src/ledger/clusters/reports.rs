@@ -62,7 +62,7 @@ pub fn sharing(
     let mut shared: FxHashMap<i64, f32> = FxHashMap::default();
     // A term that has more reports than are looked at may be shared by any of the others.
     let mut unknown = 0.0;
-    for term in terms {
+    for term in terms.iter().filter(|term| weight(term) > 0.0) {
         let reports = db.column::<i64>(
             "SELECT item_id FROM report_terms WHERE term = ? AND ts >= ? AND ts < ?
              ORDER BY ts DESC LIMIT +?",
