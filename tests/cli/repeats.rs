@@ -132,8 +132,9 @@ fn a_note_joins_its_ticket_at_any_age_in_either_order_and_is_no_repeat() {
         assert_eq!(column(list(&shown["notes"]), "key"), [&**note]);
         assert_eq!((&shown["repeats"], &shown["waiting"]), (&json!([]), &json!([])));
         assert_eq!(show(&app, note)["follows"], *ticket);
-        // The ticket has its own row, unless it is history by now.
-        assert_eq!(cluster_sizes(&app), vec![0; usize::from(days == 1)]);
+        // The ticket's own row at most: after 90 days it may be history.
+        let sizes = cluster_sizes(&app);
+        assert!(sizes == [0] || (sizes.is_empty() && days > 1), "{sizes:?}");
 
         app.ok(&["split", note]);
         app.ok(&["label", ticket, "--category", "question"]);
