@@ -11,7 +11,10 @@ use radar_core::time::Time;
 const MORNING: NaiveTime = NaiveTime::from_hms_opt(9, 0, 0).expect("a valid time");
 const LONGEST: TimeDelta = TimeDelta::days(3653);
 const UNKNOWN: &str =
-    "write it like 2h, 3d, tomorrow, monday, 17:00, 2026-12-30 or 2026-12-30 09:00";
+    "write it like 2h, 3d, tomorrow, monday, 17:00, 2026-12-30 or 2026-12-30 09:00, or give reply";
+
+/// What `reply` reads as: a moment that never comes, so that only a reply ends the snooze.
+pub const NEXT_REPLY: Time = Time::from_micros(i64::MAX);
 
 pub fn from_now(text: &str) -> Result<Time, String> {
     parse(text, &Local::now())
@@ -20,14 +23,17 @@ pub fn from_now(text: &str) -> Result<Time, String> {
 fn parse(text: &str, now: &DateTime<impl TimeZone>) -> Result<Time, String> {
     let start = Time::from(now.clone());
     let text = text.trim().to_lowercase();
-    let end = if text.parse::<f64>().is_ok() {
+    let last_word = text.rsplit([' ', '-', '_']).next();
+    let end = if matches!(last_word, Some("reply" | "replied" | "replies")) {
+        return Ok(NEXT_REPLY);
+    } else if text.parse::<f64>().is_ok() {
         return Err("a bare number could be a span or a time; write it like 3h, 3d or 15:00".into());
     } else if let Some(span) = span(text.trim_start_matches("in ")) {
         start + span
     } else if let Ok(moment) = DateTime::parse_from_rfc3339(&text) {
         moment.into()
     } else {
-        in_zone(on_the_clock(&text, now.naive_local())?, &now.timezone()).ok_or(UNKNOWN)?
+        Time::in_zone(on_the_clock(&text, now.naive_local())?, &now.timezone())
     };
     if end <= start {
         Err("that is not in the future".into())
@@ -69,13 +75,7 @@ fn moment(text: &str, now: &DateTime<impl TimeZone>) -> Result<Time, String> {
         _ => date(day)?,
     };
     let local = day.zip(time).map(|(day, time)| day.and_time(time));
-    local.and_then(|local| in_zone(local, &now.timezone())).ok_or(UNKNOWN.into())
-}
-
-/// A time that daylight saving skips comes an hour later.
-fn in_zone(local: NaiveDateTime, zone: &impl TimeZone) -> Option<Time> {
-    let at = |local| zone.from_local_datetime(&local).earliest();
-    at(local).or_else(|| at(local + TimeDelta::hours(1))).map(Time::from)
+    local.map(|local| Time::in_zone(local, &now.timezone())).ok_or(UNKNOWN.into())
 }
 
 fn on_the_clock(text: &str, now: NaiveDateTime) -> Result<NaiveDateTime, String> {

@@ -156,9 +156,9 @@ words!(
 pub enum Action {
     Done,
     Ignore,
-    /// A reply that says something new ends it early.
+    /// A reply that says something new ends it early. With no time, it lasts until the next reply.
     Snooze {
-        until: Time,
+        until: Option<Time>,
     },
     Resolve,
     /// Brings back what is handled, resolved, noise, older, or only looks resolved.

@@ -64,7 +64,7 @@ fn is_quiet(settings: &Settings, now: Time) -> bool {
 
 fn fold(mut alerts: Vec<Alert>) -> Option<Notice> {
     let mut items = HashSet::new();
-    alerts.retain(|alert| items.insert(alert.item));
+    alerts.retain(|alert| items.insert(alert.row.key.clone()));
     let first = alerts.first()?;
     if alerts.len() == 1 {
         return Some(Notice {

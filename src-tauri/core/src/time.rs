@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
-use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDateTime, SecondsFormat, TimeDelta, TimeZone, Utc};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
@@ -95,12 +95,18 @@ impl Time {
         SlackTs(self.0)
     }
 
+    /// A time that daylight saving repeats is its first; one that it skips comes an hour later.
+    pub fn in_zone(local: NaiveDateTime, zone: &impl TimeZone) -> Self {
+        let at = |hours| zone.from_local_datetime(&(local + TimeDelta::hours(hours))).earliest();
+        (0..=24).find_map(at).map_or_else(|| local.and_utc().into(), Self::from)
+    }
+
     pub fn utc(self) -> DateTime<Utc> {
         DateTime::from_timestamp_micros(self.0).unwrap_or_default()
     }
 }
 
-impl<Zone: chrono::TimeZone> From<DateTime<Zone>> for Time {
+impl<Zone: TimeZone> From<DateTime<Zone>> for Time {
     fn from(moment: DateTime<Zone>) -> Self {
         Self(moment.timestamp_micros())
     }

@@ -21,7 +21,8 @@ impl Cli {
         let outcome = match action {
             Action::Done => "marked done".into(),
             Action::Ignore => "ignored".into(),
-            Action::Snooze { until } => format!("snoozed until {}", view::local(until)),
+            Action::Snooze { until: Some(at) } => format!("snoozed until {}", view::local(at)),
+            Action::Snooze { until: None } => "snoozed until the next reply".into(),
             Action::Resolve => "resolved".into(),
             Action::Reopen => "reopened".into(),
         };
@@ -31,6 +32,7 @@ impl Cli {
     pub(super) async fn snooze(&self, keys: Vec<ItemKey>, until: Option<Time>) -> Result<()> {
         let until = until.map_or_else(|| when::from_now("tomorrow"), Ok);
         let until = until.map_err(|cause| Error::new(Code::BadRequest, cause, "Give --until."))?;
+        let until = (until != when::NEXT_REPLY).then_some(until);
         self.act(keys, Action::Snooze { until }).await
     }
 

@@ -14,7 +14,7 @@ impl Radar {
     /// Acts on exactly these keys: all of them, or none if one is unknown.
     pub async fn act(&self, request: ActRequest) -> Result<Acted> {
         let now = self.engine.clock.now();
-        if matches!(request.action, Action::Snooze { until } if until <= now) {
+        if matches!(request.action, Action::Snooze { until: Some(until) } if until <= now) {
             return Err(Error::new(
                 Code::BadRequest,
                 "That time has passed.",

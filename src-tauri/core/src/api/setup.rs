@@ -229,6 +229,7 @@ fn take_effect(
         ledger.forget_source(&is.name)?;
     }
     ledger.set_owner_ids(&format!("{} settings", is.name), is.slack_user_id.as_slice(), now)?;
+    ledger.set_team(&after.team, now)?;
     if is.name == DEFAULT_WORKSPACE {
         ledger.set_fallback_url(is.workspace_url.as_deref())?;
     }

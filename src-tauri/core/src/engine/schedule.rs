@@ -148,6 +148,8 @@ impl Engine {
 
     /// Gives the moment when the passing of time alone may bring more.
     async fn give_notices(&self, settings: &Settings) -> Result<Option<Time>> {
+        let now = self.clock.now();
+        self.ledger.run(move |ledger| ledger.call_in_promises(now)).await?;
         let (board, now) = (self.arrange(&self.ledger, settings, None).await?, self.clock.now());
         let next = [board.holds_until, notices::quiet_ends(settings, now)];
         let settings = settings.clone();

@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use super::facts::WORKSPACE_URL;
 use super::findings::STALE_REPLIES;
 use super::names::CHANNEL_NAME;
-use super::sql::Queries;
+use super::sql::{Json, Queries};
 use super::store::IMPORTING;
 use super::thread::UNKNOWN_AUTHOR;
 use super::workspaces::{self, WORKSPACE_NAME};
@@ -16,28 +16,35 @@ use crate::needs::Candidate;
 use crate::time::{SlackTs, Time};
 
 impl Ledger {
-    /// Every item that may have a row, outside Replied and Handled.
+    /// Every item that may have a row, outside Replied and Handled, now or when a promise is due.
     pub fn candidates(
         &self,
         workspace: Option<&str>,
         stirred_since: Time,
     ) -> Result<Vec<Candidate>> {
         self.read(|db| {
-            let mut condition =
-                format!("i.is_listed AND i.stirred_at >= {}", stirred_since.micros());
+            let mut condition = format!("i.stirred_at >= {}", stirred_since.micros());
             if let Some(name) = workspace {
                 let ids: Vec<_> =
                     workspaces::called(db, name)?.iter().map(i64::to_string).collect();
                 condition += &format!(" AND c.workspace_id IN ({})", ids.join(", "));
             }
-            select(db, "INDEXED BY items_listed", &condition)
+            let mut items =
+                select(db, "INDEXED BY items_listed", &format!("i.is_listed AND {condition}"))?;
+            let owed = format!("i.is_owed AND NOT i.is_listed AND {condition}");
+            items.extend(select(db, "INDEXED BY items_owed", &owed)?);
+            Ok(items)
         })
     }
 
     /// How many items left the Board by a reply, or in another way, and the latest of them.
     pub fn left(&self, replied: bool, limit: u32) -> Result<(u32, Vec<Candidate>)> {
         let is = if replied { "IS" } else { "IS NOT" };
-        let condition = format!("i.left_at IS NOT NULL AND i.handled {is} 'replied'");
+        let condition = format!(
+            "i.left_at IS NOT NULL AND i.handled {is} 'replied' AND (i.led_by IS NULL
+                 OR i.handled IS 'replied'
+                 OR (SELECT left_at FROM items WHERE id = i.led_by) IS NULL)"
+        );
         self.read(|db| {
             let total = db.value(&format!("SELECT count(*) FROM items i WHERE {condition}"), [])?;
             let latest = format!(
@@ -60,14 +67,20 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              i.waiting_since, i.call, i.call_ts, {}, i.resolved_reason, i.reply_count,
              i.last_activity, i.handled, i.snoozed_until, i.left_at, i.reopened_at, {},
              i.draft <> '', i.send_state, i.as_of, i.cluster,
-             iif(i.cluster IS NULL, 0, (SELECT count(*) FROM items WHERE cluster = i.cluster)),
+             iif(i.cluster IS NULL, 0,
+                 (SELECT count(*) FROM items WHERE cluster = i.cluster AND led_by IS NOT i.id)),
              iif(i.judged_by = 'owner', NULL, i.urgent_at), coalesce(c.watched_at, c.heard_at),
              coalesce((SELECT behind FROM threads WHERE item_id = i.id), 0),
              iif(i.handled = 'replied', (SELECT max(ts) FROM sends WHERE item_id = i.id), NULL),
              iif(i.handled = 'replied', {WORKSPACE_URL}, NULL), c.kind, {WORKSPACE_NAME},
              i.draft <> '' AND i.draft_is_leads, i.draft <> '' AND i.draft_by IS 'lead',
              {STALE_REPLIES}, EXISTS (SELECT 1 FROM findings WHERE item_id = i.id),
-             i.was_critical AND i.judged_by = 'lead'
+             i.was_critical AND i.judged_by = 'lead', i.bumps, i.promise, i.promise_due, i.led_by,
+             coalesce(i.follows, i.id), (SELECT json_group_array(ts) FROM items WHERE led_by = i.id),
+             (SELECT coalesce(sum(reply_count), 0) FROM items WHERE led_by = i.id),
+             (SELECT max(last_activity) FROM items WHERE led_by = i.id),
+             EXISTS (SELECT 1 FROM items led JOIN threads t ON t.item_id = led.id
+                 WHERE led.led_by = i.id AND t.behind)
          FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
         name("i.user"),
         name("i.call_user"),
@@ -79,7 +92,10 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
         with_findings.push(row.get::<_, bool>(36)?);
         let key = ItemKey { channel: row.get(1)?, ts: row.get(2)? };
         let (reply, url): (Option<SlackTs>, Option<String>) = (row.get(29)?, row.get(30)?);
-        let last_activity = row.get(15)?;
+        let last_activity: Time = row.get(15)?;
+        let last_activity =
+            last_activity.max(row.get::<_, Option<Time>>(45)?.unwrap_or(last_activity));
+        let Json::<Vec<i64>>(leads) = row.get(43)?;
         let as_of: Option<Time> = row.get(23)?;
         Ok(Candidate {
             id: row.get(0)?,
@@ -95,7 +111,7 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
             call: Option::zip(row.get(10)?, row.get(11)?),
             caller: row.get::<_, Option<String>>(12)?.unwrap_or_default(),
             resolved_reason: row.get(13)?,
-            reply_count: row.get(14)?,
+            reply_count: row.get::<_, u32>(14)? + row.get::<_, u32>(44)?,
             last_activity,
             handled: row.get(16)?,
             snoozed_until: row.get(17)?,
@@ -109,12 +125,17 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
             cluster_size: row.get(25)?,
             urgent_at: row.get(26)?,
             watched_at: row.get(27)?,
-            thread_behind: row.get(28)?,
+            thread_behind: row.get(28)? || row.get(46)?,
             reply_link: reply.and_then(|reply| key.reply_permalink(url.as_deref(), reply)),
             draft_is_leads: row.get(33)?,
             draft_is_untouched: row.get(34)?,
             stale_replies: row.get(35)?,
             was_critical: row.get(37)?,
+            bumps: row.get(38)?,
+            promise: Option::zip(row.get(39)?, row.get(40)?),
+            led_by: row.get(41)?,
+            series: row.get(42)?,
+            leads: leads.into_iter().map(SlackTs::from_micros).collect(),
             withheld: withheld.contains(&key.channel),
             findings: None,
             work: None,

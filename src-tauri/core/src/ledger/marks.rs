@@ -7,6 +7,7 @@ use super::sql::Queries;
 use crate::error::Result;
 use crate::item::{Action, Category, Handled, Judge, Priority, Status};
 use crate::time::{SlackTs, Time};
+use crate::triage::Promise;
 
 /// The part of an item that the owner's acts change.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,13 +23,15 @@ pub(super) struct Marks {
     pub reopened_at: Option<Time>,
     pub reopened_by: Option<String>,
     pub kept_at: Option<SlackTs>,
+    /// A promise that was due by then is over.
+    pub promises_done_at: Option<Time>,
 }
 
 impl Marks {
     pub fn load(db: &Connection, item: i64) -> Result<Self> {
         let mut query = db.prepare_cached(
             "SELECT status, category, priority, reason, judged_by, handled, snoozed_until, left_at,
-                    reopened_at, reopened_by, kept_at FROM items WHERE id = ?",
+                    reopened_at, reopened_by, kept_at, promises_done_at FROM items WHERE id = ?",
         )?;
         Ok(query.query_row([item], |row| {
             Ok(Self {
@@ -43,6 +46,7 @@ impl Marks {
                 reopened_at: row.get(8)?,
                 reopened_by: row.get(9)?,
                 kept_at: row.get(10)?,
+                promises_done_at: row.get(11)?,
             })
         })?)
     }
@@ -51,7 +55,7 @@ impl Marks {
         db.change(
             "UPDATE items SET status = ?, category = ?, priority = ?, reason = ?, judged_by = ?,
                  handled = ?, snoozed_until = ?, left_at = ?, reopened_at = ?, reopened_by = ?,
-                 kept_at = ? WHERE id = ?",
+                 kept_at = ?, promises_done_at = ? WHERE id = ?",
             params![
                 self.status,
                 self.category,
@@ -64,6 +68,7 @@ impl Marks {
                 self.reopened_at,
                 self.reopened_by,
                 self.kept_at,
+                self.promises_done_at,
                 item,
             ],
         )?;
@@ -84,9 +89,24 @@ impl Marks {
         (self.reopened_at, self.reopened_by) = (None, None);
     }
 
+    pub fn sleeps_until_reply(&self) -> bool {
+        self.handled == Some(Handled::Snoozed) && self.snoozed_until.is_none()
+    }
+
+    /// Done before a promise is due leaves it standing. Ignore and a verdict of noise do not.
+    pub fn is_owed(&self, promise: &Promise) -> bool {
+        let is_ignored =
+            self.handled == Some(Handled::Ignored) && self.left_at >= Some(promise.ts.time());
+        let is_dismissed = self.status == Status::Noise && self.judged_by != Judge::Builtin;
+        Some(promise.due) > self.promises_done_at && !is_ignored && !is_dismissed
+    }
+
     pub fn handle(&mut self, how: Handled, now: Time) {
         self.settle();
         (self.handled, self.snoozed_until, self.left_at) = (Some(how), None, Some(now));
+        if how != Handled::Snoozed {
+            self.promises_done_at = Some(now);
+        }
     }
 
     pub fn apply(&mut self, action: Action, newest: SlackTs, now: Time) {
@@ -97,7 +117,11 @@ impl Marks {
                 // A closed item would never wake.
                 self.bring_back(None, now);
                 self.handle(Handled::Snoozed, now);
-                (self.snoozed_until, self.left_at) = (Some(until), None);
+                (self.snoozed_until, self.left_at) = (until, None);
+                if until.is_none() {
+                    // Or a promise that is due already would wake it at once.
+                    self.promises_done_at = Some(now);
+                }
                 self.kept_at.get_or_insert(SlackTs::from_micros(0));
             }
             Action::Resolve => {
@@ -105,6 +129,7 @@ impl Marks {
                 self.handled.take_if(|how| *how == Handled::Snoozed);
                 (self.status, self.snoozed_until, self.left_at) =
                     (Status::Resolved, None, Some(now));
+                self.promises_done_at = Some(now);
             }
             Action::Reopen => {
                 self.bring_back(None, now);

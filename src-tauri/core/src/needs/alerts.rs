@@ -1,9 +1,10 @@
 //! Which rows are worth a notification.
 
-use super::rules::{Arrangement, Placed};
+use super::rules::{Arrangement, Placed, due_promise};
 use super::{GroupId, Row};
 use crate::item::{Call, Priority};
 use crate::message::ChannelKind;
+use crate::phrase::roughly;
 use crate::settings::NoticeKind;
 use crate::time::Time;
 
@@ -20,23 +21,26 @@ pub(crate) struct Alert {
 impl Arrangement {
     /// Most pressing first. The ledger knows which of them were given before.
     pub fn alerts(&self) -> Vec<Alert> {
-        let mut alerts: Vec<Alert> = self.on_board().flat_map(alerts_of).collect();
+        let mut alerts: Vec<Alert> =
+            self.on_board().flat_map(|placed| alerts_of(placed, self.now)).collect();
         alerts.sort_by_key(|alert| (alert.kind, alert.row.priority));
         alerts
     }
 }
 
-fn alerts_of(Placed { item, group, row, due }: &Placed) -> Vec<Alert> {
+fn alerts_of(Placed { item, group, row, deadline }: &Placed, now: Time) -> Vec<Alert> {
     // An archive is not news.
     let Some(watched_at) = item.watched_at.filter(|_| item.as_of.is_none()) else {
         return Vec::new();
     };
     let channel = &row.channel_label;
     let mut alerts = Vec::new();
+    // The lead of a series may change as its posts come in. That is no reason for a second notice.
+    let new = |kind, mark, title| Alert { item: item.series, kind, mark, title, row: row.clone() };
     let mut alert = |kind, mark: Time, title: String| {
         // What happened before the first poll is backfill.
         if mark >= watched_at {
-            alerts.push(Alert { item: item.id, kind, mark, title, row: row.clone() });
+            alerts.push(new(kind, mark, title));
         }
     };
     if item.priority <= Priority::P1 {
@@ -57,22 +61,25 @@ fn alerts_of(Placed { item, group, row, due }: &Placed) -> Vec<Alert> {
         };
         alert(NoticeKind::Mention, at, title);
     }
-    if let Some((due, since)) = due.zip(item.waiting_since)
-        && *group == GroupId::Unanswered
-        && row.overdue
-        && due >= watched_at
+    if let Some((words, due)) = due_promise(item, now) {
+        alert(NoticeKind::Promise, *due, format!("You promised in {channel}: “{words}”"));
+    }
+    if let Some((deadline, since)) = deadline.zip(item.waiting_since)
+        && deadline.due >= watched_at
         // Replies that are not read yet may be the answer.
         && !item.thread_behind
     {
-        // Marked by the wait, so that another `answer_within_hours` does not repeat it.
-        let title = format!("An answer is overdue in {channel}");
-        alerts.push(Alert {
-            item: item.id,
-            kind: NoticeKind::Overdue,
-            mark: since,
-            title,
-            row: row.clone(),
-        });
+        // Marked by the wait, so that another `answer_within_hours` does not repeat them.
+        if row.overdue && *group == GroupId::Unanswered {
+            alerts.push(new(
+                NoticeKind::Overdue,
+                since,
+                format!("An answer is overdue in {channel}"),
+            ));
+        } else if !row.overdue && deadline.near <= now && deadline.near >= watched_at {
+            let title = format!("An answer is due in {} in {channel}", roughly(deadline.due - now));
+            alerts.push(new(NoticeKind::Deadline, since, title));
+        }
     }
     alerts
 }

@@ -3,6 +3,7 @@
 mod alerts;
 mod crew;
 mod rules;
+mod series;
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -15,7 +16,7 @@ use crate::item::{Call, Category, Handled, Priority, SendState, Status, words};
 use crate::key::{ChannelId, ItemKey};
 use crate::message::ChannelKind;
 use crate::run::Work;
-use crate::time::Time;
+use crate::time::{SlackTs, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Needs {
@@ -68,7 +69,11 @@ pub struct Row {
     pub since: Time,
     /// Set on an archive's rows, whose age runs to this moment instead of now.
     pub as_of: Option<Time>,
+    /// When its answer, or the owner's promise, is or was due.
+    pub due_at: Option<Time>,
     pub overdue: bool,
+    /// How often the asker has called for attention during this wait.
+    pub bumps: u32,
     pub reopened: bool,
     pub has_draft: bool,
     /// How many replies came after its draft.
@@ -81,8 +86,10 @@ pub struct Row {
     pub withheld: bool,
     /// How many items its cluster has; 0 outside one.
     pub cluster_size: u32,
-    /// On the row of a cluster or of a run of DMs, the items that Done, Ignore and Snooze cover, `key` among them.
+    /// On a row of several items, those that Done, Ignore and Snooze cover, `key` among them.
     pub members: Vec<ItemKey>,
+    /// How many of them its author posted in a row with it; 1 for a post alone.
+    pub posts: u32,
     pub snoozed_until: Option<Time>,
     /// Under Replied, the link to the reply.
     pub permalink: Option<String>,
@@ -130,6 +137,14 @@ pub(crate) struct Candidate {
     pub priority: Priority,
     pub summary: String,
     pub waiting_since: Option<Time>,
+    pub bumps: u32,
+    /// The owner's words, and when they come due.
+    pub promise: Option<(String, Time)>,
+    /// The first item of its series, or itself.
+    pub series: i64,
+    pub led_by: Option<i64>,
+    /// The other posts of the series that it leads.
+    pub leads: Vec<SlackTs>,
     pub call: Option<(Call, Time)>,
     pub caller: String,
     pub resolved_reason: Option<String>,

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 
-use super::{Button, Candidate, Group, GroupId, Needs, Row, crew};
+use super::{Button, Candidate, Group, GroupId, Needs, Row, crew, series};
 use crate::item::{Call, Handled, Priority, SendState, Status};
 use crate::message::ChannelKind;
 use crate::phrase::counted;
-use crate::settings::Settings;
+use crate::settings::{Deadline, Settings};
 use crate::time::Time;
 
 /// The ledger's `is_history` column has the same figure.
@@ -22,23 +22,31 @@ pub(crate) struct Arrangement {
     pub(super) placed: Vec<Placed>,
     /// Until then, the passing of time alone changes nothing.
     pub holds_until: Option<Time>,
+    pub(super) now: Time,
 }
 
 pub(super) struct Placed {
     pub item: Candidate,
     pub group: GroupId,
     pub row: Row,
-    /// When its answer is or was due.
-    pub due: Option<Time>,
+    pub deadline: Option<Deadline>,
 }
 
 pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time) -> Arrangement {
     let mut clusters: BTreeMap<i64, Vec<_>> = BTreeMap::new();
     let (mut placed, mut moments) = (Vec::new(), Vec::new());
     for item in candidates {
-        let allowed = settings.answer_within(&item.key.channel, &item.channel_name);
-        let due = item.waiting_since.map(|since| since + allowed);
-        moments.extend([due, item.snoozed_until, Some(last_stirred(&item) + SILENCE)]);
+        moments.push(item.promise.as_ref().map(|(_, due)| *due));
+        let is_put_away =
+            !item.status.is_open() || item.handled.is_some_and(|how| how != Handled::Snoozed);
+        if is_put_away && due_promise(&item, now).is_none() {
+            continue;
+        }
+        let deadline = (item.waiting_since)
+            .map(|since| settings.deadline(&item.key.channel, &item.channel_name, since));
+        let due = deadline.map(|deadline| deadline.due);
+        moments.extend([due, deadline.map(|deadline| deadline.near)]);
+        moments.extend([item.snoozed_until, Some(last_stirred(&item) + SILENCE)]);
         // What was found for a cluster stands on its row, which then speaks for its members.
         let is_found = item.cluster.is_some() && !item.links().is_empty();
         let place =
@@ -47,14 +55,18 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let is_apart = item.priority == Priority::P0
             || item.was_critical
             || item.call.is_some()
+            || item.is_led()
+            || due_promise(&item, now).is_some()
             || is_asleep(&item, now);
         if let Some(cluster) = item.cluster.filter(|_| !is_apart) {
             clusters.entry(cluster).or_default().push((item.clone(), place.is_none()));
         }
         let place = place.or_else(|| brought_back(&item).filter(|_| item.cluster.is_none()));
-        placed.extend(place.map(|place| stand(item, place, due, now)));
+        placed.extend(place.map(|place| stand(item, place, deadline, now)));
     }
     placed.extend(clusters.into_values().filter_map(|members| cluster_row(members, now)));
+
+    let mut placed = series::join(placed);
 
     for placed in placed.iter_mut().filter(|placed| placed.row.action == Button::Reply) {
         placed.row.action = crew::button(placed, &settings.crew).unwrap_or(Button::Reply);
@@ -64,15 +76,16 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let (row, since) = (&placed.row, placed.row.since.micros());
         let order = match placed.group {
             GroupId::Unanswered => since,
-            GroupId::Snoozed => row.snoozed_until.map_or(0, Time::micros),
+            GroupId::Snoozed => row.snoozed_until.map_or(i64::MAX, Time::micros),
             _ => -since,
         };
         let priority = GROUPS.contains(&placed.group).then_some(row.priority);
-        (placed.group, priority, priority.map(|_| row.stale_replies == 0), order, placed.item.id)
+        let pressure = priority.map(|_| (row.stale_replies == 0, Reverse(row.bumps)));
+        (placed.group, priority, pressure, order, placed.item.id)
     });
     let placed = join_dms(placed);
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
-    Arrangement { placed, holds_until }
+    Arrangement { placed, holds_until, now }
 }
 
 impl Arrangement {
@@ -112,7 +125,7 @@ fn join_dms(placed: Vec<Placed>) -> Vec<Placed> {
     let (mut joined, mut leads) = (Vec::<Placed>::new(), BTreeMap::new());
     for next in placed {
         let is_dm = next.item.channel_kind == ChannelKind::Dm && next.group == GroupId::Yours;
-        let at = match is_dm && !next.row.has_draft {
+        let at = match is_dm && next.item.call.is_some() && !next.row.has_draft {
             true => *leads.entry(next.row.channel.clone()).or_insert(joined.len()),
             false => joined.len(),
         };
@@ -135,6 +148,9 @@ type Place = (GroupId, String);
 fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
     let overdue = due.is_some_and(|due| due <= item.as_of.unwrap_or(now));
     let (group, reason) = match (item.send_state, item.call, &item.resolved_reason) {
+        _ if is_asleep(item, now) && item.snoozed_until.is_none() => {
+            (GroupId::Snoozed, "Until the next reply".into())
+        }
         _ if is_asleep(item, now) => (GroupId::Snoozed, "Snoozed".into()),
         (Some(SendState::Failed), ..) => (GroupId::Decide, "Your reply was not sent".into()),
         (Some(SendState::Sending | SendState::Unknown), ..) => {
@@ -146,7 +162,11 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         _ if item.priority == Priority::P0 => (GroupId::Decide, "Critical and still open".into()),
         _ if item.was_critical => (GroupId::Decide, "Looked critical, and is still open".into()),
         _ if item.priority == Priority::P1 && due.is_some() => {
-            (GroupId::Decide, "Urgent, and waits for the team".into())
+            let state = bumped(item).map(|bumped| format!("Urgent, and {bumped}"));
+            (GroupId::Decide, state.unwrap_or_else(|| "Urgent, and waits for the team".into()))
+        }
+        _ if let Some((words, _)) = due_promise(item, now) => {
+            (GroupId::Yours, format!("You promised: “{words}”"))
         }
         (.., None) if !item.links().is_empty() && item.cluster.is_none() => {
             (GroupId::Decide, "Investigated".into())
@@ -161,8 +181,14 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
             (GroupId::Yours, format!("{} wrote back", item.caller))
         }
         _ if due.is_some() => {
-            let state = if item.reply_count == 0 { "No reply yet" } else { "Waits for an answer" };
-            (GroupId::Unanswered, if overdue { format!("{state}, overdue") } else { state.into() })
+            let state = bumped(item).unwrap_or_else(|| match item.reply_count {
+                _ if item.resolved_reason.is_some() => {
+                    "May be answered, but not by the team".into()
+                }
+                0 => "No reply yet".into(),
+                _ => "Waits for an answer".into(),
+            });
+            (GroupId::Unanswered, if overdue { format!("{state}, overdue") } else { state })
         }
         // The owner asked to see it again at this time, however it looks.
         _ if item.snoozed_until.is_some() => (GroupId::Yours, "Back from snooze".into()),
@@ -170,6 +196,18 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         _ => return None,
     };
     Some((group, reason))
+}
+
+fn bumped(item: &Candidate) -> Option<String> {
+    match item.bumps {
+        0 => None,
+        1 => Some(format!("{} asked again", item.user_name)),
+        bumps => Some(format!("{} asked again {bumps} times", item.user_name)),
+    }
+}
+
+pub(super) fn due_promise(item: &Candidate, now: Time) -> Option<&(String, Time)> {
+    item.promise.as_ref().filter(|(_, due)| *due <= item.as_of.unwrap_or(now))
 }
 
 /// What is back, or has words waiting, needs a row even where no other rule gives it one.
@@ -185,7 +223,8 @@ fn brought_back(item: &Candidate) -> Option<Place> {
 
 /// One row for a cluster, under the key of a member that has no row of its own.
 fn cluster_row(members: Vec<(Candidate, bool)>, now: Time) -> Option<Placed> {
-    let free = members.iter().filter(|(_, free)| *free).map(|(item, _)| item);
+    let free =
+        members.iter().filter(|(item, free)| *free && item.cluster_size > 1).map(|(item, _)| item);
     let lead =
         free.min_by_key(|item| (is_older(item, now), item.priority, Reverse(item.last_activity)))?;
     let mut channels: Vec<_> = members.iter().map(|(item, _)| &item.key.channel).collect();
@@ -197,29 +236,32 @@ fn cluster_row(members: Vec<(Candidate, bool)>, now: Time) -> Option<Placed> {
     }
     let group = if lead.links().is_empty() { GroupId::Repeats } else { GroupId::Decide };
     let mut placed = stand(lead.clone(), (group, reason), None, now);
-    placed.row.members = members.iter().map(|(item, _)| item.key.clone()).collect();
+    placed.row.members = members.iter().flat_map(|(item, _)| item.keys()).collect();
     Some(placed)
 }
 
-fn stand(item: Candidate, (group, reason): Place, due: Option<Time>, now: Time) -> Placed {
+fn stand(item: Candidate, (group, reason): Place, deadline: Option<Deadline>, now: Time) -> Placed {
+    let due = deadline.map(|deadline| deadline.due);
+    let promised = due_promise(&item, now).map(|(_, due)| *due);
     let group =
         if GROUPS.contains(&group) && is_older(&item, now) { GroupId::Older } else { group };
     let mut row = row(&item, reason);
     row.action = match group {
         GroupId::Snoozed | GroupId::Older => Button::Reopen,
         _ if item.send_state.is_some() => Button::Open,
-        _ if item.resolved_reason.is_some() => Button::Done,
+        _ if item.resolved_reason.is_some() && due.or(promised).is_none() => Button::Done,
         _ if item.has_draft || item.hand_off().is_some() => Button::Open,
         _ => Button::Reply,
     };
-    row.since = match (group, item.call) {
-        (GroupId::Yours, Some((_, at))) => at,
+    row.since = match (group, promised.or(item.call.map(|(_, at)| at))) {
+        (GroupId::Yours, Some(at)) => at,
         _ => item.waiting_since.unwrap_or(item.last_activity),
     };
+    row.due_at = promised.or(due).filter(|_| GROUPS.contains(&group));
     row.overdue =
         GROUPS.contains(&group) && due.is_some_and(|due| due <= item.as_of.unwrap_or(now));
     row.snoozed_until = item.snoozed_until.filter(|_| group == GroupId::Snoozed);
-    Placed { item, group, row, due }
+    Placed { item, group, row, deadline }
 }
 
 /// The row of an item under Replied or Handled.
@@ -254,7 +296,9 @@ fn row(item: &Candidate, reason: String) -> Row {
         user_name: item.user_name.clone(),
         since: item.last_activity,
         as_of: item.as_of,
+        due_at: None,
         overdue: false,
+        bumps: item.bumps,
         reopened: item.reopened_at.is_some(),
         has_draft: item.has_draft,
         stale_replies: item.stale_replies,
@@ -263,19 +307,24 @@ fn row(item: &Candidate, reason: String) -> Row {
         work: item.work.clone(),
         withheld: item.withheld,
         cluster_size: item.cluster_size,
-        members: Vec::new(),
+        members: if item.leads.is_empty() { Vec::new() } else { item.keys() },
+        posts: item.leads.len() as u32 + 1,
         snoozed_until: None,
         permalink: item.reply_link.clone(),
     }
 }
 
 fn is_asleep(item: &Candidate, now: Time) -> bool {
-    item.snoozed_until.is_some_and(|until| until > now)
+    match item.snoozed_until {
+        Some(until) => until > now,
+        None => item.handled == Some(Handled::Snoozed) && due_promise(item, now).is_none(),
+    }
 }
 
 fn last_stirred(item: &Candidate) -> Time {
     item.reopened_at
         .max(item.snoozed_until)
+        .max(item.promise.as_ref().map(|(_, due)| *due))
         .max(item.findings.as_ref().and_then(|findings| findings.investigated_at))
         .map_or(item.last_activity, |at| at.max(item.last_activity))
 }

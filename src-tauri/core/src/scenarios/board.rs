@@ -86,7 +86,7 @@ async fn ignore_holds_until_the_owner_is_mentioned() {
 async fn a_snooze_ends_by_itself() {
     let world = World::new().await;
     let ts = world.arrives(ANA, QUESTION).await;
-    world.act(&ts, Action::Snooze { until: world.now() + TimeDelta::hours(1) }).await;
+    world.act(&ts, Action::Snooze { until: Some(world.now() + TimeDelta::hours(1)) }).await;
     assert_eq!(world.group(&ts).await, Some(Snoozed));
     world.let_pass(TimeDelta::minutes(61));
     assert_eq!(world.group(&ts).await, Some(Unanswered));

@@ -18,8 +18,7 @@ async fn chatting() -> World {
 
 async fn rows(world: &World) -> Vec<Row> {
     world.poll().await;
-    let groups = world.radar.needs(Default::default()).await.unwrap().groups;
-    groups.into_iter().flat_map(|group| group.rows).collect()
+    world.needs().await
 }
 
 #[tokio::test]

@@ -4,16 +4,20 @@ mod attachments;
 mod board;
 mod chats;
 mod crew;
+mod deadlines;
 mod digests;
 mod losses;
 mod memory;
 mod mentions;
 mod notices;
+mod promises;
 mod retention;
 mod sends;
+mod series;
 mod simulation;
 mod throttling;
 mod tokens;
+mod turns;
 mod workspaces;
 
 use std::sync::Arc;
@@ -140,6 +144,12 @@ impl World {
 
     async fn group(&self, ts: &str) -> Option<GroupId> {
         self.row(ts).await.map(|(group, _)| group)
+    }
+
+    /// The rows of the four groups, in their order.
+    async fn needs(&self) -> Vec<Row> {
+        let groups = self.radar.needs(Default::default()).await.unwrap().groups;
+        groups.into_iter().flat_map(|group| group.rows).collect()
     }
 
     async fn count(&self) -> u32 {

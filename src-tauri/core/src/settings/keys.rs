@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::clock::{QuietHours, Schedule};
 use super::crew_keys::CREW_KEYS;
 use super::typed::{self, Parsed, Unit, optional};
-use super::{DigestDestination, NoticeKind, Settings, channels, source};
+use super::working_hours::WorkingHours;
+use super::{DigestDestination, NoticeKind, Settings, channels, source, team};
 use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Copy)]
@@ -265,6 +266,30 @@ const RADAR_KEYS: &[Key] = &[
         set: |typed| channels::with_hours(typed),
     ),
     key!(
+        "working_hours",
+        "When the time to answer runs, in your time zone. With none, it always does.",
+        "Give days and times, such as Mon-Fri 09:00-17:00 or Mon-Thu 9-5, Fri 9-1, or none.",
+        working_hours,
+        get: text,
+        set: |typed| working_hours(typed),
+    ),
+    key!(
+        "round_the_clock_channels",
+        "The channels whose time to answer also runs outside working hours.",
+        "Give up to 200 ids, #names or links, parted by commas, spaces or lines.",
+        round_the_clock_channels,
+        get: channels::spelled,
+        set: |typed| channels::list(typed),
+    ),
+    key!(
+        "team",
+        "The people whose answer ends a wait, as yours does. With none, anybody's does.",
+        "Give member ids, @names or links to profiles, parted by commas or lines.",
+        team,
+        get: team::spelled,
+        set: |typed| typed::unless_none(typed, team::list).map(Option::unwrap_or_default),
+    ),
+    key!(
         "paused",
         "Whether polling is paused.",
         "Give yes or no.",
@@ -275,7 +300,7 @@ const RADAR_KEYS: &[Key] = &[
     key!(
         "notify",
         "Which kinds of notification are shown.",
-        "Give all, none, or any of urgent, mention, overdue, digest and login.",
+        "Give all, none, or any of urgent, mention, overdue, deadline, promise, digest and login.",
         notify,
         get: plain,
         set: |typed| notice_kinds(typed),
@@ -314,6 +339,11 @@ pub(super) fn plain(value: &impl serde::Serialize) -> Value {
 
 pub(super) fn text(value: &Option<impl ToString>) -> Value {
     value.as_ref().map(ToString::to_string).unwrap_or_default().into()
+}
+
+fn working_hours(typed: &str) -> Parsed<Option<WorkingHours>> {
+    let is_always = ["24/7", "24x7", "always"].iter().any(|word| typed.eq_ignore_ascii_case(word));
+    if is_always { Ok(None) } else { typed::unless_none(typed, WorkingHours::parse) }
 }
 
 fn notice_kinds(typed: &str) -> Parsed<Vec<NoticeKind>> {

@@ -11,9 +11,11 @@ mod keys;
 mod model;
 mod model_key;
 mod source;
+mod team;
 #[cfg(test)]
 mod tests;
 mod typed;
+mod working_hours;
 mod workspaces;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,7 +33,9 @@ pub use self::crew::{Crew, RuntimeKind};
 use self::keys::{KEYS, Key};
 pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
+pub use self::team::Teammate;
 pub use self::typed::span;
+use self::working_hours::WorkingHours;
 pub use self::workspaces::DEFAULT_WORKSPACE;
 use crate::error::{Code, Error, Result};
 use crate::item::words;
@@ -40,6 +44,8 @@ use crate::time::Time;
 
 /// Far above 200 pasted links, the longest value that makes sense.
 const MAX_VALUE_BYTES: usize = 64 * 1024;
+/// A deadline is near for this long, or for the last quarter of a shorter wait.
+const WARNING: TimeDelta = TimeDelta::minutes(30);
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -59,6 +65,10 @@ pub struct Settings {
     pub digest_destination: DigestDestination,
     pub(crate) answer_within: TimeDelta,
     pub(crate) answer_within_by_channel: Vec<(ChannelRef, TimeDelta)>,
+    pub(crate) working_hours: Option<WorkingHours>,
+    pub(crate) round_the_clock_channels: Vec<ChannelRef>,
+    /// Empty where anybody's answer counts.
+    pub team: Vec<Teammate>,
     pub(crate) quiet_hours: Option<QuietHours>,
     pub(crate) digest_schedule: Option<Schedule>,
     /// The keys that the owner set. They keep their value if a later version's default differs.
@@ -91,9 +101,19 @@ words!(NoticeKind {
     Urgent = "urgent",
     Mention = "mention",
     Overdue = "overdue",
+    Deadline = "deadline",
+    Promise = "promise",
     Digest = "digest",
     Login = "login",
 });
+
+/// When an answer is due.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Deadline {
+    /// From here on it is worth a notice.
+    pub near: Time,
+    pub due: Time,
+}
 
 words!(DigestDestination { Dashboard = "dashboard", SelfDm = "self_dm" });
 
@@ -137,6 +157,9 @@ impl Default for Settings {
             digest_destination: DigestDestination::Dashboard,
             answer_within: TimeDelta::hours(4),
             answer_within_by_channel: Vec::new(),
+            working_hours: None,
+            round_the_clock_channels: Vec::new(),
+            team: Vec::new(),
             quiet_hours: None,
             digest_schedule: Some(Schedule::default()),
             chosen: BTreeSet::new(),
@@ -211,6 +234,17 @@ impl Settings {
     pub fn answer_within(&self, channel: &ChannelId, name: &str) -> TimeDelta {
         let own = self.answer_within_by_channel.iter().find(|(named, _)| named.is(channel, name));
         own.map_or(self.answer_within, |(_, span)| *span)
+    }
+
+    /// For a wait that began at `since` in this channel.
+    pub fn deadline(&self, channel: &ChannelId, name: &str, since: Time) -> Deadline {
+        let allowed = self.answer_within(channel, name);
+        let never_rests = self.round_the_clock_channels.iter().any(|it| it.is(channel, name));
+        let after = |span| match self.working_hours.as_ref().filter(|_| !never_rests) {
+            Some(hours) => hours.after(since, span, &Local),
+            None => since + span,
+        };
+        Deadline { near: after(allowed - WARNING.min(allowed / 4)), due: after(allowed) }
     }
 
     pub fn is_quiet_at(&self, local: NaiveTime) -> bool {

@@ -4,10 +4,15 @@ use crate::mrkdwn::Names;
 use crate::pattern::Pattern;
 use crate::triage::prose::{self, Quotes, is_question, sentences, words};
 
+/// Fewer words than this are a remark, unless they advise or link.
+const ANSWER_WORDS: usize = 7;
+
 #[derive(Debug, Default)]
 pub(super) struct Said {
     /// A question or a request.
     pub asks: bool,
+    /// It ends on a question or asks for details, so that more must follow.
+    pub leaves_open: bool,
     /// "Any update?", "bump", "cc @ada": it only calls for attention.
     pub nudges: bool,
     /// "Same here."
@@ -27,11 +32,20 @@ pub(super) struct Said {
     pub explains: bool,
     /// "By design", "not supported": it settles a report of any kind.
     pub rules_out: bool,
+    /// "Try…", "have a look at…".
+    pub advises: bool,
+    /// It says enough to be an answer, and does not plead ignorance or only pass the question on.
+    pub informs: bool,
+    /// "Makes sense", "thanks for explaining".
+    pub understands: bool,
+    /// It names a failure or shows output.
+    pub reports_trouble: bool,
     pub thanks: bool,
     /// It holds thanks, an "ok" or a thumbs-up.
     pub acknowledges: bool,
     /// It holds more than acknowledgements, mentions and word that all is well.
     pub has_substance: bool,
+    wants_details: bool,
 }
 
 impl Said {
@@ -41,19 +55,35 @@ impl Said {
         for sentence in sentences(&text) {
             said.read_sentence(sentence);
         }
+        said.advises = ADVISES.is_in(&text);
+        said.understands = UNDERSTANDS.is_in(&text);
+        said.reports_trouble = TROUBLE.is_in(&text);
+        let shows = said.advises || text.contains("URL") || text.contains("CODE");
+        let is_long = words(&text).count() >= ANSWER_WORDS;
+        said.informs = said.has_substance && (shows || (is_long && !NO_ANSWER.is_in(&text)));
         said.thanks = THANKS.is_in(&text);
         said.acknowledges = said.thanks || said.works || said.satisfied || NOD.is_in(&text);
         said.nudges |= !said.has_substance && !said.acknowledges && text.contains('@');
         said
     }
 
+    /// "Thanks", "ok".
+    pub fn is_only_polite(&self) -> bool {
+        self.acknowledges && !(self.has_substance || self.asks || self.works || self.names_fix)
+    }
+
     fn read_sentence(&mut self, sentence: &str) {
         let is_question = is_question(sentence);
         let is_pleasantry = PLEASANTRY.is_in(sentence);
-        self.asks |= (is_question || REQUEST.is_in(sentence)) && !is_pleasantry;
+        let asks = (is_question || REQUEST.is_in(sentence)) && !is_pleasantry;
+        // A question on the way to advice is not what the reply ends on.
+        let moves_on = !self.wants_details && (ADVISES.is_in(sentence) || EXPLAINS.is_in(sentence));
+        self.wants_details |= DETAILS.is_in(sentence);
+        self.leaves_open = asks || self.wants_details || (self.leaves_open && !moves_on);
+        self.asks |= asks;
         self.nudges |= NUDGE.is_in(sentence);
         self.agrees |= SAME_HERE.is_in(sentence);
-        self.promises |= PROMISE.is_in(sentence);
+        self.promises |= PROMISE.is_in(sentence) && !SUPPOSING.is_in(sentence);
 
         let mut start = 0;
         let end = sentence.len();
@@ -134,12 +164,37 @@ static REQUEST: Pattern = Pattern::new(
     | \b(?:one\ more|another|follow.?up)\ (?:question|thing)\b",
 );
 
+static DETAILS: Pattern = Pattern::new(
+    r"(?x) \b(?:(?:can|could|would)\ (?:you|u)|please|pls|kindly)\ (?:\w+\ )?(?:share|send|attach|provide|post|paste|confirm|tell|dm)\b
+    | \b(?:which|what)\ version\b | \bneed\ more\ (?:details|info\w*|context)\b",
+);
+
+static ADVISES: Pattern = Pattern::new(
+    r"(?x) \b(?:(?:i|we)(?:'d|\ would)?\ (?:recommend|suggest|usually)|you\ (?:could|might|may)|(?:a\ look|look)\ at\ (?:the|this|URL)|workaround)\b
+    | (?:^|[.,:!@]\ |\n)(?:please\ )?(?:try|check|see|refer|follow|use|run|upgrade|update|install)\ \S",
+);
+
+static NO_ANSWER: Pattern = Pattern::new(
+    r"(?x) \b(?:no\ idea|not\ sure|(?:do\ not|don't)\ know|maybe|perhaps|wonder\w*|curious|interested|welcome|(?:might|may|would|should)\ know|cc|looping|tagging)\b",
+);
+
+static UNDERSTANDS: Pattern = Pattern::new(
+    r"\b(?:makes sense|explanation|explaining|clarif\w+|i (?:get it|see|understand) now|good to know)\b",
+);
+
+static TROUBLE: Pattern = Pattern::new(
+    r"\b(?:errors?|exception|fail(?:s|ed|ing)|crash\w*|can't|cannot|unable|stuck|already tried|CODE)\b",
+);
+
 static PLEASANTRY: Pattern = Pattern::new(
     r"^\W*(?:does (?:that|this) (?:help|make sense)|makes? sense|anything else|how cool is that|who knew)\W*\?\W*$",
 );
 
 static NUDGE: Pattern = Pattern::new(
     r"(?x) \bany\ (?:updates?|news|progress|eta|luck|word)\b | ^\W*(?:bump\w*|ping|following|anyone|anybody)(?:\ this)?\W*$
+    | ^\W*(?:(?:just|gentle|friendly|quick|a)\ )*(?:bump\w*|nudge|reminder|following\ up|checking\ in)\b | \bstill\ (?:waiting|need\ help)\b
+    | ^\W*(?:hello|hi|hey)?\W*\?+$ | ^\W*any\ (?:ideas?|thoughts|help|takers)\W*$ | \b(?:had|get|got)\ a\ chance\ to\b.*\?
+    | ^\W*(?:can|could)\ (?:some|any)(?:one|body)\ (?:please\ )?(?:help|look|take\ a\ look)(?:\ \w+){0,3}\W*$
     | ^\W*/?(?:cc|fyi)\W*$ | \b(?:has|is|was)\ (?:this|it|that)\ (?:been\ )?(?:fixed|resolved|solved)\b
     | \bdid\ you\ (?:ever\ )?(?:find|solve|figure)\b",
 );
@@ -175,13 +230,15 @@ static WORKS: Pattern = Pattern::new(
     | \bnow\ (?:it's\ working\b|working(?:\W*$|\ (?:fine|well|\w+ly|as\ expected)\b))
     | \b(?:that|this|it)\ (?:did\ (?:it|the\ trick|the\ job)|(?:fixed|solved)\ (?:it|the|my))\b
     | ^\W*(?:(?:that|this|it)\ )?worked(?:\W*$|\ (?:perfectly|great|fine|for\ (?:me|us)|thank))
+    | \b(?:that|this|it)\ (?:fixes|solves|resolves|resolved)\ (?:it|the|my)\b | \bstarted\ working(?:\W*$|\ (?:again|after|fine))
+    | \b(?:it|that|this)\ worked(?:\W*$|\ (?:now|after|thank))
     | \blike\ a\ charm\b | \bback\ (?:to\ normal|online|up\ now)\b | \b(?:is|are|'re|'s)\ back\ up\b
     | \b(?:error|problem|issue)\ (?:is\ gone|went\ away)\b | \bno\ longer\ (?:happens|crashes|fails)\b",
 );
 
 static SATISFIED: Pattern = Pattern::new(
     r"(?x) \b(?:never\ ?mind|nvm|false\ alarm|figured\ (?:it|this)\ out|got\ it\ (?:working|to\ work)|found\ (?:it|the\ (?:answer|solution))
-        |all\ (?:good|set|sorted)|that\ (?:answers|explains|helps|helped)|(?:exactly|just)\ what\ (?:i|we))\b
+        |all\ (?:good|set|sorted)|i\ (?:get\ it|understand)\ now|my\ (?:bad|mistake)\W*$|that\ (?:answers|explains|helps|helped)|(?:exactly|just)\ what\ (?:i|we))\b
     | ^\W*(?:(?:that|this|it)\ works(?:\ (?:great|perfectly))?|sorted|confirmed)\W*$",
 );
 
@@ -208,6 +265,7 @@ static EXPLAINS: Pattern = Pattern::new(
 static RULES_OUT: Pattern = Pattern::new(
     r"(?x) \b(?:by\ design|not\ a\ bug|won't\ fix|duplicate\ of|(?:works|working)\ as\ (?:designed|documented|intended))\b
     | \b(?:that|this|it)(?:'s|\ is)\ (?:the\ )?(?:expected|intended|intentional)\b
+    | \b(?:expected|intended)\ behaviou?r\W*$ | \bbehav\w+\ as\ (?:designed|documented|intended)\b
     | (?:\bnot|n't)\ (?:currently\ )?(?:possible|supported)\b",
 );
 

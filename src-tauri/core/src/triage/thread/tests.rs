@@ -25,7 +25,7 @@ fn posts<'a>(lines: &[&'a str]) -> Vec<Post<'a>> {
 
 fn read(category: Category, lines: &[&str]) -> Standing {
     let posts = posts(lines);
-    standing(&posts[0], &posts[1..], category)
+    standing(&posts[0], &posts[1..], category, &Team::Anyone)
 }
 
 fn waits_from(lines: &[&str]) -> Option<i64> {
@@ -178,10 +178,67 @@ fn an_explanation_settles_a_question_but_not_a_bug() {
 }
 
 #[test]
+fn an_answer_that_leaves_nothing_open_settles_a_question() {
+    const ASKED: &str = "ada: Where do old exports go?";
+    const TOLD: &str = "bo: They move to cold storage after thirty days";
+    let shown_by = |replies: &[&str]| {
+        let standing = read(Question, &[&[ASKED], replies].concat());
+        assert!(standing.possibly_resolved.is_none() || standing.waiting_since.is_none());
+        standing.possibly_resolved.map(|flag| flag.ts.micros())
+    };
+    assert_eq!(shown_by(&[TOLD]), Some(1));
+    assert_eq!(shown_by(&["bo: Which plan?", "ada: The free one", TOLD]), Some(3));
+    assert_eq!(shown_by(&["bo: Is it an old one? Try the archive tab"]), Some(1));
+    assert_eq!(shown_by(&[TOLD, "ada: Thanks"]), Some(2));
+    for replies in [
+        &["bo: Good one"][..],
+        &["bo: No idea, but I would like to hear that as well"],
+        &["bo: They move to cold storage. Which plan are you on?"],
+        &["bo: Please share the job's id. See the jobs tab for it"],
+        &[TOLD, "ada: And after that?"],
+        &[TOLD, "ada: bump"],
+        &[TOLD, "ada: Opening one from there gives an error"],
+        &[TOLD, "cy: That may have changed, I'll check"],
+    ] {
+        assert_eq!(shown_by(replies), None, "{replies:?}");
+    }
+}
+
+#[test]
+fn thanks_settle_a_bug_only_for_advice_or_an_explanation() {
+    assert!(looks_resolved(BugReport, &[BUG, "bo: You need to update first", "ada: Thanks!"]));
+    assert!(looks_resolved(BugReport, &[BUG, "bo: Big files are cut", "ada: Makes sense, thanks"]));
+    assert!(!looks_resolved(BugReport, &[BUG, "bo: You need to update", "ada: Thanks, will try"]));
+}
+
+#[test]
+fn a_post_with_no_request_of_its_own_is_an_aside() {
+    for text in [
+        "Hey team!",
+        "hi, quick question",
+        "Here's the log",
+        "my config ```a = 1```",
+        "Traceback (most recent call last):",
+        "screenshot 2.png",
+        "It only happens on Windows",
+        "any ideas?",
+    ] {
+        assert!(is_aside(text), "{text}");
+    }
+    for text in
+        ["Hi, how do I export?", "The export crashes", "Also, who owns billing?", "导出失败"]
+    {
+        assert!(!is_aside(text), "{text}");
+    }
+}
+
+#[test]
 fn a_check_mark_counts_until_the_thread_says_otherwise() {
     let mark = [Reaction { name: "white_check_mark".into(), count: 1, users: vec![] }];
     let top = Post { reactions: &mark, ..post(0, BUG) };
-    let flagged = |replies| standing(&top, &posts(replies), BugReport).possibly_resolved.is_some();
+    let flagged = |replies| {
+        standing(&top, &posts(replies), BugReport, &Team::Anyone).possibly_resolved.is_some()
+    };
     assert!(flagged(&[]));
     assert!(flagged(&["ada: Any ideas?", "bo: Clear the cache"]));
     assert!(!flagged(&["ada: still broken", "bo: Looking into it"]));
@@ -189,7 +246,7 @@ fn a_check_mark_counts_until_the_thread_says_otherwise() {
 
 #[test]
 fn a_deleted_message_looks_resolved() {
-    let standing = standing(&Post { deleted: true, ..post(0, BUG) }, &[], BugReport);
+    let standing = standing(&Post { deleted: true, ..post(0, BUG) }, &[], BugReport, &Team::Anyone);
     assert!(standing.possibly_resolved.is_some() && standing.waiting_since.is_none());
 }
 

@@ -1,0 +1,55 @@
+//! Who the team is. The setting is kept here too, since threads are read without the vault.
+
+use std::collections::BTreeSet;
+
+use rusqlite::Connection;
+
+use super::Ledger;
+use super::derive::restand;
+use super::sql::Queries;
+use crate::error::Result;
+use crate::mrkdwn::Names;
+use crate::settings::Teammate;
+use crate::time::Time;
+use crate::triage::{Post, Team};
+
+impl Ledger {
+    /// Takes over the setting, and reads the open threads again if it has changed.
+    pub fn set_team(&self, team: &[Teammate], now: Time) -> Result<()> {
+        let wanted: BTreeSet<String> = team.iter().map(Teammate::folded).collect();
+        if self.read(entries)? == wanted {
+            return Ok(());
+        }
+        self.write(|db| {
+            db.change("DELETE FROM team", [])?;
+            for entry in &wanted {
+                db.change("INSERT INTO team (entry) VALUES (?)", [entry])?;
+            }
+            let sql = "SELECT id FROM items WHERE status NOT IN ('resolved', 'noise')
+                           AND category <> 'noise' AND NOT is_history";
+            db.column(sql, [])?
+                .into_iter()
+                .try_for_each(|item| restand(db, item, &[], now).map(drop))
+        })
+    }
+}
+
+/// The teammates among the authors of these posts.
+pub(super) fn among<'a>(
+    db: &Connection,
+    posts: impl Iterator<Item = &'a Post<'a>>,
+    names: &Names,
+) -> Result<Team<'a>> {
+    let entries = entries(db)?;
+    if entries.is_empty() {
+        return Ok(Team::Anyone);
+    }
+    let is_named =
+        |user: &str| names.get(user).is_some_and(|it| entries.contains(&Teammate::fold(it)));
+    let users = posts.map(|post| post.user);
+    Ok(Team::Only(users.filter(|user| entries.contains(*user) || is_named(user)).collect()))
+}
+
+fn entries(db: &Connection) -> Result<BTreeSet<String>> {
+    Ok(db.column("SELECT entry FROM team", [])?.into_iter().collect())
+}
