@@ -25,6 +25,8 @@ fn what_get_prints_can_be_set_again_and_changes_nothing() {
     let Connected { app, slack: _slack, mcp: _mcp } = connect(Via::Mcp);
     app.set("slack_token", radar_fakes::Slack::TOKEN);
     app.set("answer_within_hours_by_channel", "help=30m");
+    app.set("team", "Ana Lopez, U0BEN");
+    app.set("working_hours", "mon-thu 9-5, fri 10pm-6");
     let before = app.json(&["config", "get"]);
     for key in column(list(&before), "key") {
         app.set(&key, &app.ok(&["config", "get", &key]));

@@ -168,6 +168,13 @@ mod tests {
     }
 
     #[test]
+    fn a_snooze_can_wait_for_a_reply() {
+        for text in ["reply", "Next Reply", "the next reply", "next-reply"] {
+            assert_eq!(from_now(text), Ok(NEXT_REPLY), "{text}");
+        }
+    }
+
+    #[test]
     fn a_purge_ends_at_the_start_of_the_day_that_is_named() {
         let now = Berlin.with_ymd_and_hms(2026, 3, 27, 15, 0, 0).unwrap();
         for (text, expected) in [

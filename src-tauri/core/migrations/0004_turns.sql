@@ -9,6 +9,7 @@ ALTER TABLE items ADD COLUMN promise TEXT;
 ALTER TABLE items ADD COLUMN promise_due INTEGER;
 -- A promise that was due by then is over.
 ALTER TABLE items ADD COLUMN promises_done_at INTEGER;
+UPDATE items SET promises_done_at = left_at WHERE left_at IS NOT NULL;
 
 -- Of posts that one person made in a row: the first, and the one that carries the request. Each is
 -- null on that post itself.

@@ -72,7 +72,7 @@ undo: number, };
 /**
  * What the owner can do to an item without writing to Slack.
  */
-export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snooze", until: Time, } | { "kind": "resolve" } | { "kind": "reopen" };
+export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snooze", until: Time | null, } | { "kind": "resolve" } | { "kind": "reopen" };
 
 /**
  * One line of the work log.
@@ -826,7 +826,15 @@ since: Time,
 /**
  * Set on an archive's rows, whose age runs to this moment instead of now.
  */
-as_of: Time | null, overdue: boolean, reopened: boolean, has_draft: boolean,
+as_of: Time | null,
+/**
+ * When its answer, or the owner's promise, is or was due.
+ */
+due_at: Time | null, overdue: boolean,
+/**
+ * How often the asker has called for attention during this wait.
+ */
+bumps: number, reopened: boolean, has_draft: boolean,
 /**
  * How many replies came after its draft.
  */
@@ -844,9 +852,13 @@ withheld: boolean,
  */
 cluster_size: number,
 /**
- * On the row of a cluster or of a run of DMs, the items that Done, Ignore and Snooze cover, `key` among them.
+ * On a row of several items, those that Done, Ignore and Snooze cover, `key` among them.
  */
-members: Array<ItemKey>, snoozed_until: Time | null,
+members: Array<ItemKey>,
+/**
+ * How many of them its author posted in a row with it; 1 for a post alone.
+ */
+posts: number, snoozed_until: Time | null,
 /**
  * Under Replied, the link to the reply.
  */

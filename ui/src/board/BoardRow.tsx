@@ -1,6 +1,6 @@
 import { Check, ChevronRight, ExternalLink, Link2, MessageCircleQuestionMark, Wrench } from "lucide-react";
 import { useState } from "react";
-import type { Row as RowData, Button as Verb } from "../api/generated";
+import type { ItemKey, Row as RowData, Button as Verb } from "../api/generated";
 import { useDetail } from "../api/queries";
 import { askWhy } from "../chat/talk";
 import { askLead, investigable, investigate, useWorking } from "../item/asks";
@@ -52,26 +52,33 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
   const detail = useDetail(unfolded || hovered || isCursor ? row.key : undefined);
   const link = row.permalink ?? detail.data?.permalink;
   const tabIndex = isCursor ? 0 : -1;
-  const size = row.cluster_size || row.members.length;
+  const isSeries = row.posts > 1 && row.posts === row.members.length;
+  const size = row.cluster_size || (isSeries ? 0 : row.members.length);
   const verb = verbOf(row, crewOn);
   const working = useWorking(row.key, row.work);
   const draft = row.stale_replies > 0 ? `Draft · ${row.stale_replies} new` : "Draft";
   // A repeat that stands on a row of its own does not speak for the others.
-  const repeats = row.members.length > 1 ? `×${size}` : `1 of ${size}`;
+  const repeats = row.members.length > row.posts ? `×${size}` : `1 of ${size}`;
   const asOf = row.as_of ? `, counted to the archive’s end (${day(row.as_of, now)})` : "";
+  const due = row.due_at ? `. Due ${inFull(row.due_at)}` : "";
 
   return (
     <Row
       list={list}
       item={row}
-      tags={[row.has_draft && draft, size > 1 && repeats, row.reopened && "Reopened"]}
+      tags={[
+        row.has_draft && draft,
+        size > 1 && repeats,
+        row.reopened && "Reopened",
+        isSeries && count(row.posts, "post"),
+      ]}
       marks={<Marks row={row} />}
-      note={row.snoozed_until ? `Until ${moment(row.snoozed_until, now)}` : row.reason}
+      note={noteOf(row, now)}
       when={
         <time
           className={row.overdue ? styles.overdue : undefined}
           dateTime={row.since}
-          title={`${row.overdue ? "Overdue. Waiting since" : "Since"} ${inFull(row.since)}${asOf}`}
+          title={`${row.overdue ? "Overdue. Waiting since" : "Since"} ${inFull(row.since)}${asOf}${due}`}
         >
           {age(row.since, row.as_of ? Date.parse(row.as_of) : now)}
         </time>
@@ -143,7 +150,9 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
           <Problem problem={detail.error} retry={detail.refetch} />
           {row.work?.state === "failed" && <WorkState work={row.work} inFull />}
           {detail.data && <Findings findings={detail.data.findings} unfolded />}
-          {detail.data && <Message post={detail.data.message} />}
+          {(isSeries ? row.members : [row.key]).map((key) => (
+            <Posted key={key} itemKey={key} />
+          ))}
           {detail.data && (
             <p>
               <bdi>{row.reason}</bdi> · {count(detail.data.reply_count, "reply", "replies")}
@@ -154,6 +163,16 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
       )}
     </Row>
   );
+}
+
+function noteOf({ reason, snoozed_until, due_at, as_of }: RowData, now: number): string {
+  if (snoozed_until) return `Until ${moment(snoozed_until, now)}`;
+  return due_at && !as_of && Date.parse(due_at) > now ? `${reason} · due ${moment(due_at, now)}` : reason;
+}
+
+function Posted({ itemKey }: { itemKey: ItemKey }) {
+  const { data } = useDetail(itemKey);
+  return data && <Message post={data.message} />;
 }
 
 /** What the crew has for the row. Unfolding it shows the rest. */

@@ -7,22 +7,26 @@ import { Attachment, isMedia } from "./Attachment";
 import styles from "./Message.module.css";
 import { SlackText } from "./SlackText";
 
+export const RESOLVED_HERE = "Looks resolved here";
+
 type Props = {
   post: Post;
   /** The item that it belongs to. With it, images and recordings are shown; without, only named. */
   item?: Detail;
   /** Singles the message out, with a word on why. */
   mark?: string;
+  /** It is a reply to the message above. */
+  nested?: boolean;
 };
 
-export function Message({ post, item, mark }: Props) {
+export function Message({ post, item, mark, nested }: Props) {
   const media = item && !post.deleted ? post.files.filter(isMedia) : [];
   const shown = item?.cannot_show_files ? [] : media;
   const named = post.files.filter((file) => !shown.includes(file));
   const now = useNow();
   const name = post.by_owner ? "You" : post.user_name || post.user;
   return (
-    <article className={styles.message} data-ts={post.ts} data-marked={mark}>
+    <article className={styles.message} data-ts={post.ts} data-marked={mark} data-nested={nested}>
       <header>
         <span className={styles.avatar} data-own={post.by_owner || undefined} aria-hidden>
           {/[\p{L}\p{N}]/u.exec(name)?.[0]}

@@ -5,14 +5,14 @@ import { Input } from "../parts/inputs";
 import { moment } from "../parts/time";
 import { capitalised } from "../parts/words";
 import styles from "./SnoozeDialog.module.css";
-import { snoozeChoices, tomorrowMorning } from "./snooze";
+import { NEXT_REPLY, snoozeChoices, tomorrowMorning } from "./snooze";
 
 type Props = { subject: string; onPick: (until: Date) => void; onClose: () => void };
 
 export function SnoozeDialog({ subject, onPick, onClose }: Props) {
   const [now] = useState(() => new Date());
   const [typed, setTyped] = useState(() => tomorrowMorning(now));
-  const choices = snoozeChoices(now);
+  const choices = [...snoozeChoices(now), { label: "Until the next reply", until: NEXT_REPLY }];
   const custom = new Date(typed);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -34,11 +34,12 @@ export function SnoozeDialog({ subject, onPick, onClose }: Props) {
         {choices.map(({ label, until }, index) => (
           <button key={label} type="button" onClick={() => onPick(until)} onKeyDown={onKeyDown}>
             {label}
-            <time>{capitalised(moment(until, now.getTime()))}</time>
+            <time>{until === NEXT_REPLY ? "No time limit" : capitalised(moment(until, now.getTime()))}</time>
             <kbd>{index + 1}</kbd>
           </button>
         ))}
       </div>
+      <p className={styles.note}>A reply that says something new also ends a timed snooze.</p>
       <form
         className={styles.custom}
         onSubmit={(event) => {

@@ -8,7 +8,7 @@ import { Problem } from "../parts/notes";
 import { day, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import styles from "./DetailPane.module.css";
-import { Message } from "./Message";
+import { Message, RESOLVED_HERE } from "./Message";
 
 type Props = { detail: Detail; replies: Post[]; unseen: Post[]; live: boolean };
 
@@ -25,7 +25,7 @@ export function Thread({ detail, replies, unseen, live }: Props) {
     if (unseen.some((post) => post.ts === ts)) return "New";
     const marks = [
       detail.stale_replies.includes(ts) && "After the draft",
-      ts === detail.resolved_by && "Looks resolved here",
+      ts === detail.resolved_by && RESOLVED_HERE,
     ];
     return marks.filter(Boolean).join(" · ") || undefined;
   }

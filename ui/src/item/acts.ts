@@ -7,6 +7,7 @@ import { createStore } from "../parts/store";
 import { moment } from "../parts/time";
 import { categories, count } from "../parts/words";
 import { toast, toastProblem } from "../shell/toast";
+import { NEXT_REPLY } from "./snooze";
 
 type Failure = { keys: ItemKey[]; problem: RadarError; retry: () => void };
 
@@ -27,7 +28,9 @@ function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
   return result;
 }
 
-export function act(keys: ItemKey[], action: Action) {
+export function act(keys: ItemKey[], chosen: Action) {
+  const hasNoEnd = chosen.kind === "snooze" && chosen.until === NEXT_REPLY.toISOString();
+  const action: Action = hasNoEnd ? { kind: "snooze", until: null } : chosen;
   const send = () => call("act", { keys, action });
   return perform(keys, describe(action), send, true);
 }
@@ -41,7 +44,8 @@ export function relabel(
 }
 
 function describe(action: Action): string {
-  if (action.kind === "snooze") return `Snoozed until ${moment(action.until, Date.now())}`;
+  if (action.kind === "snooze")
+    return `Snoozed until ${action.until ? moment(action.until, Date.now()) : "the next reply"}`;
   return { done: "Done", ignore: "Ignored", resolve: "Resolved", reopen: "Reopened" }[action.kind];
 }
 

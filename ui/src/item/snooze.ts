@@ -2,6 +2,9 @@ export type SnoozeChoice = { label: string; until: Date };
 
 const MORNING = 9;
 
+/** The last moment that a date can name. It never comes, so only a reply ends that snooze. */
+export const NEXT_REPLY = new Date(8.64e15);
+
 /** Mornings are set by the calendar, so they stay at nine across a change of the clocks. */
 export function snoozeChoices(now: Date): SnoozeChoice[] {
   const inHours = (hours: number) => new Date(now.getTime() + hours * 3_600_000);

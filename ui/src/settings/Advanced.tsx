@@ -8,12 +8,12 @@ import { ownConnections, titleOf } from "../shell/workspaces";
 import { CREW_KEYS } from "./crew/Crew";
 import { TextField } from "./fields";
 import styles from "./Settings.module.css";
+import { TURN_KEYS } from "./Turns";
 
 /** These have a control of their own, in Settings or in Connect. Every other setting gets a text field. */
 const ELSEWHERE = [
   "paused",
   "poll_interval_secs",
-  "answer_within_hours",
   "mentions_anywhere",
   "retention_days",
   "notify",
@@ -29,6 +29,7 @@ const ELSEWHERE = [
   "slack_mcp_url",
   "slack_mcp_key",
   "slacrawl_db",
+  ...TURN_KEYS,
   ...CREW_KEYS,
 ];
 const OF_WORKSPACE = ["workspace_url", "slack_user_id", "slack_login"];
@@ -40,7 +41,6 @@ const labels: Record<string, string> = {
   backfill_hours: "First poll, in hours",
   recheck_days: "Re-check threads, in days",
   recheck_max_per_cycle: "Threads a poll",
-  answer_within_hours_by_channel: "Overdue after, by channel",
   digest_schedule: "Digest schedule, as cron",
 };
 

@@ -13,6 +13,7 @@ import { DigestField } from "./DigestField";
 import { ChoiceField, Field, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
 import { Sources } from "./Sources";
+import { Turns } from "./Turns";
 import { named } from "./values";
 import { YourData } from "./YourData";
 
@@ -24,11 +25,12 @@ const intervals = {
   1800: "Every 30 minutes",
   3600: "Every hour",
 };
-const patience = { 1: "1 hour", 2: "2 hours", 4: "4 hours", 8: "8 hours", 24: "1 day", 48: "2 days" };
 const notices = {
   urgent: "A new P0 or P1",
   mention: "You are mentioned",
+  deadline: "An answer is nearly due",
   overdue: "A question is overdue",
+  promise: "A promise of yours is due",
   digest: "The digest is ready",
   login: "Slack’s login is lost",
 };
@@ -62,7 +64,6 @@ export function Settings({ overview }: { overview: Overview }) {
 
 function Basics({ settings, overview }: { settings: Setting[]; overview: Overview }) {
   const interval = named(settings, "poll_interval_secs");
-  const within = named(settings, "answer_within_hours");
   const anywhere = named(settings, "mentions_anywhere");
   const notify = named(settings, "notify");
   const quiet = named(settings, "quiet_hours");
@@ -80,17 +81,9 @@ function Basics({ settings, overview }: { settings: Setting[]; overview: Overvie
           spell={(seconds) => `Every ${seconds} seconds`}
         />
       )}
-      {within && (
-        <ChoiceField
-          setting={within}
-          label="Overdue after"
-          help="How long a question may wait for an answer."
-          options={patience}
-          spell={(hours) => `${hours} hours`}
-        />
-      )}
       {anywhere && <MentionsAnywhere setting={anywhere} overview={overview} />}
       {onDesktop() && <StartAtLogin />}
+      <Turns settings={settings} />
       <h2 className={styles.section}>Notifications</h2>
       {notify && <Notices setting={notify} />}
       {quiet && <TextField setting={quiet} label="Quiet hours" help="Such as 22:00-07:00." example="None" />}

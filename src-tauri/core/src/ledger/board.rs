@@ -80,7 +80,8 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              (SELECT coalesce(sum(reply_count), 0) FROM items WHERE led_by = i.id),
              (SELECT max(last_activity) FROM items WHERE led_by = i.id),
              EXISTS (SELECT 1 FROM items led JOIN threads t ON t.item_id = led.id
-                 WHERE led.led_by = i.id AND t.behind)
+                 WHERE led.led_by = i.id AND t.behind),
+             coalesce(i.call_ts > i.resolved_by, 0)
          FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
         name("i.user"),
         name("i.call_user"),
@@ -131,6 +132,7 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
             draft_is_untouched: row.get(34)?,
             stale_replies: row.get(35)?,
             was_critical: row.get(37)?,
+            is_called_since: row.get(47)?,
             bumps: row.get(38)?,
             promise: Option::zip(row.get(39)?, row.get(40)?),
             led_by: row.get(41)?,

@@ -82,7 +82,12 @@ impl Top {
     }
 
     fn is_aside(&self) -> bool {
-        (self.is_noise && !self.is_dismissed) || triage::is_aside(&self.text)
+        // A question that was taken for noise must not pass for a part of another.
+        let is_chatter = self.is_noise
+            && !self.is_dismissed
+            && !self.text.contains("? ")
+            && !self.text.ends_with('?');
+        is_chatter || triage::is_aside(&self.text)
     }
 
     fn before(&self, db: &Connection) -> Result<Option<Self>> {

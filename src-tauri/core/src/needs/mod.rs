@@ -148,6 +148,8 @@ pub(crate) struct Candidate {
     pub call: Option<(Call, Time)>,
     pub caller: String,
     pub resolved_reason: Option<String>,
+    /// The owner was called after that sign.
+    pub is_called_since: bool,
     pub reply_count: u32,
     pub last_activity: Time,
     pub handled: Option<Handled>,

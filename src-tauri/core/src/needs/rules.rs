@@ -245,11 +245,12 @@ fn stand(item: Candidate, (group, reason): Place, deadline: Option<Deadline>, no
     let promised = due_promise(&item, now).map(|(_, due)| *due);
     let group =
         if GROUPS.contains(&group) && is_older(&item, now) { GroupId::Older } else { group };
+    let is_owed_a_word = due.or(promised).is_some() || item.is_called_since;
     let mut row = row(&item, reason);
     row.action = match group {
         GroupId::Snoozed | GroupId::Older => Button::Reopen,
         _ if item.send_state.is_some() => Button::Open,
-        _ if item.resolved_reason.is_some() && due.or(promised).is_none() => Button::Done,
+        _ if item.resolved_reason.is_some() && !is_owed_a_word => Button::Done,
         _ if item.has_draft || item.hand_off().is_some() => Button::Open,
         _ => Button::Reply,
     };

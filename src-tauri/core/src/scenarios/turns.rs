@@ -36,6 +36,17 @@ async fn the_asker_can_accept_an_outsiders_answer() {
 }
 
 #[tokio::test]
+async fn the_flag_hides_nobody_who_writes_back() {
+    let world = World::new().await;
+    let ts = world.arrives(ANA, QUESTION).await;
+    world.replies(&ts, OWNER, ANSWER).await;
+    assert_eq!(world.group(&ts).await, Some(LooksResolved));
+    world.replies(&ts, ANA, "Ours is the self-hosted edition").await;
+    let (group, row) = world.row(&ts).await.unwrap();
+    assert_eq!((group, row.action), (Yours, crate::needs::Button::Reply));
+}
+
+#[tokio::test]
 async fn a_change_of_team_reads_open_threads_again() {
     let world = World::new().await;
     let anas = world.arrives(ANA, QUESTION).await;

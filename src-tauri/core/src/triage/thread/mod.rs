@@ -8,7 +8,7 @@ mod tests;
 
 pub use self::channel::{is_aside, reads_as_answer};
 pub use self::promise::{Promise, promise};
-use self::said::Said;
+use self::said::{Said, only_asks};
 use crate::item::{Call, Category, Turn};
 use crate::message::Reaction;
 use crate::time::SlackTs;
@@ -79,6 +79,8 @@ const CHECK_MARKS: [&str; 7] = [
 /// Reads a thread; `replies` are oldest first.
 pub fn standing(top: &Post, replies: &[Post], category: Category, team: &Team) -> Standing {
     let mut thread = Thread::new(top, category, team);
+    thread.is_question |=
+        category == Category::FeatureRequest && !replies.is_empty() && only_asks(top.text);
     for reply in replies.iter().filter(|reply| !reply.deleted) {
         let said = Said::read(reply.text);
         thread.note_call(reply, &said);
@@ -109,6 +111,8 @@ fn calls_owner(post: &Post, said: &Said) -> bool {
 struct Thread<'a> {
     top: &'a Post<'a>,
     category: Category,
+    /// What is open can be settled by an answer, and needs no fix.
+    is_question: bool,
     team: &'a Team<'a>,
     waiting_since: Option<SlackTs>,
     bumps: u32,
@@ -145,6 +149,7 @@ impl<'a> Thread<'a> {
             top,
             category,
             waiting_since: (category != Category::AlreadyAnswered).then_some(top.ts),
+            is_question: category == Category::Question,
             team,
             bumps: 0,
             told: None,
@@ -199,6 +204,9 @@ impl<'a> Thread<'a> {
         let is_well = said.works || said.names_fix;
         let has_new_trouble = self.is_inferred && said.reports_trouble && !said.thanks;
         if said.asks || said.still_broken || ((said.fails_too || has_new_trouble) && !is_well) {
+            // A question after the report was settled is only a question.
+            let was_settled = self.resolved.is_some() || said.rules_out || is_well;
+            self.is_question |= was_settled && !said.still_broken && !said.reports_trouble;
             let repeats = said.still_broken && self.waiting_since.is_some();
             self.reopen(reply);
             self.bumps += u32::from(said.nudges || repeats);
@@ -217,7 +225,7 @@ impl<'a> Thread<'a> {
         } else if said.thanks && !said.promises && self.last_answer != Some(Answer::Promises) {
             // Thanks for a word on a bug or a wish do not mean that it is gone.
             let is_settled = match self.category {
-                Category::Question => self.told.is_some(),
+                _ if self.is_question => self.told.is_some(),
                 Category::BugReport => {
                     self.told == Some(Told::WhatToDo) || (self.told.is_some() && said.understands)
                 }
@@ -250,7 +258,7 @@ impl<'a> Thread<'a> {
             return;
         }
 
-        let is_question = self.category == Category::Question;
+        let is_question = self.is_question;
         let is_final = !said.leaves_open && !said.promises && !said.still_broken;
         if is_fix {
             let reason =

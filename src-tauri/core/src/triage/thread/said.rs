@@ -38,7 +38,7 @@ pub(super) struct Said {
     pub informs: bool,
     /// "Makes sense", "thanks for explaining".
     pub understands: bool,
-    /// It names a failure or shows output.
+    /// It names a failure, shows output or objects.
     pub reports_trouble: bool,
     pub thanks: bool,
     /// It holds thanks, an "ok" or a thumbs-up.
@@ -83,7 +83,8 @@ impl Said {
         self.asks |= asks;
         self.nudges |= NUDGE.is_in(sentence);
         self.agrees |= SAME_HERE.is_in(sentence);
-        self.promises |= PROMISE.is_in(sentence) && !SUPPOSING.is_in(sentence);
+        self.promises |=
+            PROMISE.is_in(sentence) && !SUPPOSING.is_in(sentence) && !BOWS_OUT.is_in(sentence);
 
         let mut start = 0;
         let end = sentence.len();
@@ -125,6 +126,12 @@ impl Said {
         self.satisfied |= satisfied;
         works || names_fix || satisfied
     }
+}
+
+/// Whether a message asks something and wishes for nothing, so that an answer can settle it.
+pub(super) fn only_asks(text: &str) -> bool {
+    let text = prose::prose(&prose::nodes(text, &Names::new()), Quotes::Drop);
+    is_question(&text) && !WISH.is_in(&text)
 }
 
 fn has_substance(clause: &str) -> bool {
@@ -183,7 +190,8 @@ static UNDERSTANDS: Pattern = Pattern::new(
 );
 
 static TROUBLE: Pattern = Pattern::new(
-    r"\b(?:errors?|exception|fail(?:s|ed|ing)|crash\w*|can't|cannot|unable|stuck|already tried|CODE)\b",
+    r"(?x) \b(?:errors?|exception|fail(?:s|ed|ing)|crash\w*|can't|cannot|unable|stuck|already\ (?:tried|did)|CODE)\b
+    | ^\W*(?:but|no)\b | \b(?:do|does)(?:n't|\ not)\ (?:have|see|exist|show|apply|understand)\b | \bnot\ what\ (?:i|we)\b",
 );
 
 static PLEASANTRY: Pattern = Pattern::new(
@@ -253,7 +261,14 @@ static FIX: Pattern = Pattern::new(
 
 static PROMISE: Pattern = Pattern::new(
     r"(?x) \b(?:look(?:ing)?\ into|taking\ a\ look|looking\ now|investigating|working\ on|checking|let\ me\ (?:check|look|see|ask|try|find)|get\ back\ to)\b
-    | ^\W*(?:looking|on\ it|i'm\ on\ it)\b | \b(?:i|we)(?:'ll|\ will)\b | ^\W*will\ \w+ | \b(?:filed|opened|created|raised)\ (?:an?\ |URL)",
+    | ^\W*(?:looking|on\ it|i'm\ on\ it)\b | \b(?:i|we)(?:'ll|\ will)\b | ^\W*will\ \w+ | [,:]\ will\ (?:try|check|test|look)\b | \b(?:filed|opened|created|raised)\ (?:an?\ |URL)",
+);
+
+static BOWS_OUT: Pattern = Pattern::new(r"(?:'ll|\bwill) (?:have to )?(?:not|leave|pass|admit)\b");
+
+static WISH: Pattern = Pattern::new(
+    r"(?x) \b(?:wish\w*|feature|propos\w+|suggest\w*|idea|request|plans?|roadmap|support\ for|patch|add(?:ing|ed)?|should\ (?:be|have)
+        |(?:would|'d)\ be\ (?:\w+\ )?(?:nice|great|good|cool|useful|helpful|handy))\b",
 );
 
 static EXPLAINS: Pattern = Pattern::new(

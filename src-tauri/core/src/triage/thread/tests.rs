@@ -197,6 +197,7 @@ fn an_answer_that_leaves_nothing_open_settles_a_question() {
         &["bo: Please share the job's id. See the jobs tab for it"],
         &[TOLD, "ada: And after that?"],
         &[TOLD, "ada: bump"],
+        &[TOLD, "ada: We don't have that on our plan"],
         &[TOLD, "ada: Opening one from there gives an error"],
         &[TOLD, "cy: That may have changed, I'll check"],
     ] {
@@ -209,6 +210,15 @@ fn thanks_settle_a_bug_only_for_advice_or_an_explanation() {
     assert!(looks_resolved(BugReport, &[BUG, "bo: You need to update first", "ada: Thanks!"]));
     assert!(looks_resolved(BugReport, &[BUG, "bo: Big files are cut", "ada: Makes sense, thanks"]));
     assert!(!looks_resolved(BugReport, &[BUG, "bo: You need to update", "ada: Thanks, will try"]));
+}
+
+#[test]
+fn an_answer_settles_a_wish_that_only_asks_and_a_question_after_a_fix() {
+    const TOLD: &str = "bo: The audit page lists every export of the last year";
+    assert!(looks_resolved(FeatureRequest, &["ada: Is there a history of exports?", TOLD]));
+    assert!(!looks_resolved(FeatureRequest, &["ada: Could you add a history?", TOLD]));
+    assert!(looks_resolved(BugReport, &[BUG, "bo: Fixed", "ada: Where is the old one?", TOLD]));
+    assert!(!looks_resolved(BugReport, &[BUG, "bo: Fixed", "ada: Still broken, why?", TOLD]));
 }
 
 #[test]
