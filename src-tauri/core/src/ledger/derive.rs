@@ -103,19 +103,17 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         }
         db.change("UPDATE findings SET summary = NULL WHERE item_id = ?", [item])?;
     }
-    let mut stirred = BTreeSet::new();
-    if change.rejudge || is_blank {
+    let is_rejudged = change.rejudge || is_blank;
+    if is_rejudged {
         before.surely_noise = judging::judge(db, item, judged, &thread, change, &mut marks)?;
         clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
-        // A series goes by the stored verdicts of its posts.
-        marks.save(db, item)?;
-        stirred = series::place(db, item)?;
     }
 
     let escalated = !change.is_old && marks.priority < was && marks.priority <= Priority::P1;
+    // The verdict is stored this early because a series goes by those of its posts.
     db.change(
         "UPDATE items SET revision = revision + 1, user = ?2, reply_count = ?3, last_activity = ?4,
-             urgent_at = coalesce(?5, urgent_at)
+             urgent_at = coalesce(?5, urgent_at), category = ?6, priority = ?7, judged_by = ?8
          WHERE id = ?1",
         params![
             item,
@@ -123,8 +121,12 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
             thread.replies.len() as u32,
             thread.newest(),
             (escalated && !thread.top.by_owner).then_some(judged.edited.unwrap_or(judged.ts)),
+            marks.category,
+            marks.priority,
+            marks.judged_by,
         ],
     )?;
+    let mut stirred = if is_rejudged { series::place(db, item)? } else { BTreeSet::new() };
     let series = Series::load(db, item)?;
     let reading = Reading {
         item,

@@ -173,7 +173,13 @@ fn as_written(sentence: &str, post: &Post, names: &Names) -> String {
     };
     let written: Vec<&str> = sentences(&plain).collect();
     let best = written.into_iter().rev().max_by_key(shared).unwrap_or(sentence);
-    clipped(best.trim_end_matches(['.', '!']), LONGEST_QUOTE)
+    let best = best.trim_end_matches(['.', '!']);
+    // Of a long sentence, what leads up to the promise is cut first.
+    let vow = VOW_AS_WRITTEN.matches(best).next().map_or(0, |found| found.start);
+    if vow > 0 && best.chars().count() > LONGEST_QUOTE {
+        return clipped(&format!("…{}", &best[vow..]), LONGEST_QUOTE);
+    }
+    clipped(best, LONGEST_QUOTE)
 }
 
 static COMMITS: Pattern = Pattern::new(
@@ -182,6 +188,8 @@ static COMMITS: Pattern = Pattern::new(
     | \b(?:i|we)\ can\ (?:take\ a\ look|have\ a\ look|look|check|get\ to)\b.*\b(?:tomorrow|later|today|next\ week|on\ \w+day)\b
     | \bgive\ (?:me|us)\ (?:until|till|an?|\d)",
 );
+
+static VOW_AS_WRITTEN: Pattern = Pattern::new(r"(?i)\b(?:i|we)(?:'ll|’ll| will)\b");
 
 /// What makes a promise although it names no time.
 static FOLLOWS_UP: Pattern = Pattern::new(
@@ -314,6 +322,12 @@ mod tests {
         ] {
             assert_eq!(read(&[text]), None, "{text}");
         }
+    }
+
+    #[test]
+    fn the_quote_from_a_long_sentence_keeps_the_promise() {
+        let text = format!("Sorry that this is {}slow, I’ll check tomorrow", "so very ".repeat(10));
+        assert_eq!(read(&[&text]).unwrap().words, "…I’ll check tomorrow");
     }
 
     #[test]
