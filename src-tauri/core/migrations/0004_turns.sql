@@ -13,9 +13,9 @@ UPDATE items SET promises_done_at = left_at WHERE left_at IS NOT NULL;
 
 -- Of posts that one person made in a row: the first, and the one that carries the request. Each is
 -- null on that post itself.
-ALTER TABLE items ADD COLUMN follows INTEGER REFERENCES items ON DELETE SET NULL;
+ALTER TABLE items ADD COLUMN series INTEGER REFERENCES items ON DELETE SET NULL;
 ALTER TABLE items ADD COLUMN led_by INTEGER REFERENCES items ON DELETE SET NULL;
-CREATE INDEX items_following ON items (follows) WHERE follows IS NOT NULL;
+CREATE INDEX items_by_series ON items (series) WHERE series IS NOT NULL;
 CREATE INDEX items_led ON items (led_by) WHERE led_by IS NOT NULL;
 
 -- As before, with promises and with a snooze that has no end.

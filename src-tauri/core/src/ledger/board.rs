@@ -76,7 +76,7 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              i.draft <> '' AND i.draft_is_leads, i.draft <> '' AND i.draft_by IS 'lead',
              {STALE_REPLIES}, EXISTS (SELECT 1 FROM findings WHERE item_id = i.id),
              i.was_critical AND i.judged_by = 'lead', i.bumps, i.promise, i.promise_due, i.led_by,
-             coalesce(i.follows, i.id), (SELECT json_group_array(ts) FROM items WHERE led_by = i.id),
+             coalesce(i.series, i.id), (SELECT json_group_array(ts) FROM items WHERE led_by = i.id),
              (SELECT coalesce(sum(reply_count), 0) FROM items WHERE led_by = i.id),
              (SELECT max(last_activity) FROM items WHERE led_by = i.id),
              EXISTS (SELECT 1 FROM items led JOIN threads t ON t.item_id = led.id

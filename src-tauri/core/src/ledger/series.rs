@@ -25,7 +25,7 @@ struct Top {
     ts: SlackTs,
     user: String,
     text: String,
-    follows: Option<i64>,
+    series: Option<i64>,
     /// A person other than the owner wrote it, outside a DM.
     can_join: bool,
     is_judged: bool,
@@ -38,7 +38,7 @@ struct Top {
 macro_rules! tops {
     ($rest:literal) => {
         concat!(
-            "SELECT i.id, i.ts, m.user, m.text, i.follows,
+            "SELECT i.id, i.ts, m.user, m.text, i.series,
                  m.state = 'present' AND m.user <> '' AND NOT m.is_bot AND c.kind <> 'dm'
                      AND NOT EXISTS (SELECT 1 FROM names WHERE id = m.user AND is_bot)
                      AND NOT EXISTS (SELECT 1 FROM owner_ids WHERE id = m.user),
@@ -60,7 +60,7 @@ const AFTER: &str = tops!(
 
 impl Top {
     fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
-        let (id, ts, user, text, follows, can_join, is_judged, is_noise, is_set, priority) =
+        let (id, ts, user, text, series, can_join, is_judged, is_noise, is_set, priority) =
             row.try_into()?;
         let is_dismissed = is_noise && is_set;
         Ok(Self {
@@ -68,7 +68,7 @@ impl Top {
             ts,
             user,
             text,
-            follows,
+            series,
             can_join,
             is_judged,
             is_noise,
@@ -78,7 +78,7 @@ impl Top {
     }
 
     fn first(&self) -> i64 {
-        self.follows.unwrap_or(self.id)
+        self.series.unwrap_or(self.id)
     }
 
     fn is_aside(&self) -> bool {
@@ -142,15 +142,15 @@ pub(super) fn place(db: &Connection, item: i64) -> Result<BTreeSet<i64>> {
     let mut before = top.before(db)?;
     stirred.extend(before.as_ref().filter(|it| it.is_judged && top.names(it)).map(|it| it.id));
     for _ in 0..2 * MOST_POSTS {
-        let follows = match &before {
+        let series = match &before {
             Some(before) if continues(db, before, &top)? => Some(before.first()),
             _ => None,
         };
-        if follows != top.follows {
-            db.change("UPDATE items SET follows = ?2 WHERE id = ?1", (top.id, follows))?;
+        if series != top.series {
+            db.change("UPDATE items SET series = ?2 WHERE id = ?1", (top.id, series))?;
             stirred.extend([top.first(), top.id]);
-            top.follows = follows;
-        } else if top.id != item && follows.is_none() {
+            top.series = series;
+        } else if top.id != item && series.is_none() {
             break;
         }
         // One that is not judged yet will find its own place.
@@ -178,8 +178,8 @@ fn continues(db: &Connection, before: &Top, top: &Top) -> Result<bool> {
 
 /// The item's series, itself included, oldest first.
 fn members(db: &Connection, item: i64) -> Result<Vec<Top>> {
-    let first: i64 = db.value("SELECT coalesce(follows, id) FROM items WHERE id = ?", [item])?;
-    let mut members = db.rows(tops!("i.id = ?1 OR i.follows = ?1"), [first], Top::read)?;
+    let first: i64 = db.value("SELECT coalesce(series, id) FROM items WHERE id = ?", [item])?;
+    let mut members = db.rows(tops!("i.id = ?1 OR i.series = ?1"), [first], Top::read)?;
     members.sort_by_key(|top| top.ts);
     Ok(members)
 }

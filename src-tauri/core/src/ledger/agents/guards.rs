@@ -11,7 +11,7 @@ use crate::time::Time;
 /// SQL for an item `i` that no member of the crew closes.
 pub(in crate::ledger) const OWNERS_TO_CLOSE: &str = "(i.priority = 'p0' OR i.send_state IS NOT NULL
     OR (i.was_critical AND i.judged_by = 'lead')
-    OR i.snoozed_until IS NOT NULL OR coalesce(i.kept_at >= i.last_activity, 0)
+    OR i.handled IS 'snoozed' OR coalesce(i.kept_at >= i.last_activity, 0)
     OR (i.draft <> '' AND i.draft_by IS NOT 'lead'))";
 
 /// Who writes, and on what footing.
