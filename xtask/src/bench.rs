@@ -29,8 +29,14 @@ pub fn run(profile: Profile, export: Option<&Path>) -> Result<()> {
 
     let default = root().join("../shared/data/dev-export");
     match export.or(default.exists().then_some(&default)) {
-        Some(export) => time_import(profile, export)?,
-        None => println!("Import: skipped. Name an export: cargo xtask bench EXPORT"),
+        Some(export) => {
+            time_import(profile, export)?;
+            let mut triage = shell::cargo(&["run", "--locked", "--example", "triage-speed"]);
+            shell::run(
+                triage.args((profile == Profile::Release).then_some("--release")).arg(export),
+            )?;
+        }
+        None => println!("Import and triage: skipped. Name an export: cargo xtask bench EXPORT"),
     }
     let Some(idle) = idle else {
         println!("Between polls: skipped, as it needs Linux.");

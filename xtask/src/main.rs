@@ -17,8 +17,8 @@ Usage: cargo xtask COMMAND
 
   run [--debug]             Install what is missing, build the app and open it
   test                      Install what is missing, check format, lints and types, run all tests
-  train                     Rebuild the weights of built-in triage
-  bench [--debug] [EXPORT]  Measure a quiet poll, an import and the app between polls
+  train                     Fetch both encoders, and rebuild the weights of built-in triage
+  bench [--debug] [EXPORT]  Measure a quiet poll, an import, triage and the app between polls
   screenshot                Take the README's picture of the sample workspace";
 
 fn main() -> ExitCode {
@@ -78,7 +78,8 @@ fn test() -> Result<()> {
 }
 
 fn train() -> Result<()> {
-    run(&mut cargo(&["run", "--locked", "--example", "train-triage"]))
+    let mut train = cargo(&["run", "--locked", "--release", "--example", "train-triage"]);
+    run(train.arg(root().join("target/encoders")))
 }
 
 fn screenshot() -> Result<()> {

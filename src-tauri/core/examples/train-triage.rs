@@ -1,14 +1,27 @@
-//! Rebuilds `triage/weights.bin` from `triage/examples.txt`.
+//! Rebuilds the weights in `triage` from `triage/examples`. Given a folder, it keeps the encoders
+//! there and rebuilds their weights too.
 
 use std::error::Error;
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-fn main() -> Result<(), Box<dyn Error>> {
+use radar_core::encoder::{self, Encoder, EncoderKind};
+use radar_core::triage;
+
+#[tokio::main]
+async fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("triage");
-    let weights = radar_core::triage::train(&fs::read_to_string(folder.join("examples.txt"))?)?;
-    let path = folder.join("weights.bin");
-    fs::write(&path, &weights)?;
-    println!("Wrote {} bytes to {}", weights.len(), path.display());
+    let examples = triage::examples(&folder.join("examples"))?;
+    let write = |name: &str, weights: Vec<u8>| {
+        println!("{name}.bin: {} bytes", weights.len());
+        std::fs::write(folder.join(format!("{name}.bin")), weights)
+    };
+    write("words", triage::train(&examples)?)?;
+    let Some(encoders) = std::env::args_os().nth(1).map(PathBuf::from) else { return Ok(()) };
+    for kind in EncoderKind::ALL {
+        let kept = encoders.join(kind.as_str());
+        encoder::fetch(*kind, &kept).await?;
+        let encoder = Encoder::load(&kept)?;
+        write(kind.as_str(), triage::train_head(&examples, |texts| encoder.vectors(texts))?)?;
+    }
     Ok(())
 }

@@ -24,6 +24,8 @@ mod claude_code;
 pub mod desktop;
 #[cfg(unix)]
 mod github;
+mod hub;
+mod loopback;
 mod model;
 mod npm;
 mod proxy;
@@ -35,6 +37,7 @@ pub use batch_mcp::BatchMcp;
 pub use claude_code::ClaudeCode;
 #[cfg(unix)]
 pub use github::{GitHub, GitHubFault, GitHubRequest};
+pub use hub::Hub;
 pub use model::{Model, Reply, Request, ToolCall};
 pub use real_mcp::{Listening, Package, RealMcp};
 pub use slack::{Call, Fault, Paging, Post, Slack, ts_ago};

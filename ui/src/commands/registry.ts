@@ -43,6 +43,7 @@ const table = {
   p2: { title: "Set priority to P2", group: "Item", keys: [] },
   p3: { title: "Set priority to P3", group: "Item", keys: [] },
   noise: { title: "Mark as noise", group: "Item", keys: [] },
+  mute: { title: "Mute the author", group: "Item", keys: [] },
   next: { title: "Next row", group: "List", keys: ["j", "arrowdown"], motion: true, repeats: true },
   previous: { title: "Previous row", group: "List", keys: ["k", "arrowup"], motion: true, repeats: true },
   unfold: { title: "Unfold the row", group: "List", keys: ["arrowright"], motion: true },

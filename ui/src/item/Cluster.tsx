@@ -1,4 +1,5 @@
 import { Merge, Search, Split } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Detail, Item, Waiter } from "../api/generated";
 import { runCommand } from "../commands/registry";
 import { Button } from "../parts/Button";
@@ -8,7 +9,7 @@ import { count } from "../parts/words";
 import { useCrewOn } from "../shell/crew";
 import { openItem } from "../shell/place";
 import { investigable, investigate, useWorking } from "./asks";
-import { isClustered, split } from "./clusters";
+import { isClustered, merge, split } from "./clusters";
 import styles from "./DetailPane.module.css";
 
 /** The rest of an item's cluster, who waits on it, and the ways to change it. */
@@ -26,6 +27,19 @@ export function Cluster({ detail }: { detail: Detail }) {
         </section>
       )}
       {waiting.length > 0 && <Waiting waiting={waiting} />}
+      {detail.perhaps_repeats.length > 0 && (
+        <section className={styles.section} aria-label="May be the same">
+          <header>
+            <h3>May be the same</h3>
+          </header>
+          <Members
+            items={detail.perhaps_repeats}
+            button={({ key }) => (
+              <Button small look="quiet" icon={Merge} aria-label="Merge" onClick={() => merge([detail.key, key])} />
+            )}
+          />
+        </section>
+      )}
       <div className={styles.regroup}>
         <Button small look="quiet" icon={Merge} command="merge" onClick={() => runCommand("merge")}>
           Merge with…
@@ -62,7 +76,11 @@ function Repeats({ detail: { key, repeats, follows, withheld, work } }: { detail
   );
 }
 
-function Members({ items }: { items: Item[] }) {
+const splitOut = ({ key }: Item) => (
+  <Button small look="quiet" icon={Split} aria-label="Split out" onClick={() => split([key])} />
+);
+
+function Members({ items, button = splitOut }: { items: Item[]; button?: (item: Item) => ReactNode }) {
   const now = useNow();
   return (
     <ul className={styles.repeats}>
@@ -75,7 +93,7 @@ function Members({ items }: { items: Item[] }) {
               {item.channel_label} · {day(item.posted_at, now)}
             </small>
           </button>
-          <Button small look="quiet" icon={Split} aria-label="Split out" onClick={() => split([item.key])} />
+          {button(item)}
         </li>
       ))}
     </ul>

@@ -9,6 +9,7 @@ import { capitalised, categories, judges, priorities } from "../parts/words";
 import { useCrewOn } from "../shell/crew";
 import { relabel } from "./acts";
 import styles from "./DetailPane.module.css";
+import { Mute } from "./Mute";
 import { isPutAway, standing } from "./state";
 
 export function Verdict({ detail }: { detail: Detail }) {
@@ -48,6 +49,7 @@ export function Verdict({ detail }: { detail: Detail }) {
             Not resolved
           </Button>
         )}
+        <Mute detail={detail} />
         <Button small look="quiet" command="why" aria-expanded={explained} onClick={toggle}>
           {label}
         </Button>

@@ -2,6 +2,15 @@ import { render } from "@testing-library/react";
 import { expect, test } from "vitest";
 import { Found, Searched } from "./Found";
 
+test("a word is marked inside text that has no spaces", () => {
+  const { container } = render(
+    <Searched value="部署">
+      <Found text="今天部署失败了" />
+    </Searched>,
+  );
+  expect(container.innerHTML).toBe("今天<mark>部署</mark>失败了");
+});
+
 test.each([
   ["", []],
   ["PACK", ["Pack"]],

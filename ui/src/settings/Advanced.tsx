@@ -8,6 +8,7 @@ import { ownConnections, titleOf } from "../shell/workspaces";
 import { CREW_KEYS } from "./crew/Crew";
 import { TextField } from "./fields";
 import styles from "./Settings.module.css";
+import { TRIAGE_KEYS } from "./Triage";
 import { TURN_KEYS } from "./Turns";
 
 /** These have a control of their own, in Settings or in Connect. Every other setting gets a text field. */
@@ -29,6 +30,8 @@ const ELSEWHERE = [
   "slack_mcp_url",
   "slack_mcp_key",
   "slacrawl_db",
+  // Not `encoder`, which is where a folder is named.
+  ...TRIAGE_KEYS.filter((key) => key !== "encoder"),
   ...TURN_KEYS,
   ...CREW_KEYS,
 ];
@@ -41,6 +44,7 @@ const labels: Record<string, string> = {
   backfill_hours: "First poll, in hours",
   recheck_days: "Re-check threads, in days",
   recheck_max_per_cycle: "Threads a poll",
+  encoder: "Encoder: auto, off or a folder",
   digest_schedule: "Digest schedule, as cron",
 };
 

@@ -13,6 +13,7 @@ import { DigestField } from "./DigestField";
 import { ChoiceField, Field, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
 import { Sources } from "./Sources";
+import { Triage } from "./Triage";
 import { Turns } from "./Turns";
 import { named } from "./values";
 import { YourData } from "./YourData";
@@ -83,6 +84,7 @@ function Basics({ settings, overview }: { settings: Setting[]; overview: Overvie
       )}
       {anywhere && <MentionsAnywhere setting={anywhere} overview={overview} />}
       {onDesktop() && <StartAtLogin />}
+      {!overview.sample && <Triage settings={settings} />}
       <Turns settings={settings} />
       <h2 className={styles.section}>Notifications</h2>
       {notify && <Notices setting={notify} />}

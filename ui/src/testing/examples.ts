@@ -271,6 +271,7 @@ export const detail = (key: string, change: Partial<Detail> = {}): Detail => ({
   resolved_by: null,
   board_reason: null,
   repeats: [],
+  perhaps_repeats: [],
   draft: "",
   draft_by: null,
   draft_at: null,

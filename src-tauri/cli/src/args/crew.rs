@@ -105,6 +105,18 @@ pub struct Eval {
     /// Stop once the runtime has cost more than this; by default the daily cap
     #[arg(long, value_name = "USD", value_parser = dollars, requires = "runtime")]
     pub max_cost: Option<f64>,
+    /// With a sentence encoder: its folder, or english or multilingual for one that you fetched
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = "english")]
+    pub encoder: Option<PathBuf>,
+    /// Teach built-in triage this many of the labels, evenly spread, and score the others
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        hide_default_value = true,
+        conflicts_with = "runtime"
+    )]
+    pub learn: u32,
 }
 
 fn runtime(text: &str) -> Result<RuntimeKind, String> {

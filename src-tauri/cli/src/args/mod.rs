@@ -2,6 +2,7 @@
 
 mod crew;
 mod snippets;
+mod triage;
 
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -16,6 +17,7 @@ use radar_core::time::Time;
 
 pub use self::crew::{Chat, Crew, Eval, Memory};
 pub use self::snippets::Snippets;
+pub use self::triage::Triage;
 
 const AFTER_HELP: &str = "\
 A KEY is an item's key, such as C0123ABCD:1734193354.561659, or a Slack link to the message.
@@ -90,7 +92,7 @@ pub enum Command {
     Snooze {
         #[command(flatten)]
         keys: Keys,
-        /// Such as tomorrow, monday, 17:00, 2026-12-30 or "2026-12-30 09:00"
+        /// Such as tomorrow, monday, 17:00, "2026-12-30 09:00", or reply for the next reply
         #[arg(long, value_name = "WHEN", value_parser = crate::when::from_now)]
         until: Option<Time>,
         /// Such as 2h or 3d
@@ -123,6 +125,11 @@ pub enum Command {
     Snippets {
         #[command(subcommand)]
         action: Option<Snippets>,
+    },
+    /// Show how built-in triage is doing, or fetch its encoder
+    Triage {
+        #[command(subcommand)]
+        action: Option<Triage>,
     },
     /// Take back a done, ignore, snooze, resolve, reopen or label
     Undo {

@@ -1,6 +1,8 @@
 //! `eval`: triage against labels.
 
+use radar_core::encoder::fetched_to;
 use radar_core::eval::{Request, evaluate};
+use radar_core::home::Home;
 use radar_core::settings::RuntimeKind;
 use radar_core::{Code, Error, Result};
 use tokio_util::sync::CancellationToken;
@@ -15,23 +17,33 @@ impl Eval {
         self.runtime.filter(|runtime| *runtime != RuntimeKind::None)
     }
 
-    pub(super) fn request(self) -> Request {
+    pub(super) fn request(self, home: &Home) -> Request {
         let (archive, labels) = match self.labels.is_empty() {
             true => (None, vec![self.first]),
             false => (Some(self.first), self.labels),
         };
-        Request { archive, labels, limit: self.limit.map(|limit| limit as usize), model: None }
+        let encoder = self.encoder.map(|folder| match folder.to_str().map(str::parse) {
+            Some(Ok(kind)) if !folder.exists() => fetched_to(home, kind),
+            _ => folder,
+        });
+        let (limit, learn) = (self.limit.map(|limit| limit as usize), self.learn as usize);
+        Request { archive, labels, limit, model: None, encoder, learn }
     }
 }
 
 impl Cli {
-    pub(super) async fn eval_model(self, eval: Eval, stop: &CancellationToken) -> Result<Exit> {
+    pub(super) async fn eval_model(
+        self,
+        eval: Eval,
+        home: &Home,
+        stop: &CancellationToken,
+    ) -> Result<Exit> {
         let (out, runtime, max_cost) = (self.out, eval.model_runtime(), eval.max_cost);
         let model = until(stop, RUN_IT_AGAIN, async move {
             let Some(runtime) = runtime else { return Ok(None) };
             self.asking_keychain(self.radar.model_to_evaluate(runtime, max_cost)).await.map(Some)
         });
-        run(Request { model: model.await?, ..eval.request() }, out, stop).await
+        run(Request { model: model.await?, ..eval.request(home) }, out, stop).await
     }
 }
 

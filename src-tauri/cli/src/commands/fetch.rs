@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use radar_core::api::{ChannelRequest, Failure, ImportRequest};
 use radar_core::{Error, Result};
 
@@ -19,15 +18,12 @@ impl Cli {
         };
         self.out.result(&report, view::import)?;
         report.unreadable.iter().for_each(|error| self.out.error(error));
+        self.encode_unless_the_engine_does().await;
         Ok(if report.unreadable.is_empty() { Exit::Done } else { Exit::Failed })
     }
 
-    /// Draws only where standard error is a terminal, and clears the bar when it is dropped.
     async fn show_import_progress(&self) -> std::convert::Infallible {
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files, {msg}");
-        let bar = if self.out.json { ProgressBar::hidden() } else { ProgressBar::no_length() }
-            .with_style(style.expect("a valid template"))
-            .with_finish(ProgressFinish::AndClear);
+        let bar = self.bar(0, "{bar:30} {pos}/{len} files, {msg}");
         loop {
             tokio::time::sleep(Duration::from_millis(100)).await;
             if let Some(progress) = self.radar.import_progress() {
@@ -51,6 +47,7 @@ impl Cli {
         };
         report.warnings.iter().for_each(|warning| self.out.warning(&placed(warning)));
         report.failures.iter().for_each(|failure| self.out.error(&placed(failure)));
+        self.encode_unless_the_engine_does().await;
         let exits = report.failures.iter().map(|failure| Exit::of_finding(failure.error.code));
         Ok(exits.max().unwrap_or(Exit::Done))
     }

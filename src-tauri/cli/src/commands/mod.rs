@@ -16,6 +16,7 @@ mod read;
 mod repeats;
 mod runs;
 mod send;
+mod triage;
 mod workspaces;
 
 use std::io::{IsTerminal, Read};
@@ -62,11 +63,11 @@ pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exi
             return Ok(Exit::Done);
         }
         Command::Eval(eval) if eval.model_runtime().is_none() => {
-            return eval::run(eval.request(), out, &stop).await;
+            return eval::run(eval.request(&home), out, &stop).await;
         }
         other => other,
     };
-    let radar = Radar::open(home, key)?;
+    let radar = Radar::open(home.clone(), key)?;
     let cli = Cli { radar: radar.clone(), out, uses_keychain, workspace };
     let exit = match command {
         Command::Run => cli.run_engine(stop).await,
@@ -76,7 +77,7 @@ pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exi
             let hint = "The reply may have been posted: look at the thread before you send again.";
             until(&stop, hint, cli.carry_out(command)).await
         }
-        Command::Eval(eval) => cli.eval_model(eval, &stop).await,
+        Command::Eval(eval) => cli.eval_model(eval, &home, &stop).await,
         Command::Investigate { .. } | Command::AskLead { .. } | Command::Reanalyze { .. } => {
             cli.ask_crew(command, &stop).await
         }
@@ -140,6 +141,7 @@ impl Cli {
             Command::Split(named) => self.split(named.keys).await,
             Command::Merge(named) => self.merge(named.keys).await,
             Command::Snippets { action } => self.snippets(action).await,
+            Command::Triage { action } => self.triage(action).await,
             Command::Undo { number } => self.undo(number).await,
             Command::Send { key, text } => self.send(key, text).await,
             Command::Digest { deliver: false } => self.digest().await,

@@ -8,7 +8,10 @@ use super::{count, one_line};
 pub fn eval(report: &Report) -> String {
     let (counts, scores, effort) = (&report.labels, &report.scores, &report.effort);
     let judge = match report.judge {
-        "builtin" => "Built-in triage".into(),
+        "builtin" => match report.encoder {
+            Some(kind) => format!("Built-in triage with the {kind} encoder"),
+            None => "Built-in triage".into(),
+        },
         runtime => {
             let models = effort.models.iter().map(|model| format!(", {}", one_line(model)));
             format!("The {runtime} runtime{}", models.collect::<String>())
@@ -21,6 +24,7 @@ pub fn eval(report: &Report) -> String {
         (counts.unjudged.len(), "left unjudged by the model"),
         (counts.withheld, "in channels that are never sent to a model"),
         (counts.beyond_limit, "beyond --limit"),
+        (counts.learned, "learned from"),
         (counts.repeated, "repeated"),
         (counts.blank, "not filled in"),
     ] {
@@ -63,6 +67,12 @@ pub fn eval(report: &Report) -> String {
         lines.push(figure(
             &one_line(kind),
             &format!("{joined}; {noise} with a message judged noise"),
+        ));
+    }
+    if scores.largest_cluster > 0 {
+        lines.push(format!(
+            "\nThe largest cluster has {} of the labelled items.",
+            scores.largest_cluster
         ));
     }
     lines.push(format!("\nReading and built-in triage took {:.1} s.", report.import_seconds));

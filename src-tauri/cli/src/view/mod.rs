@@ -5,6 +5,7 @@ mod data;
 mod eval;
 mod repeats;
 mod status;
+mod triage;
 
 use chrono::{Local, TimeDelta};
 use radar_core::api::{
@@ -24,6 +25,7 @@ pub use data::{purge, saved};
 pub use eval::eval;
 pub use repeats::snippets;
 pub use status::{skipped, source, state, status, title};
+pub use triage::triage;
 
 /// An empty Board means little unless `overview` says that the channels were read.
 pub fn needs(needs: &Needs, overview: &Overview) -> String {

@@ -8,6 +8,7 @@ pub(super) fn around(detail: &Detail) -> Vec<String> {
     let mut lines = Vec::from_iter(detail.follows.as_ref().map(|key| format!("Adds to: {key}")));
     let repeats = detail.repeats.iter().filter(|it| Some(&it.key) != detail.follows.as_ref());
     lines.extend(repeats.map(|repeat| format!("Also reported in: {}", repeat.key)));
+    lines.extend(detail.perhaps_repeats.iter().map(|it| format!("May be the same: {}", it.key)));
     lines.extend(detail.notes.iter().map(|note| format!("Followed up in: {}", note.key)));
     lines.extend(detail.waiting.iter().map(|it| {
         let (name, channel, since) = (&it.user_name, &it.channel_label, local(it.since));

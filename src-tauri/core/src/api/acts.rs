@@ -110,11 +110,19 @@ impl Radar {
         Ok(Delivered { destination: self.engine.deliver_digest().await? })
     }
 
-    async fn change<T: Send + 'static>(
+    pub(super) async fn change<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Ledger) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let changed = self.ledger().run(work).await;
+        self.write_to(self.ledger(), work).await
+    }
+
+    pub(super) async fn write_to<T: Send + 'static>(
+        &self,
+        ledger: Ledger,
+        work: impl FnOnce(&Ledger) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let changed = ledger.run(work).await;
         // Nothing watches the sample's files.
         self.engine.note_change();
         changed

@@ -67,6 +67,10 @@ calls! {
     remove_workspace(WorkspaceRequest) -> ();
     skip_gaps(ChannelRequest) -> Vec<Gap>;
     attachment(AttachmentRequest) -> Attachment;
+    triage_status() -> TriageStatus;
+    fetch_encoder() -> TriageStatus;
+    remove_encoder() -> TriageStatus;
+    forget_lessons() -> TriageStatus;
     retry_keychain() -> ();
     show_sample(SampleRequest) -> ();
     investigate(InvestigateRequest) -> Vec<Run>;

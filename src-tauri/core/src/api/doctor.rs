@@ -20,6 +20,7 @@ impl Radar {
         if let Err(error) = radar.check_slack(request, &mut checks).await {
             checks.push(check("Slack", Err(error)));
         }
+        checks.extend(radar.check_encoder().await);
         if let Err(error) = radar.check_crew(&mut checks).await {
             checks.push(check("Crew", Err(error)));
         }
@@ -48,6 +49,13 @@ impl Radar {
         };
         checks.push(check("Polling", Ok(engine.into())));
         Ok(())
+    }
+
+    /// Only where one is there to be used.
+    async fn check_encoder(&self) -> Option<Check> {
+        let triage = self.engine.keeper.shown().await.settings.triage;
+        let loaded = self.engine.try_encoder(&triage).await.transpose()?;
+        Some(check("Encoder", loaded.map(|kind| format!("The {kind} one loads."))))
     }
 
     /// Only what is set up, and with no model call.

@@ -14,6 +14,7 @@ mod repeats;
 mod runtimes;
 mod setup;
 mod threads;
+mod triage;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

@@ -84,14 +84,25 @@ impl Radar {
     pub async fn items(&self, request: ItemsRequest) -> Result<ItemsPage> {
         let ItemsRequest { filter, after, limit } = request;
         let (among, limit) = (self.needing_me(&filter).await?, limit.min(LARGEST_PAGE));
-        self.ledger()
-            .run(move |it| it.items(&filter, among.as_deref(), after.as_ref(), limit))
-            .await
+        let meaning = self.meaning_of(&filter).await;
+        let page = move |ledger: &Ledger| {
+            let (among, after) = (among.as_deref(), after.as_ref());
+            match meaning {
+                Some(meaning) => ledger.items_by_meaning((&filter, among), &meaning, after, limit),
+                None => ledger.items(&filter, among, after, limit),
+            }
+        };
+        self.ledger().run(page).await
     }
 
     pub async fn counts(&self, filter: Filter) -> Result<Counts> {
         let among = self.needing_me(&filter).await?;
-        self.ledger().run(move |ledger| ledger.counts(&filter, among.as_deref())).await
+        let meaning = self.meaning_of(&filter).await;
+        let counts = move |ledger: &Ledger| match meaning {
+            Some(meaning) => ledger.counts_by_meaning((&filter, among.as_deref()), &meaning),
+            None => ledger.counts(&filter, among.as_deref()),
+        };
+        self.ledger().run(counts).await
     }
 
     pub async fn show(&self, request: KeyRequest) -> Result<Detail> {

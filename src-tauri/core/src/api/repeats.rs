@@ -10,11 +10,11 @@ const LONGEST_SNIPPET: usize = 4000;
 
 impl Radar {
     pub async fn split(&self, request: KeysRequest) -> Result<Regrouped> {
-        self.write_to(self.ledger(), move |ledger| ledger.split(&request.keys)).await
+        self.change(move |ledger| ledger.split(&request.keys)).await
     }
 
     pub async fn merge(&self, request: KeysRequest) -> Result<Regrouped> {
-        self.write_to(self.ledger(), move |ledger| ledger.merge(&request.keys)).await
+        self.change(move |ledger| ledger.merge(&request.keys)).await
     }
 
     /// By name. They are the owner's, also while the sample is on show.
@@ -61,15 +61,5 @@ impl Radar {
     /// Gives what was deleted.
     pub async fn delete_snippet(&self, request: SnippetRequest) -> Result<Snippet> {
         self.write_to(self.engine.ledger.clone(), move |it| it.delete_snippet(&request.name)).await
-    }
-
-    async fn write_to<T: Send + 'static>(
-        &self,
-        ledger: Ledger,
-        work: impl FnOnce(&Ledger) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let changed = ledger.run(work).await;
-        self.engine.note_change();
-        changed
     }
 }

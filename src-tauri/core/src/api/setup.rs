@@ -8,7 +8,7 @@ use crate::message::{Channel, ChannelKind};
 use crate::phrase::{counted, in_workspace};
 use crate::poll::{self, Cycle};
 use crate::redact::redact;
-use crate::settings::{Connection, DEFAULT_WORKSPACE, Setting, Settings};
+use crate::settings::{Connection, DEFAULT_WORKSPACE, EncoderSource, Setting, Settings};
 use crate::slack::{self, HistoryQuery, SlackRead};
 use crate::time::Time;
 
@@ -27,14 +27,26 @@ impl Radar {
     pub async fn change_settings(&self, request: ChangeSettingsRequest) -> Result<Vec<Setting>> {
         let (name, values) = (self.name_to_change(&request).await?, request.clone());
         let workspace = name.clone();
-        let (before, after) =
-            self.engine.keeper.update(move |it| apply(it, &workspace, &values)).await?;
+        let update = self.engine.keeper.update(move |it| {
+            let before = it.triage.encoder.clone();
+            apply(it, &workspace, &values)?;
+            match &it.triage.encoder {
+                EncoderSource::Folder(folder) if it.triage.encoder != before => {
+                    let refused = |error| Error { code: Code::BadSetting, ..error };
+                    crate::encoder::kind_in(folder).map(drop).map_err(refused)
+                }
+                _ => Ok(()),
+            }
+        });
+        let (before, after) = update.await?;
         let name = after.named(&name).map_or(name, |connection| connection.name.clone());
         let (before, after) = (seen_from(&before, &name), seen_from(&after, &name));
         let named = request.values.keys().map(|key| after.get(key)).collect();
         let names: Vec<_> =
             self.engine.keeper.settings().await?.connected().map(|it| it.name.clone()).collect();
         let now = self.engine.clock.now();
+        // A folder that has lost its encoder shows in its status, and holds no setting up.
+        self.engine.choose_encoder(&after.triage).await.ok();
         self.engine.ledger.run(move |it| take_effect(it, &before, &after, &names, now)).await?;
         named
     }
@@ -230,6 +242,7 @@ fn take_effect(
     }
     ledger.set_owner_ids(&format!("{} settings", is.name), is.slack_user_id.as_slice(), now)?;
     ledger.set_team(&after.team, now)?;
+    ledger.set_triage_rules(&after.triage, now)?;
     if is.name == DEFAULT_WORKSPACE {
         ledger.set_fallback_url(is.workspace_url.as_deref())?;
     }

@@ -3,6 +3,7 @@
 mod changes;
 mod crew;
 mod digests;
+mod encoding;
 mod keeper;
 mod schedule;
 mod sources;
@@ -46,6 +47,7 @@ pub struct Engine {
     /// By connection, like `pollers`.
     sources: tokio::sync::Mutex<BTreeMap<String, (Connection, Source)>>,
     pollers: Mutex<BTreeMap<String, Poller>>,
+    encoding: encoding::Encoding,
 }
 
 /// What the ledger cannot tell of this process's poller.
@@ -69,6 +71,7 @@ impl Engine {
             changed,
             sources: tokio::sync::Mutex::default(),
             pollers: Mutex::default(),
+            encoding: Default::default(),
         })
     }
 

@@ -42,6 +42,7 @@ impl Engine {
             () = self.relay_changes() => {}
             () = self.keep_schedule(&mut polls) => {}
             () = self.keep_crew(&mut shift) => {}
+            () = self.keep_encoding() => {}
         }
         self.end_shift(shift).await;
         polls.tasks.shutdown().await;

@@ -17,7 +17,8 @@ use self::labels::Claim;
 pub use self::labels::{Class, Label};
 pub use self::model::{Effort, Model};
 pub use self::score::{Categories, Outcome, Scores, Share, Tally};
-use self::scratch::Scratch;
+use self::scratch::{Scratch, Taught};
+use crate::encoder::{Encoder, EncoderKind};
 use crate::error::{Code, Error, Result};
 use crate::item::{Item, Judge};
 use crate::key::ItemKey;
@@ -32,12 +33,17 @@ pub struct Request {
     pub limit: Option<usize>,
     /// None for built-in triage.
     pub model: Option<Model>,
+    /// The folder of an encoder for built-in triage.
+    pub encoder: Option<PathBuf>,
+    /// Gives built-in triage this many labels as the owner's, evenly spread, and scores the others.
+    pub learn: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Report {
     /// `builtin`, or the runtime.
     pub judge: &'static str,
+    pub encoder: Option<EncoderKind>,
     pub labels: Counts,
     #[serde(flatten)]
     pub scores: Scores,
@@ -63,6 +69,8 @@ pub struct Counts {
     /// In a channel that is never sent to a model.
     pub withheld: usize,
     pub beyond_limit: usize,
+    /// Learned from, and so not scored.
+    pub learned: usize,
     /// The places of those that the model gave no verdict.
     pub unjudged: Vec<String>,
 }
@@ -79,13 +87,13 @@ pub async fn evaluate(
     tell: Tell<'_>,
     stop: &CancellationToken,
 ) -> Result<Report> {
-    let Request { archive, labels, limit, model } = request;
+    let Request { archive, labels, limit, model, encoder, learn } = request;
+    let encoder = encoder.as_deref().map(Encoder::load).transpose()?;
     let (scratch, started) = (Scratch::open()?, Instant::now());
     let runtime = model.as_ref().map(|model| model.runtime(&scratch)).transpose()?;
     let loading = scratch.ledger.run(move |ledger| load(ledger, archive, &labels));
     let (claims, mut counts, unreadable) =
         stop.run_until_cancelled(loading).await.ok_or_else(stopped)??;
-    let import_seconds = started.elapsed().as_secs_f64();
 
     let mut items = scratch::items(&scratch.ledger, keys(&claims)).await?;
     let (claims, lost) = split(claims, |key| items.contains_key(key));
@@ -106,7 +114,19 @@ pub async fn evaluate(
         split(claims, |key| model.as_ref().is_none_or(|model| model.may_see(&items[key])));
     counts.withheld = withheld.len();
     counts.beyond_limit = limit.map_or(0, |limit| claims.len().saturating_sub(limit));
-    let mut claims = spread(claims, counts.beyond_limit);
+    let (claims, _) = spread(claims, counts.beyond_limit);
+
+    let kind = encoder.as_ref().map(|encoder| encoder.kind);
+    if let Some(encoder) = encoder {
+        tell("Running the encoder.");
+        let encoding = scratch::encode(&scratch.ledger, encoder, keys(&claims));
+        stop.run_until_cancelled(encoding).await.ok_or_else(stopped)??;
+    }
+    let (mut claims, lessons) = set_aside(claims, learn)?;
+    counts.learned = lessons.len();
+    scratch::teach(&scratch.ledger, lessons, keys(&claims)).await?;
+    items = scratch::items(&scratch.ledger, keys(&claims)).await?;
+    let import_seconds = started.elapsed().as_secs_f64();
 
     let (mut effort, mut model_seconds) = (Effort::default(), 0.0);
     if let Some((model, runtime)) = model.as_ref().zip(runtime).filter(|_| !claims.is_empty()) {
@@ -120,7 +140,16 @@ pub async fn evaluate(
     counts.scored = claims.len();
     let (scores, items) = score(claims, &classes, &items);
     let judge = model.map_or(Judge::Builtin.as_str(), |model| model.crew.runtime.as_str());
-    Ok(Report { judge, labels: counts, scores, effort, import_seconds, model_seconds, items })
+    Ok(Report {
+        judge,
+        encoder: kind,
+        labels: counts,
+        scores,
+        effort,
+        import_seconds,
+        model_seconds,
+        items,
+    })
 }
 
 /// Reads the labels first, so that a fault in them shows before a long import.
@@ -176,11 +205,36 @@ fn split(claims: Vec<Placed>, passes: impl Fn(&ItemKey) -> bool) -> (Vec<Placed>
     (kept, left.into_iter().map(|(place, _)| place).collect())
 }
 
-/// Leaves out this many, at even steps.
-fn spread(claims: Vec<Placed>, surplus: usize) -> Vec<Placed> {
+/// Takes out this many, at even steps. Gives the others first.
+fn spread(claims: Vec<Placed>, surplus: usize) -> (Vec<Placed>, Vec<Placed>) {
     let (all, wanted) = (claims.len(), claims.len() - surplus);
-    let kept = claims.into_iter().enumerate().filter(|(at, _)| at * wanted % all < wanted);
-    kept.map(|(_, claim)| claim).collect()
+    let mut places = 0..;
+    claims.into_iter().partition(|_| places.next().is_some_and(|at| at * wanted % all < wanted))
+}
+
+/// The claims to score, and this many verdicts to learn from.
+fn set_aside(claims: Vec<Placed>, count: usize) -> Result<(Vec<Placed>, Vec<Taught>)> {
+    let taught = |(_, claim): &Placed| match claim {
+        Claim::Item {
+            of, label: Label { category: Some(Class::Is(it)), priority, .. }, ..
+        } => Some((of.clone(), *it, *priority)),
+        _ => None,
+    };
+    if count == 0 {
+        return Ok((claims, Vec::new()));
+    }
+    let (labelled, others): (Vec<_>, Vec<_>) =
+        claims.into_iter().partition(|it| taught(it).is_some());
+    if count >= labelled.len() {
+        let message = format!(
+            "Only {} labels give a category, so none would be left to score.",
+            labelled.len()
+        );
+        return Err(Error::new(Code::BadRequest, message, "Learn from fewer."));
+    }
+    let (mut scored, lessons) = spread(labelled, count);
+    scored.extend(others);
+    Ok((scored, lessons.iter().filter_map(taught).collect()))
 }
 
 fn score(

@@ -25,6 +25,7 @@ pub struct Outcome {
     pub resolved: bool,
     pub has_replies: bool,
     pub is_bot: bool,
+    pub cluster: Option<i64>,
     /// For comparing another method on the same items.
     #[serde(skip)]
     pub text: String,
@@ -45,6 +46,7 @@ impl Outcome {
                 || item.category == Category::AlreadyAnswered,
             has_replies: item.reply_count > 0,
             is_bot: item.is_bot,
+            cluster: item.cluster,
             text: item.plain_text.clone(),
         }
     }
@@ -197,13 +199,15 @@ pub struct Scores {
     pub threads: Option<Threads>,
     /// By the kind of pair. Lists of repeats are seldom complete, so there is no precision.
     pub repeats: BTreeMap<String, Repeats>,
+    /// The most labelled items that share a cluster; 0 where none do.
+    pub largest_cluster: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Repeats {
     /// The pairs that are in one cluster.
     pub joined: Share,
-    /// The pairs of which one or both were judged noise, which is never clustered.
+    /// The pairs of which one or both were judged noise, which joins a cluster only as a follow-up.
     pub with_noise: u32,
 }
 
@@ -230,7 +234,11 @@ impl Scores {
             let fitting = outcomes.iter().filter(|it| it.label.category.is_some_and(fits));
             Share::among(fitting.map(|it| it.status == Status::Noise))
         };
+        let mut clusters: Vec<i64> = outcomes.iter().filter_map(|it| it.cluster).collect();
+        clusters.sort_unstable();
+        let sizes = clusters.chunk_by(i64::eq).map(<[_]>::len).filter(|size| *size > 1);
         Self {
+            largest_cluster: sizes.max().unwrap_or(0),
             subsets: subsets.filter(|(_, subset)| Some(subset.accuracy.of) != all).collect(),
             hidden: all.map(|_| Hidden {
                 requests: hidden(Class::is_request),

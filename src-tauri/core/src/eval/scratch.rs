@@ -6,9 +6,10 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::labels::Subject;
+use crate::encoder::Encoder;
 use crate::error::{Code, Error, Result};
 use crate::home::{Home, disk_error};
-use crate::item::Item;
+use crate::item::{Category, Item, Priority};
 use crate::key::{ChannelId, ItemKey};
 use crate::ledger::Ledger;
 use crate::message::{Channel, ChannelKind, Kind, Message};
@@ -108,4 +109,35 @@ pub async fn items(ledger: &Ledger, keys: Vec<ItemKey>) -> Result<BTreeMap<ItemK
         Ok(items)
     };
     ledger.run(look).await
+}
+
+/// The other items of the archive stay without a meaning, which saves minutes.
+pub async fn encode(ledger: &Ledger, encoder: Encoder, keys: Vec<ItemKey>) -> Result<()> {
+    let (kind, encoder) = (encoder.kind, std::sync::Arc::new(encoder));
+    ledger.run(move |ledger| ledger.use_encoder(Some(kind))).await?;
+    // In parts, so that it can be stopped.
+    for keys in keys.chunks(32).map(<[_]>::to_vec) {
+        let encoder = encoder.clone();
+        let part = move |ledger: &Ledger| {
+            ledger.encode(&encoder, &ledger.unencoded_among(&keys)?, Time::now())
+        };
+        ledger.run(part).await?;
+    }
+    Ok(())
+}
+
+pub type Taught = (ItemKey, Category, Option<Priority>);
+
+/// Labels items as the owner would, and then has the others judged anew.
+pub async fn teach(ledger: &Ledger, lessons: Vec<Taught>, others: Vec<ItemKey>) -> Result<()> {
+    if lessons.is_empty() {
+        return Ok(());
+    }
+    let teach = move |ledger: &Ledger| {
+        for (key, category, priority) in lessons {
+            ledger.label(&[key], Some(category), priority, Time::now())?;
+        }
+        ledger.reconsider(&others, Time::now())
+    };
+    ledger.run(teach).await
 }

@@ -3,11 +3,12 @@
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::Ledger;
 use super::derive::{Change, derive};
+use super::lessons::{self, Lesson};
 use super::marks::Marks;
 use super::sql::{Json, Queries};
 use super::thread::id_of;
+use super::{Ledger, judging};
 use crate::error::{Code, Error, Result};
 use crate::item::{Action, Category, Priority, Status};
 use crate::key::ItemKey;
@@ -16,18 +17,49 @@ use crate::time::{SlackTs, Time};
 
 const UNDO_DEPTH: i64 = 100;
 
+/// Whoever acts on more items at once has not read their verdicts.
+const CONFIRMED_AT_ONCE: usize = 10;
+
 /// One item's part of an act.
 #[derive(Serialize, Deserialize)]
 struct Step {
     item: i64,
     before: Marks,
     after: Marks,
+    /// The one that it had before.
+    lesson: Option<Lesson>,
+}
+
+impl Step {
+    /// Such a step teaches something new, which other items' verdicts should show at once.
+    fn corrects(&self) -> bool {
+        let verdict = |it: &Marks| (it.category, it.priority, it.status == Status::Noise);
+        verdict(&self.before) != verdict(&self.after)
+    }
 }
 
 impl Ledger {
     /// Gives the items' own keys and the id to undo it by.
     pub fn act(&self, keys: &[ItemKey], action: Action, now: Time) -> Result<(Vec<ItemKey>, i64)> {
-        self.mark(keys, now, |marks, newest| marks.apply(action, newest, now))
+        let learn = |db: &Connection, &Step { item, ref before, ref after, .. }: &Step| {
+            let is_noise = before.category == Category::Noise;
+            let confirms = match action {
+                Action::Reopen if is_noise && before.status == Status::Noise => {
+                    let lesson = Lesson::new(db, item, before, (None, after.priority), now)?;
+                    return lessons::keep(db, item, lesson);
+                }
+                Action::Reopen => false,
+                Action::Done | Action::Resolve => true,
+                Action::Snooze { .. } => !is_noise,
+                // A request may be ignored for being no request, or for being another's.
+                Action::Ignore => is_noise,
+            };
+            if confirms && keys.len() <= CONFIRMED_AT_ONCE {
+                lessons::confirm(db, item, before, now)?;
+            }
+            Ok(())
+        };
+        self.mark(keys, now, |marks, newest| marks.apply(action, newest, now), learn)
     }
 
     pub fn label(
@@ -37,7 +69,12 @@ impl Ledger {
         priority: Option<Priority>,
         now: Time,
     ) -> Result<(Vec<ItemKey>, i64)> {
-        self.mark(keys, now, |marks, _| marks.correct(category, priority))
+        let learn = |db: &Connection, &Step { item, ref before, ref after, .. }: &Step| {
+            // A priority alone does not say that the item is noise.
+            let taught = category.or(Some(after.category).filter(|it| *it != Category::Noise));
+            lessons::keep(db, item, Lesson::new(db, item, before, (taught, after.priority), now)?)
+        };
+        self.mark(keys, now, |marks, _| marks.correct(category, priority), learn)
     }
 
     pub fn undo(&self, undo: Option<i64>, now: Time) -> Result<Vec<ItemKey>> {
@@ -52,8 +89,13 @@ impl Ledger {
                 let hint = "Reopen brings any item back.";
                 return Err(Error::new(Code::NotFound, "There is nothing to undo.", hint));
             };
-            let mut keys = Vec::new();
-            for Step { item, before, after } in steps {
+            let (mut keys, corrected) = (Vec::new(), steps.iter().any(Step::corrects));
+            for Step { item, lesson, .. } in &steps {
+                if key_and_newest(db, *item)?.is_some() && Lesson::of(db, *item)? != *lesson {
+                    lessons::keep(db, *item, *lesson)?;
+                }
+            }
+            for Step { item, before, after, .. } in steps {
                 let Some((key, _)) = key_and_newest(db, item)? else { continue };
                 let current = Marks::load(db, item)?;
                 // A reply that came since must not be hidden again by an older state.
@@ -71,6 +113,9 @@ impl Ledger {
                     before.category != after.category || before.judged_by != after.judged_by;
                 derive(db, item, &Change { rejudge, ..Change::default() }, now)?;
                 keys.push(key);
+            }
+            if corrected {
+                judging::reconsider_recent(db, now)?;
             }
             Ok(keys)
         })
@@ -102,6 +147,7 @@ impl Ledger {
         keys: &[ItemKey],
         now: Time,
         change: impl Fn(&mut Marks, SlackTs),
+        learn: impl Fn(&Connection, &Step) -> Result<()>,
     ) -> Result<(Vec<ItemKey>, i64)> {
         self.write(|db| {
             let mut seen = std::collections::HashSet::new();
@@ -119,7 +165,12 @@ impl Ledger {
                 let rejudge = after.category != before.category;
                 derive(db, item, &Change { rejudge, ..Change::default() }, now)?;
                 marked.push(key);
-                steps.push(Step { item, before, after });
+                steps.push(Step { item, before, after, lesson: Lesson::of(db, item)? });
+            }
+            // Apart from the loop above, which would work the model out anew for each item.
+            steps.iter().try_for_each(|step| learn(db, step))?;
+            if steps.iter().any(Step::corrects) {
+                judging::reconsider_recent(db, now)?;
             }
             db.change("INSERT INTO undos (marks) VALUES (?)", [Json(steps)])?;
             let undo = db.last_insert_rowid();

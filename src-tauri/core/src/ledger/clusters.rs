@@ -3,6 +3,7 @@
 //! `items.cluster` joins reports. What only adds to a report `follows` it instead, and so is shown
 //! with its cluster without ever counting on the Board.
 
+mod by_meaning;
 mod moves;
 mod notes;
 pub(super) mod reports;
@@ -10,6 +11,7 @@ pub(super) mod reports;
 use chrono::TimeDelta;
 use rusqlite::Connection;
 
+pub(super) use self::by_meaning::{perhaps_repeats, place_by_meaning, unite};
 pub(super) use self::moves::{leave, set};
 use super::sql::Queries;
 use crate::cluster::{likeness, terms};

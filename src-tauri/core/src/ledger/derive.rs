@@ -91,9 +91,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     let mut marks = Marks::load(db, item)?;
     let mut before = Before::load(db, item)?;
 
-    // Where the start of a thread is gone, its first reply is all there is to judge.
-    let is_blank = thread.top.presence != Presence::Present && thread.top.text.is_empty();
-    let judged = thread.replies.first().filter(|_| is_blank).unwrap_or(&thread.top);
+    let judged = thread.judged();
     let was = marks.priority;
     if change.is_reworded && marks.judged_by == Judge::Lead {
         // The Lead judged other words, and may not be there to judge these.
@@ -103,7 +101,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         }
         db.change("UPDATE findings SET summary = NULL WHERE item_id = ?", [item])?;
     }
-    let is_rejudged = change.rejudge || is_blank;
+    let is_rejudged = change.rejudge || thread.is_blank();
     if is_rejudged {
         before.surely_noise = judging::judge(db, item, judged, &thread, change, &mut marks)?;
         clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;

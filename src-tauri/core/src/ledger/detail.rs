@@ -1,7 +1,6 @@
 //! One item with its whole thread.
 
 mod earlier;
-mod snippets;
 mod waiting;
 
 use super::clusters::REPORTS;
@@ -10,7 +9,7 @@ use super::items::select;
 use super::rechecks::CHECKED_AT;
 use super::sql::{Queries, json};
 use super::thread::{Presence, Stored, Thread, id_of};
-use super::{Ledger, findings, withheld};
+use super::{Ledger, clusters, findings, withheld};
 use crate::error::Result;
 use crate::key::ItemKey;
 use crate::mrkdwn::{self, Node};
@@ -68,6 +67,10 @@ impl Ledger {
                 (id, super::store::IMPORTING),
                 |row| row.try_into(),
             )?;
+            let mut perhaps_repeats = Vec::new();
+            for other in clusters::perhaps_repeats(db, id)? {
+                perhaps_repeats.extend(select(db, "i.id = ?", [other])?);
+            }
             let byline = findings::byline(db, id, &thread)?;
             Ok(Detail {
                 message: post(&thread.top, &thread),
@@ -78,6 +81,7 @@ impl Ledger {
                 resolved_by: Option::filter(resolved_by, |_| item.possibly_resolved),
                 board_reason: None,
                 repeats,
+                perhaps_repeats,
                 notes,
                 follows,
                 waiting: item.cluster.map_or(Ok(Vec::new()), |cluster| waiting::on(db, cluster))?,

@@ -79,7 +79,21 @@ impl Conditions {
         self.values.extend(values);
     }
 
-    fn of(db: &Connection, filter: &Filter, among: Option<&[i64]>) -> Result<Self> {
+    pub fn of(db: &Connection, filter: &Filter, among: Option<&[i64]>) -> Result<Self> {
+        let (mut conditions, words) = Self::without_words(db, filter, among)?;
+        if let Some(query) = words {
+            let sql = "i.id IN (SELECT rowid FROM search WHERE search MATCH ?)";
+            conditions.and(sql, [Box::new(query) as Value]);
+        }
+        Ok(conditions)
+    }
+
+    /// The search's words are given apart, as a query on the full-text index.
+    pub fn without_words(
+        db: &Connection,
+        filter: &Filter,
+        among: Option<&[i64]>,
+    ) -> Result<(Self, Option<String>)> {
         let mut conditions = Self::none();
         conditions.any_of("status", filter.status.clone());
         conditions.any_of("category", filter.category.clone());
@@ -108,13 +122,11 @@ impl Conditions {
             conditions.sql.push_str(" AND i.id IN (SELECT value FROM json_each(?))");
             conditions.values.push(Box::new(Json(among.to_vec())));
         }
-        if !filter.search.trim().is_empty()
-            && let Some(query) = search::narrow(db, &filter.search, &[], &mut conditions)?
-        {
-            let sql = "i.id IN (SELECT rowid FROM search WHERE search MATCH ?)";
-            conditions.and(sql, [Box::new(query) as Value]);
-        }
-        Ok(conditions)
+        let words = match filter.search.trim() {
+            "" => None,
+            _ => search::narrow(db, &filter.search, &[], &mut conditions)?,
+        };
+        Ok((conditions, words))
     }
 
     fn any_of<T: ToSql + 'static>(&mut self, column: &str, values: Vec<T>) {

@@ -1,5 +1,6 @@
 //! The full-text index, and what the owner types as a query on it.
 
+mod by_meaning;
 mod dates;
 mod operators;
 mod states;

@@ -11,7 +11,7 @@ use super::sql::{Json, Queries};
 use super::thread::id_of;
 use super::{Ledger, activity};
 use crate::error::{Code, Error, Result};
-use crate::item::{Handled, SendState};
+use crate::item::{Category, Handled, SendState};
 use crate::key::ItemKey;
 use crate::message::Message;
 use crate::mrkdwn::{self, Names};
@@ -193,6 +193,9 @@ fn sent(db: &Connection, send: i64, item: i64, ts: Option<SlackTs>, now: Time) -
     let mut marks = Marks::load(db, item)?;
     marks.handle(Handled::Replied, now);
     marks.save(db, item)?;
+    if marks.category != Category::Noise {
+        super::lessons::confirm(db, item, &marks, now)?;
+    }
     activity::log(db, ActivityKind::Send, &redact("Sent a reply."), false, Some(item), now)
 }
 

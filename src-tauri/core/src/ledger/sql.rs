@@ -139,6 +139,7 @@ word_columns!(
     crate::item::SendState,
     crate::item::Status,
     crate::item::Turn,
+    crate::meaning::EncoderKind,
     crate::message::ChannelKind,
     crate::run::Agent,
     crate::run::Job,

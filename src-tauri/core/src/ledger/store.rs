@@ -8,7 +8,7 @@ use rusqlite::{Connection, params};
 use super::derive::{Change, derive};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, find};
-use super::{names, sends, verdicts, waiting};
+use super::{names, outages, sends, verdicts, waiting};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
@@ -130,6 +130,7 @@ impl<'a> Batch<'a> {
             if derived.is_to_judge || (derived.has_news && self.origin == Origin::Live) {
                 waiting::note_news(self.db, item, self.now)?;
             }
+            outages::notice(self.db, item, self.now)?;
         }
         Ok(self.tally)
     }

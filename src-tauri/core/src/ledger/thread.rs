@@ -84,6 +84,15 @@ impl Thread {
         std::iter::once(&self.top).chain(&self.replies)
     }
 
+    /// Where the start of a thread is gone, its first reply is all there is to judge.
+    pub fn judged(&self) -> &Stored {
+        self.replies.first().filter(|_| self.is_blank()).unwrap_or(&self.top)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.top.presence != Presence::Present && self.top.text.is_empty()
+    }
+
     pub fn newest(&self) -> SlackTs {
         self.replies.last().map_or(self.top.ts, |reply| reply.ts.max(self.top.ts))
     }

@@ -17,7 +17,8 @@ const TRY_AGAIN_AFTER: TimeDelta = TimeDelta::minutes(30);
 
 /// SQL for an item `i` whose news the Lead should see, where `?1` is the start of what is recent.
 pub(super) const HAS_NEWS: &str = "i.moved_at > ?1 AND i.last_activity > ?1
-    AND i.judged_by <> 'owner' AND i.status <> 'resolved' AND i.handled IS NULL";
+    AND i.judged_by <> 'owner' AND i.status <> 'resolved' AND i.handled IS NULL
+    AND NOT i.is_muted";
 
 #[derive(Debug, Default)]
 pub struct Waiting {

@@ -4,6 +4,7 @@ mod alerts;
 mod crew;
 mod rules;
 mod series;
+mod shared;
 
 use serde::Serialize;
 use ts_rs::TS;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 
-use super::{Button, Candidate, Group, GroupId, Needs, Row, crew, series};
+use super::{Button, Candidate, Group, GroupId, Needs, Row, crew, series, shared};
 use crate::item::{Call, Handled, Priority, SendState, Status};
 use crate::message::ChannelKind;
 use crate::phrase::counted;
@@ -83,7 +83,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let pressure = priority.map(|_| (row.stale_replies == 0, Reverse(row.bumps)));
         (placed.group, priority, pressure, order, placed.item.id)
     });
-    let placed = join_dms(placed);
+    let placed = shared::join(placed);
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
     Arrangement { placed, holds_until, now }
 }
@@ -118,28 +118,6 @@ impl Arrangement {
     pub(super) fn on_board(&self) -> impl Iterator<Item = &Placed> {
         self.placed.iter().filter(|placed| GROUPS.contains(&placed.group))
     }
-}
-
-/// One person's DMs that wait for the owner share the row of the most pressing.
-fn join_dms(placed: Vec<Placed>) -> Vec<Placed> {
-    let (mut joined, mut leads) = (Vec::<Placed>::new(), BTreeMap::new());
-    for next in placed {
-        let is_dm = next.item.channel_kind == ChannelKind::Dm && next.group == GroupId::Yours;
-        let at = match is_dm && next.item.call.is_some() && !next.row.has_draft {
-            true => *leads.entry(next.row.channel.clone()).or_insert(joined.len()),
-            false => joined.len(),
-        };
-        let Some(Placed { row, item, .. }) = joined.get_mut(at) else {
-            joined.push(next);
-            continue;
-        };
-        if row.members.is_empty() {
-            row.members.push(row.key.clone());
-        }
-        row.members.push(next.row.key);
-        row.reason = format!("{} wrote to you {} times", item.caller, row.members.len());
-    }
-    joined
 }
 
 type Place = (GroupId, String);

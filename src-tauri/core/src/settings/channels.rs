@@ -121,26 +121,34 @@ pub(super) fn spell(channel: &ChannelRef) -> String {
     if ChannelRef::parse(&plain).as_ref() == Ok(channel) { plain } else { format!("<#{plain}>") }
 }
 
-/// Reads `#support=1, C0123=8`, with colons for the equals signs too, or the same as JSON.
 pub(super) fn with_hours(text: &str) -> Parsed<Vec<(ChannelRef, TimeDelta)>> {
+    with_values(text, "hours", typed::hours)
+}
+
+/// Reads `#support=1, C0123=8`, with colons for the equals signs too, or the same as JSON.
+pub(super) fn with_values<T>(
+    text: &str,
+    what: &str,
+    parse: fn(&str) -> Parsed<T>,
+) -> Parsed<Vec<(ChannelRef, T)>> {
     let text = text.replace(['{', '}', '"'], "");
     let sign = if text.contains('=') { '=' } else { ':' };
     let mut parts = text.split(sign).map(|part| part.trim_matches(typed::is_separator)).peekable();
     let mut name = parts.next().unwrap_or_default();
-    let mut spans: Vec<(ChannelRef, TimeDelta)> = Vec::new();
+    let mut pairs: Vec<(ChannelRef, T)> = Vec::new();
     while let Some(part) = parts.next() {
-        // Between two signs stand one channel's hours and the next channel's name.
+        // Between two signs stand one channel's value and the next channel's name.
         let split = parts.peek().and_then(|_| part.rsplit_once(typed::is_separator));
-        let (hours, next) = split.unwrap_or((part, ""));
+        let (value, next) = split.unwrap_or((part, ""));
         let channel = ChannelRef::parse(typed::bare(name))?;
-        if spans.iter().any(|(other, _)| *other == channel) {
+        if pairs.iter().any(|(other, _)| *other == channel) {
             return Err(format!("{channel} is named twice"));
         }
-        spans.push((channel, typed::hours(hours.trim_matches(typed::is_separator))?));
-        check_count(spans.len())?;
+        pairs.push((channel, parse(value.trim_matches(typed::is_separator))?));
+        check_count(pairs.len())?;
         name = next;
     }
-    if name.is_empty() { Ok(spans) } else { Err(format!("{} has no hours", quoted(name))) }
+    if name.is_empty() { Ok(pairs) } else { Err(format!("{} has no {what}", quoted(name))) }
 }
 
 pub(super) fn spelled_with_hours(spans: &[(ChannelRef, TimeDelta)]) -> Value {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::clock::{QuietHours, Schedule};
 use super::crew_keys::CREW_KEYS;
+use super::triage::TRIAGE_KEYS;
 use super::typed::{self, Parsed, Unit, optional};
 use super::working_hours::WorkingHours;
 use super::{DigestDestination, NoticeKind, Settings, channels, source, team};
@@ -90,7 +91,8 @@ macro_rules! key {
 
 pub(super) use key;
 
-pub(super) static KEYS: LazyLock<Vec<Key>> = LazyLock::new(|| [RADAR_KEYS, CREW_KEYS].concat());
+pub(super) static KEYS: LazyLock<Vec<Key>> =
+    LazyLock::new(|| [RADAR_KEYS, TRIAGE_KEYS, CREW_KEYS].concat());
 
 const RADAR_KEYS: &[Key] = &[
     key!(

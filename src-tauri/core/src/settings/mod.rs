@@ -14,6 +14,7 @@ mod source;
 mod team;
 #[cfg(test)]
 mod tests;
+mod triage;
 mod typed;
 mod working_hours;
 mod workspaces;
@@ -34,6 +35,8 @@ use self::keys::{KEYS, Key};
 pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
 pub use self::team::Teammate;
+pub(crate) use self::triage::pattern;
+pub use self::triage::{EncoderSource, Triage};
 pub use self::typed::span;
 use self::working_hours::WorkingHours;
 pub use self::workspaces::DEFAULT_WORKSPACE;
@@ -53,6 +56,7 @@ pub struct Settings {
     pub connection: Connection,
     pub(crate) others: Vec<Connection>,
     pub crew: Crew,
+    pub triage: Triage,
     pub mentions_anywhere: bool,
     /// 0 keeps everything.
     pub retention_days: u32,
@@ -146,6 +150,7 @@ impl Default for Settings {
             connection: Connection::default(),
             others: Vec::new(),
             crew: Crew::default(),
+            triage: Triage::default(),
             mentions_anywhere: true,
             retention_days: 0,
             poll_interval_secs: 300,

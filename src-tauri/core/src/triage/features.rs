@@ -1,81 +1,95 @@
-//! What the model sees of a message: cues, words, word pairs and runs of characters.
+//! What the model sees of a message: cues, and the starts of words, alone and in pairs.
 
 use std::sync::LazyLock;
 
-use super::prose::words;
-use crate::pattern::Pattern;
+use regex::bytes::{RegexSet, RegexSetBuilder};
 
-static CUES: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
+use super::regression::Inputs;
+
+static CUES: LazyLock<RegexSet> = LazyLock::new(|| {
     let lines = include_str!("../../triage/cues.tsv").lines();
     let rows = lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('\t'));
-    rows.map(|(_name, source)| Pattern::new(source)).collect()
+    let sources = rows.map(|(_name, source)| source);
+    RegexSetBuilder::new(sources).unicode(false).build().expect("valid constants")
 });
 
-const CUE_SCALE: f32 = 0.3;
+const CUE_SCALE: f32 = 0.35;
 
-/// Terms are hashes, and come as often as they occur.
-pub(super) struct Features {
-    pub cues: Vec<f32>,
-    pub word_terms: Vec<u32>,
-    pub character_terms: Vec<u32>,
+/// So many letters stand for a word, whatever its ending.
+const STEM: usize = 5;
+
+/// The rows before the first cue's: the bias, whether a bot wrote it, and two measures of length.
+const MEASURES: usize = 4;
+
+/// The hashes of a text's terms, sorted, each as often as it occurs.
+pub(super) struct Terms {
+    hashes: Vec<u32>,
+    words: u16,
 }
 
-impl Features {
+impl Terms {
     pub fn of(prose: &str) -> Self {
-        let mut word_terms = Vec::new();
-        let mut character_terms = Vec::with_capacity(prose.len() * 3);
-        let mut padded = Vec::new();
-        let mut previous = hash(WORD, b"^");
-        let mut count = 0_u16;
-        for word in words(prose) {
-            let term = hash(WORD, word.as_bytes());
-            word_terms.extend([term, hash(hash(previous, b" "), word.as_bytes())]);
+        let mut hashes = Vec::with_capacity(prose.len() / 2);
+        let mut previous = hash(SEED, b"^");
+        let mut add = |term: u32| {
+            hashes.extend([term, hash(previous, &term.to_le_bytes())]);
             previous = term;
-            count = count.saturating_add(1);
-
-            padded.clear();
-            padded.push(b' ');
-            padded.extend(word.bytes());
-            padded.push(b' ');
-            for length in 3..=5 {
-                character_terms.extend(padded.windows(length).map(|run| hash(CHARACTERS, run)));
+        };
+        let (mut word, mut letters, mut words) = (SEED, 0, 0_u16);
+        for c in prose.chars().chain(['\n']) {
+            let with = |start| hash(start, &u32::from(c).to_le_bytes());
+            // Chinese and Japanese have no spaces, so there each character is a word.
+            if (c.is_alphanumeric() && c < '\u{2e80}') || matches!(c, '\'' | '_') {
+                (word, letters) = (if letters < STEM { with(word) } else { word }, letters + 1);
+                continue;
+            }
+            if letters > 0 {
+                add(word);
+                (word, letters, words) = (SEED, 0, words.saturating_add(1));
+            }
+            if c.is_alphanumeric() || matches!(c, '?' | '.' | '!' | '\n') {
+                add(with(SEED));
             }
         }
-        let matched = CUES.iter().map(|cue| f32::from(cue.is_in(prose)));
-        let length = [f32::from(count <= 4), f32::from(count).ln_1p() / 4.0];
-        let cues = matched.chain(length).map(|value| value * CUE_SCALE).collect();
-        Self { cues, word_terms, character_terms }
+        hashes.sort_unstable();
+        Self { hashes, words }
     }
 
-    /// The non-zero inputs by row: the bias, the cues, then TF-IDF of unit length for each kind of
-    /// term. `known` gives a term's row and its inverse document frequency.
-    pub fn inputs(&self, known: impl Fn(u32) -> Option<(usize, f32)>) -> Vec<(usize, f32)> {
-        let fixed = std::iter::once(1.0).chain(self.cues.iter().copied());
-        let mut inputs: Vec<_> = fixed.enumerate().filter(|(_, value)| *value != 0.0).collect();
-        for terms in [&self.word_terms, &self.character_terms] {
-            let mut terms = terms.clone();
-            terms.sort_unstable();
-            let start = inputs.len();
-            inputs.extend(terms.chunk_by(u32::eq).filter_map(|same| {
-                let (row, idf) = known(same[0])?;
-                Some((row, (same.len() as f32).sqrt() * idf))
-            }));
-            let norm = inputs[start..].iter().map(|(_, value)| value * value).sum::<f32>().sqrt();
-            inputs[start..].iter_mut().for_each(|(_, value)| *value /= norm);
-        }
-        inputs
+    /// Each term once, with a weight that grows slowly with its count.
+    pub fn distinct(&self) -> impl Iterator<Item = (u32, f32)> {
+        self.hashes.chunk_by(u32::eq).map(|same| (same[0], (same.len() as f32).sqrt()))
     }
 }
 
-/// The rows before the first term's: the bias, the cues and the two measures of length.
+/// The measures, the cues, then TF-IDF of unit length. `known` gives a term's row and its inverse
+/// document frequency.
+pub(super) fn inputs(
+    prose: &str,
+    terms: &Terms,
+    is_bot: bool,
+    known: impl Fn(u32) -> Option<(usize, f32)>,
+) -> Inputs {
+    let length = f32::from(terms.words).ln_1p() / 4.0;
+    let measures = [f32::from(is_bot), f32::from(terms.words <= 4), length];
+    let mut inputs = vec![(0, 1.0)];
+    inputs.extend((1..).zip(measures.map(|value| value * CUE_SCALE)));
+    inputs.extend(CUES.matches(prose.as_bytes()).iter().map(|cue| (MEASURES + cue, CUE_SCALE)));
+    let start = inputs.len();
+    let weighed = |(term, count)| known(term).map(|(row, idf)| (row, count * idf));
+    inputs.extend(terms.distinct().filter_map(weighed));
+    let norm = inputs[start..].iter().map(|(_, value)| value * value).sum::<f32>().sqrt();
+    inputs[start..].iter_mut().for_each(|(_, value)| *value /= norm);
+    inputs
+}
+
+/// The rows before the first term's.
 pub(super) fn fixed_rows() -> usize {
-    1 + CUES.len() + 2
+    MEASURES + CUES.len()
 }
 
-const WORD: u32 = 0x811c_9dc5;
-const CHARACTERS: u32 = !WORD;
+pub(super) const SEED: u32 = 0x811c_9dc5;
 
 /// FNV-1a, spelled out because the committed weights depend on it never changing.
-fn hash(seed: u32, bytes: &[u8]) -> u32 {
+pub(super) fn hash(seed: u32, bytes: &[u8]) -> u32 {
     bytes.iter().fold(seed, |hash, byte| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193))
 }

@@ -1,23 +1,33 @@
-//! Built-in triage: pure rules and a small linear model, with no I/O.
+//! Built-in triage: pure rules and small linear models, with no I/O.
 
 mod evidence;
 mod features;
+mod head;
 mod language;
+mod leaning;
+mod learned;
 mod model;
 mod prejudged;
 mod priority;
 mod prose;
+mod reading;
+mod regression;
 mod summary;
 mod thread;
 mod train;
 mod verdict;
 
+pub(crate) use head::meaning;
+pub(crate) use learned::{Learned, Lesson};
 pub(crate) use prejudged::Prejudged;
+pub(crate) use reading::subject;
 pub use thread::*;
-pub use train::train;
+pub use train::{examples, train, train_head};
 pub use verdict::judge;
+pub(crate) use verdict::judge_in;
 
 use crate::item::{Category, Priority};
+use crate::meaning::{EncoderKind, Meaning};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Verdict {
@@ -30,4 +40,16 @@ pub struct Verdict {
     pub reason: String,
     /// Sure enough of noise to give the item that status.
     pub surely_noise: bool,
+    /// A few of these from different people within minutes are a p0.
+    pub sounds_like_outage: bool,
+}
+
+/// What is known of a message beside its words.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Context<'a> {
+    pub channel: &'a str,
+    pub author: &'a str,
+    /// The channel's usual kind.
+    pub usual: Option<Category>,
+    pub meaning: Option<(EncoderKind, &'a Meaning)>,
 }

@@ -1,19 +1,14 @@
-//! The logistic regression that is compiled in, and the format of its weights.
+//! The model of a message's words that is compiled in, and the format of its weights.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::features::{Features, fixed_rows};
-use crate::item::Category;
+use super::features::{self, fixed_rows};
+use super::reading::Reading;
+use super::regression::{self, Scores};
 
-pub(super) const CATEGORIES: [Category; 4] =
-    [Category::BugReport, Category::FeatureRequest, Category::Question, Category::Noise];
-
-/// A number for each of [`CATEGORIES`].
-pub(super) type Scores = [f32; 4];
-
-pub(super) static WEIGHTS: &[u8] = include_bytes!("../../triage/weights.bin");
+pub(super) static WEIGHTS: &[u8] = include_bytes!("../../triage/words.bin");
 
 /// One input's weights. The file is a list of these, and is read in place.
 #[derive(Debug)]
@@ -51,24 +46,12 @@ static ROW_OF_TERM: LazyLock<FxHashMap<u32, u32>> = LazyLock::new(|| {
     terms.zip(0..).skip(fixed_rows()).collect()
 });
 
-/// How likely each category is.
-pub(super) fn chances(prose: &str) -> Scores {
+/// Of each category.
+pub(super) fn log_odds(reading: &Reading) -> Scores {
     let row = |index: usize| Row::read(&WEIGHTS.as_chunks().0[index]);
-    let inputs = Features::of(prose).inputs(|term| {
+    let inputs = features::inputs(reading.subject(), &reading.terms, reading.is_bots(), |term| {
         let index = *ROW_OF_TERM.get(&term)? as usize;
         Some((index, row(index).idf))
     });
-    predict(&inputs, |index| row(index).weights)
-}
-
-pub(super) fn predict(inputs: &[(usize, f32)], weights: impl Fn(usize) -> Scores) -> Scores {
-    let mut sums = [0.0; 4];
-    for &(row, value) in inputs {
-        let [a, b, c, d] = weights(row);
-        sums = [sums[0] + a * value, sums[1] + b * value, sums[2] + c * value, sums[3] + d * value];
-    }
-    let largest = sums.into_iter().fold(f32::MIN, f32::max);
-    let odds = sums.map(|sum| (sum - largest).exp());
-    let total: f32 = odds.iter().sum();
-    odds.map(|odds| odds / total)
+    regression::log_odds(&inputs, |index| row(index).weights)
 }

@@ -6,6 +6,7 @@ use crate::item::{Category, Priority};
 use crate::pattern::Pattern;
 
 /// Words that raise a message above p2.
+#[derive(Clone, Copy)]
 pub(super) struct Alarm<'a> {
     pub priority: Priority,
     /// How the reason begins.
@@ -16,8 +17,9 @@ pub(super) struct Alarm<'a> {
 const IS_BLOCKED: &str = "Someone is blocked";
 
 impl Alarm<'_> {
-    pub fn is_blockage(&self) -> bool {
-        self.claim == IS_BLOCKED
+    /// "After upgrading" in a how-to is no regression, but anyone who asks may be blocked.
+    fn applies_to(&self, category: Category) -> bool {
+        category == Category::BugReport || (category != Category::Noise && self.claim == IS_BLOCKED)
     }
 }
 
@@ -132,8 +134,38 @@ static YES_OR_NO: Pattern = Pattern::new(
     r"(?:^\W*|, )(?:is|are|was|does|do|did|can|could|has|have|will|should|what|which) [^,]*$",
 );
 
-/// The priority of a message that raises no alarm.
-pub(super) fn ordinary(prose: &str, category: Category) -> Priority {
+/// With the alarm that gave it, if one did.
+pub(super) fn of<'a>(
+    prose: &str,
+    category: Category,
+    alarm: Option<Alarm<'a>>,
+) -> (Priority, Option<Alarm<'a>>) {
+    let alarm = alarm.filter(|alarm| alarm.applies_to(category));
+    (alarm.map_or_else(|| ordinary(prose, category), |alarm| alarm.priority), alarm)
+}
+
+/// What one person sees of an outage. Alone it may be their own network.
+static SYMPTOM: Pattern = Pattern::new(
+    r"(?x) \b(?:(?:is|are|'s|went|seems?|looks?|be)\ (?:\w+\ ){0,3}down|down\ for|outage|unreachable|unavailable|unresponsive
+      | 50[0234]s?\ (?:errors?|on|from|when|for|everywhere)|(?:get\w*|got|see\w*|return\w*|throw\w*|giv\w+|with|error|http)\ (?:an?\ )?50[0234]s?|50[234]s?
+      | bad\ gateway|gateway\ time-?out|internal\ server\ error|connection\ refused|tim(?:ing|es)\ out
+      | (?:can'?t|cannot|can\ not|unable\ to|not\ able\ to)\ (?:log\ ?in|sign\ ?in|connect|reach|access|load|get\ in\w*)
+      | (?:log\ ?in|sign.?in)s?\ (?:is\ |are\ )?(?:broken|fail\w*|not\ working)
+      | (?:not|isn'?t|aren'?t|won'?t|doesn'?t|stopped)\ (?:load|respond)(?:ing)?)\b",
+);
+
+pub(super) fn sounds_like_outage(prose: &str) -> bool {
+    let is_claimed = |sentence: &str| {
+        let holds = |before| !SUPPOSED.is_in(before) && !NOT_PRODUCTION.is_in(before);
+        SYMPTOM.matches(sentence).any(|found| holds(&sentence[..found.start]))
+            && !NOT_NOW.is_in(sentence)
+            && !OTHER_DOWN.is_in(sentence)
+    };
+    OUTAGE.is_in(prose) && alarm(prose).is_some()
+        || SYMPTOM.is_in(prose) && sentences(prose).any(is_claimed)
+}
+
+fn ordinary(prose: &str, category: Category) -> Priority {
     let is_concrete = match category {
         Category::BugReport => !COSMETIC.is_in(prose),
         Category::FeatureRequest => NEED.is_in(prose),

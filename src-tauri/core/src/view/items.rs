@@ -58,7 +58,7 @@ pub struct ItemsRequest {
     pub limit: u32,
 }
 
-/// Newest first.
+/// Newest first, or in the order of meaning for a search with the encoder.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct ItemsPage {
     pub items: Vec<Item>,
@@ -97,6 +97,8 @@ pub struct Detail {
     pub board_reason: Option<String>,
     /// The other reports of its cluster, newest first.
     pub repeats: Vec<Item>,
+    /// Reports outside its cluster that the encoder finds close, for the owner to merge or leave.
+    pub perhaps_repeats: Vec<Item>,
     /// What only adds to those reports or to this one, newest first.
     #[ts(as = "Option<Vec<Item>>", optional)]
     pub notes: Vec<Item>,

@@ -8,6 +8,7 @@ mod memory;
 mod repeats;
 mod reports;
 mod status;
+mod triage;
 
 pub use acts::*;
 pub use crew::*;
@@ -17,3 +18,4 @@ pub use memory::*;
 pub use repeats::*;
 pub use reports::*;
 pub use status::*;
+pub use triage::*;

@@ -1,21 +1,18 @@
 //! Puts the script on a loopback port, behind each wire.
 
 use std::convert::Infallible;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{AppendHeaders, IntoResponse, Response};
-use axum::serve::ListenerExt;
 use axum::{Json, Router};
 use futures_util::{StreamExt, stream};
 use serde_json::Value;
-use tokio::sync::oneshot;
 
 use super::{Reply, Request, Shared, anthropic, gemini, lock, openai};
+use crate::loopback::Server;
 
 /// One vendor's way to ask and to answer.
 pub(super) trait Wire: Sync {
@@ -39,38 +36,9 @@ fn wire(path: &str) -> Option<&'static dyn Wire> {
     }
 }
 
-pub(super) struct Server {
-    pub address: SocketAddr,
-    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
-}
-
-impl Server {
-    pub fn start(shared: Arc<Shared>) -> Self {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).expect("listening on loopback");
-        listener.set_nonblocking(true).expect("a socket that does not block");
-        let address = listener.local_addr().expect("a bound socket has an address");
-        let (stop, stopped) = oneshot::channel();
-        let thread = std::thread::spawn(move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime.expect("a runtime").block_on(async {
-                let listener = tokio::net::TcpListener::from_std(listener).expect("a listener");
-                let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-                let app = Router::new().fallback(serve).layer(DefaultBodyLimit::disable());
-                tokio::spawn(axum::serve(listener, app.with_state(shared)).into_future());
-                let _ = stopped.await;
-            });
-        });
-        Self { address, running: Some((stop, thread)) }
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        if let Some((stop, thread)) = self.running.take() {
-            drop(stop);
-            let _ = thread.join();
-        }
-    }
+pub(super) fn start(shared: Arc<Shared>) -> Server {
+    let app = Router::new().fallback(serve).layer(DefaultBodyLimit::disable());
+    Server::start(app.with_state(shared))
 }
 
 async fn serve(

@@ -12,6 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::watch;
 
+use crate::loopback::Server;
 pub use reply::Reply;
 pub use request::{Request, ToolCall};
 
@@ -30,7 +31,7 @@ type Script = Box<dyn FnMut(&Request) -> Reply + Send>;
 /// ```
 pub struct Model {
     shared: Arc<Shared>,
-    server: http::Server,
+    server: Server,
 }
 
 struct Shared {
@@ -54,7 +55,7 @@ impl Model {
             requests: Mutex::default(),
             release: watch::Sender::new(()),
         });
-        Self { server: http::Server::start(shared.clone()), shared }
+        Self { server: http::start(shared.clone()), shared }
     }
 
     /// Gives these in turn, and the last from then on.

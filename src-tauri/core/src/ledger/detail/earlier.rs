@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::item::{Category, Item};
 use crate::ledger::clusters::{REPORTS, reports};
 use crate::ledger::items::select;
+use crate::ledger::meanings::{EVER, near_item};
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::thread::{Stored, Thread};
 use crate::mrkdwn;
@@ -17,6 +18,8 @@ use crate::view::EarlierAnswer;
 /// These two bound the work, however large the ledger is.
 const REPORTS_PER_TERM: u32 = 1000;
 const THREADS_COMPARED: u32 = 32;
+/// By the encoder, for a thread that shares too few words.
+const NEAR: f32 = 0.55;
 const GIST_CHARACTERS: usize = 280;
 
 /// An earlier thread with replies, to which the asker may be sent.
@@ -34,8 +37,15 @@ pub(super) fn answer(db: &Connection, id: i64, item: &Item) -> Result<Option<Ear
     }
     let terms = reports::terms_of(db, id)?;
     let mut alike = Vec::new();
-    for candidate in citable(db, id, item, &candidates(db, item, &terms)?)? {
-        let score = likeness(&terms, &reports::terms_of(db, candidate.id)?);
+    let mut near = near_item(db, id, |at| EVER.start..at, NEAR)?;
+    near.truncate(THREADS_COMPARED as usize / 2);
+    let mut among: Vec<i64> = near.iter().map(|(other, _)| *other).collect();
+    among.extend(candidates(db, item, &terms)?);
+    for candidate in citable(db, id, item, &among)? {
+        let theirs = reports::terms_of(db, candidate.id)?;
+        // Noise has no terms.
+        let by_meaning = near.iter().find(|it| it.0 == candidate.id && !theirs.is_empty());
+        let score = likeness(&terms, &theirs).or(by_meaning.map(|(_, nearness)| nearness - NEAR));
         // The owner or an agent may have joined two that share no words.
         alike.extend(score.or(candidate.is_in_cluster.then_some(0.0)).map(|it| (it, candidate)));
     }

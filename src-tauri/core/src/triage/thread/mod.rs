@@ -9,9 +9,18 @@ mod tests;
 pub use self::channel::{is_aside, reads_as_answer};
 pub use self::promise::{Promise, promise};
 use self::said::{Said, only_asks};
+use super::prose::Quotes;
 use crate::item::{Call, Category, Turn};
 use crate::message::Reaction;
+use crate::mrkdwn::Names;
 use crate::time::SlackTs;
+
+/// Whether a reply to a report of an outage says that its author has it too.
+pub fn has_it_too(text: &str) -> bool {
+    let said = Said::read(text);
+    let prose = super::prose::prose(&super::prose::nodes(text, &Names::new()), Quotes::Drop);
+    !said.promises && !said.works && (said.agrees || super::priority::sounds_like_outage(&prose))
+}
 
 /// One message of a thread.
 #[derive(Debug, Clone, Copy)]

@@ -1,46 +1,23 @@
-//! Puts the model's category and the rules together into a verdict.
+//! Puts the models, the rules and what the owner taught together into a verdict.
 
 #[cfg(test)]
 mod tests;
 
-use super::model::{self, CATEGORIES};
+use super::leaning::{CATEGORIES, Leaning, NOISE};
+use super::learned::{self, Learned};
 use super::priority::{self, Alarm};
-use super::prose::{self, Quotes};
+use super::reading::{Form, Reading};
+use super::regression::{Scores, chances, plus};
 use super::summary::summary;
-use super::{Verdict, evidence, language};
+use super::{Context, Verdict, evidence, prose};
 use crate::item::{Category, Priority};
 use crate::mrkdwn::Names;
 use crate::pattern::Pattern;
 
 /// Above this chance of noise, an item leaves the open list.
-const SURELY_NOISE: f32 = 0.8;
+const SURELY_NOISE: f32 = 0.75;
 
-/// How a tracker's or a help desk's bot opens a new ticket.
-static NEW_TICKET: Pattern = Pattern::new(
-    r"^[^\n]{0,60}\b(?:new:|new (?:\w+ )?(?:issue|ticket|bug|case|report|request)\b|(?:issue|ticket|bug|case) (?:\S+ )?(?:opened|created|filed)\b)",
-);
-
-/// How it reports on a ticket that is known already.
-static FOLLOW_UP: Pattern = Pattern::new(
-    r"(?x) \b(?:comment\ (?:\#\d|added|on|by)|new\ comment|commented|new\ commits?|(?:status|assignee)\ changed)
-    | \bchanged:\n | \b(?:issue|ticket|request)\ (?:\S+\ )?(?:closed|merged|approved|assigned|updated)\b",
-);
-
-/// How it opens a report that it posts by the clock.
-static ROUTINE: Pattern = Pattern::new(
-    r"\b(?:(?:daily|weekly|monthly) (?:\w+ )?(?:summary|digest|report|stats|recap)|no (?:new )?(?:activity|updates|changes)|summary of .{0,60}(?:last|past|this) (?:\d+ )?(?:day|week|month|hour)s?)\b",
-);
-
-/// Slack cuts a bot's long post into several. A later one may open inside code or a patch.
-static CUT_OFF: Pattern = Pattern::new(r"^(?:  |\t|\+\s)[^\n]*(?:\n[^\n]*){5}");
-
-/// The heading of a list of fixes, which is full of words of failure.
-static RELEASE_NOTES: Pattern = Pattern::new(
-    r"(?m)^[^a-z\n]*(?::\w+: ?)?(?:what's (?:changed|new)|changelog|release notes)[^a-z?:\n]*$",
-);
-
-static SLASH_COMMAND: Pattern =
-    Pattern::new(r"^/[a-z]+ (?:(?:un)?subscribe|help|list)\b[^\n?]{0,80}$");
+const AS_TAUGHT: &str = "Like others that you corrected";
 
 /// A failure in the present tense, or a question put to someone.
 static PLAIN_REQUEST: Pattern = Pattern::new(
@@ -48,93 +25,71 @@ static PLAIN_REQUEST: Pattern = Pattern::new(
     | \b(?:(?:can|could)\ (?:you|someone|somebody|anyone)|(?:does|do)\ (?:anyone|you)\ know|how\ (?:do|can)\ (?:i|we))\b[^.?!\n]*\?",
 );
 
-/// Judges a top message, given in Slack's markup.
+/// Judges a top message, given in Slack's markup, by its words alone.
 pub fn judge(text: &str, is_bot: bool, names: &Names) -> Verdict {
-    let nodes = prose::nodes(text, names);
-    let prose = prose::prose(&nodes, Quotes::Keep);
-    let verdict = |category, priority, reason: &str, surely_noise, key_phrase| Verdict {
+    judge_in(&Context::default(), &Learned::default(), text, is_bot, names)
+}
+
+pub(crate) fn judge_in(
+    context: &Context,
+    learned: &Learned,
+    text: &str,
+    is_bot: bool,
+    names: &Names,
+) -> Verdict {
+    let reading = Reading::of(text, is_bot, names);
+    let prose = &reading.prose;
+    // A note on a ticket repeats its title, so only the gravest words count there.
+    let alarm = priority::alarm(prose)
+        .filter(|alarm| reading.form != Form::FollowUp || alarm.priority == Priority::P0);
+    let leaning = Leaning::of(&reading, context, alarm.is_some());
+    let (to_category, to_priority) = learned.shifts(&reading, context);
+    let (category, noise) = categorise(&reading, plus(leaning.log_odds, to_category, 1.0), alarm);
+    let is_taught =
+        !learned.is_empty() && category != categorise(&reading, leaning.log_odds, alarm).0;
+
+    let (by_rules, raised_by) = priority::of(prose, category, alarm);
+    let is_noise = category == Category::Noise;
+    let priority = if is_noise { by_rules } else { learned::shifted(by_rules, to_priority) };
+    let reason = match (raised_by, leaning.rule) {
+        _ if priority != by_rules => AS_TAUGHT.into(),
+        (Some(alarm), _) => reason(alarm.claim, &[alarm.phrase]),
+        _ if is_taught => AS_TAUGHT.into(),
+        (None, Some(rule)) => rule.into(),
+        (None, None) => ordinary_reason(prose, category),
+    };
+    let key_phrase = raised_by.filter(|it| it.priority == Priority::P0).map(|it| it.phrase);
+    Verdict {
         category,
         priority,
-        summary: summary(&nodes, category, key_phrase, is_bot),
-        reason: reason.into(),
-        surely_noise,
-    };
-    if prose.is_empty() {
-        return verdict(Category::Noise, Priority::P3, "Has no text to judge", false, None);
-    }
-    let alarm = priority::alarm(&prose);
-    let is_new_ticket = is_bot && NEW_TICKET.is_in(&prose);
-    if is_bot && !is_new_ticket && FOLLOW_UP.is_in(&prose) && !is_p0(alarm.as_ref()) {
-        return verdict(Category::Noise, Priority::P3, "A bot's note on known work", true, None);
-    }
-    if alarm.is_none()
-        && !is_new_ticket
-        && let Some(reason) = routine(text, &prose, is_bot)
-    {
-        return verdict(Category::Noise, Priority::P3, reason, false, None);
-    }
-    if alarm.is_none() && language::is_foreign(&prose) {
-        let category = language::category(&prose);
-        let priority = if category == Category::BugReport { Priority::P2 } else { Priority::P3 };
-        return verdict(category, priority, "Not in English, so this is a guess", false, None);
-    }
-
-    // Below its title, a ticket is mostly the tracker's form.
-    let title = prose.lines().next().filter(|title| is_new_ticket && title.len() > 40);
-    let (category, noise) = categorise(title.unwrap_or(&prose), is_new_ticket, alarm.as_ref());
-    let surely_noise = category == Category::Noise && noise > SURELY_NOISE && alarm.is_none();
-    match alarm.filter(|alarm| applies(alarm, category)) {
-        Some(alarm) => {
-            let reason = reason(alarm.claim, &[alarm.phrase]);
-            let key_phrase = Some(alarm.phrase).filter(|_| alarm.priority == Priority::P0);
-            verdict(category, alarm.priority, &reason, false, key_phrase)
-        }
-        None => {
-            let priority = priority::ordinary(&prose, category);
-            verdict(category, priority, &ordinary_reason(&prose, category), surely_noise, None)
-        }
+        summary: summary(&reading.nodes, category, key_phrase, is_bot),
+        reason,
+        surely_noise: is_noise && noise > SURELY_NOISE && alarm.is_none(),
+        sounds_like_outage: !is_noise
+            && !is_bot
+            && category != Category::FeatureRequest
+            && priority::sounds_like_outage(prose),
     }
 }
 
-/// Why a post asks for nothing, where its form shows that and its words would mislead the model.
-fn routine(text: &str, prose: &str, is_bot: bool) -> Option<&'static str> {
-    let title = prose.lines().next().unwrap_or_default();
-    let names_failure = |text| !evidence::phrases(text, Category::BugReport).is_empty();
-    if is_bot && ROUTINE.is_in(title) && !names_failure(prose) {
-        Some("A bot's routine report")
-    } else if is_bot && CUT_OFF.is_in(text) && !names_failure(title) {
-        Some("Looks like the rest of a bot's long post")
-    } else if RELEASE_NOTES.is_in(prose) && !names_failure(title) && !prose::is_question(title) {
-        Some("Release notes")
-    } else {
-        SLASH_COMMAND.is_in(prose).then_some("A command to an app")
-    }
-}
-
-fn is_p0(alarm: Option<&Alarm>) -> bool {
-    alarm.is_some_and(|alarm| alarm.priority == Priority::P0)
-}
-
-/// The likeliest category that the rules allow, and the model's chance of noise.
-fn categorise(prose: &str, is_new_ticket: bool, alarm: Option<&Alarm>) -> (Category, f32) {
-    let chances @ [.., noise] = model::chances(prose);
+/// The likeliest category that the rules allow, and the chance of noise.
+fn categorise(reading: &Reading, log_odds: Scores, alarm: Option<Alarm>) -> (Category, f32) {
+    let noise = chances(log_odds)[NOISE];
     // A missed request costs more than a row too many, so plain evidence outweighs an unsure model.
-    let has_evidence = || alarm.is_some() || PLAIN_REQUEST.is_in(prose);
-    let is_request = is_new_ticket || (noise <= SURELY_NOISE && has_evidence());
+    let has_evidence = || {
+        alarm.is_some()
+            || matches!(reading.form, Form::NewTicket { .. })
+            || PLAIN_REQUEST.is_in(&reading.prose)
+    };
     let allowed = |category: &Category| match category {
         Category::BugReport => true,
-        _ if is_p0(alarm) => false,
-        Category::Noise => !is_request,
+        _ if alarm.is_some_and(|alarm| alarm.priority == Priority::P0) => false,
+        Category::Noise => noise > SURELY_NOISE || (noise >= 0.25 && !has_evidence()),
         _ => true,
     };
-    let ranked = CATEGORIES.into_iter().zip(chances).filter(|(category, _)| allowed(category));
+    let ranked = CATEGORIES.into_iter().zip(log_odds).filter(|(category, _)| allowed(category));
     let best = ranked.max_by(|a, b| a.1.total_cmp(&b.1));
     (best.map_or(Category::BugReport, |(category, _)| category), noise)
-}
-
-/// "After upgrading" in a how-to is no regression, but anyone who asks may be blocked.
-fn applies(alarm: &Alarm, category: Category) -> bool {
-    category == Category::BugReport || (category != Category::Noise && alarm.is_blockage())
 }
 
 fn ordinary_reason(prose: &str, category: Category) -> String {
