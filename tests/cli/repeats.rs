@@ -157,6 +157,26 @@ fn a_persons_next_post_joins_their_report_only_if_it_goes_on_with_it() {
 }
 
 #[test]
+fn the_pieces_of_a_bots_long_post_share_its_row_and_its_next_ticket_does_not() {
+    let Connected { app, slack, .. } = connect(Via::Token);
+    let long = |title: &str| format!("{title}\n{}", "one more line of the log\n".repeat(160));
+    let second = radar_fakes::ts_ago(std::time::Duration::from_secs(60));
+    let second = second.split_once('.').unwrap().0;
+    let post = |micros: u32, text: &str| {
+        let ts = format!("{second}.{micros:06}");
+        let message = json!({"subtype": "bot_message", "bot_id": "B0BUGS", "ts": ts, "text": text});
+        key(&slack.post_raw(HELP, message))
+    };
+    let ticket = post(100, &long(TICKET));
+    post(200, "and then the linker fails with an error");
+    let next = post(300, "*[Bug 4712] New: Printing a date gives the wrong month*");
+    post(400, &long("*[Bug 12] Slow start*\nComment #1 from Ben"));
+    post(500, "where the compiler crashes with a segfault");
+    app.ok(&["poll"]);
+    assert_eq!(app.board(None), [ticket, next]);
+}
+
+#[test]
 fn a_split_and_a_merge_stick_through_edits_verdicts_and_polls() {
     let Connected { app, slack, .. } = connect(Via::Token);
     let posted = [(ANA, EXPORT), (BEN, EXPORT_AGAIN), (BEN, AVATAR)];

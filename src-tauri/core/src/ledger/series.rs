@@ -19,6 +19,10 @@ const MOST_POSTS: usize = 10;
 /// How soon a post in the channel must come to be taken for the answer.
 const ANSWER_WITHIN: TimeDelta = TimeDelta::hours(1);
 
+/// Slack cuts a bot's long post into pieces of about 4,000 characters, which come all at once.
+const LEAST_OF_A_PIECE: usize = 3_500;
+const BETWEEN_PIECES: TimeDelta = TimeDelta::seconds(1);
+
 /// An item's top message, as far as its place in the channel goes.
 struct Top {
     id: i64,
@@ -28,6 +32,7 @@ struct Top {
     series: Option<i64>,
     /// A person other than the owner wrote it, outside a DM.
     can_join: bool,
+    is_bot: bool,
     is_judged: bool,
     is_noise: bool,
     /// The owner or the Lead said so, which does not make it a part of its neighbour.
@@ -42,7 +47,7 @@ macro_rules! tops {
                  m.state = 'present' AND m.user <> '' AND NOT m.is_bot AND c.kind <> 'dm'
                      AND NOT EXISTS (SELECT 1 FROM names WHERE id = m.user AND is_bot)
                      AND NOT EXISTS (SELECT 1 FROM owner_ids WHERE id = m.user),
-                 i.revision > 0, i.category = 'noise', i.judged_by <> 'builtin', i.priority
+                 i.revision > 0, i.category = 'noise', i.judged_by <> 'builtin', i.priority, m.is_bot
              FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = i.ts
              JOIN channels c ON c.id = i.channel WHERE ",
             $rest
@@ -60,7 +65,7 @@ const AFTER: &str = tops!(
 
 impl Top {
     fn read(row: &rusqlite::Row) -> rusqlite::Result<Self> {
-        let (id, ts, user, text, series, can_join, is_judged, is_noise, is_set, priority) =
+        let (id, ts, user, text, series, can_join, is_judged, is_noise, is_set, priority, is_bot) =
             row.try_into()?;
         let is_dismissed = is_noise && is_set;
         Ok(Self {
@@ -70,6 +75,7 @@ impl Top {
             text,
             series,
             can_join,
+            is_bot,
             is_judged,
             is_noise,
             is_dismissed,
@@ -119,7 +125,8 @@ impl Series {
         let members = members(db, item)?;
         let lead = members.iter().min_by_key(|top| {
             let is_aside = members.len() > 1 && top.is_aside();
-            (top.priority.min(Priority::P2), top.is_noise, is_aside)
+            // The pieces of a bot's post are led by the first.
+            (!top.is_bot).then_some((top.priority.min(Priority::P2), top.is_noise, is_aside))
         });
         let Some((lead, last)) = lead.zip(members.last()) else { return Ok(Self::default()) };
         let others = members.iter().filter(|top| top.id != item);
@@ -167,13 +174,16 @@ pub(super) fn place(db: &Connection, item: i64) -> Result<BTreeSet<i64>> {
 
 /// A second request starts a series of its own, so that answering one does not hide the other.
 fn continues(db: &Connection, before: &Top, top: &Top) -> Result<bool> {
-    let is_next = before.user == top.user && top.ts.time() - before.ts.time() <= LONGEST_PAUSE;
-    if !(is_next && before.can_join && top.can_join) {
+    let pause = top.ts.time() - before.ts.time();
+    let is_piece = top.is_bot && pause < BETWEEN_PIECES && before.text.len() >= LEAST_OF_A_PIECE;
+    let is_next = before.can_join && top.can_join && pause <= LONGEST_PAUSE;
+    if before.user != top.user || !(is_piece || is_next) {
         return Ok(false);
     }
     let mut earlier = members(db, before.id)?;
     earlier.retain(|other| other.ts < top.ts);
-    Ok(earlier.len() < MOST_POSTS && (top.is_aside() || earlier.iter().all(Top::is_aside)))
+    Ok(earlier.len() < MOST_POSTS
+        && (is_piece || top.is_aside() || earlier.iter().all(Top::is_aside)))
 }
 
 /// The item's series, itself included, oldest first.

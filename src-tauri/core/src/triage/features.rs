@@ -6,11 +6,15 @@ use regex::bytes::{RegexSet, RegexSetBuilder};
 
 use super::regression::Inputs;
 
-static CUES: LazyLock<RegexSet> = LazyLock::new(|| {
+/// One set of all the cues would have too many states for its cache, and take a hundred times as long.
+const CUES_IN_A_SET: usize = 8;
+
+static CUES: LazyLock<Vec<RegexSet>> = LazyLock::new(|| {
     let lines = include_str!("../../triage/cues.tsv").lines();
     let rows = lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('\t'));
-    let sources = rows.map(|(_name, source)| source);
-    RegexSetBuilder::new(sources).unicode(false).build().expect("valid constants")
+    let sources: Vec<_> = rows.map(|(_name, source)| source).collect();
+    let set = |some| RegexSetBuilder::new(some).unicode(false).build().expect("valid constants");
+    sources.chunks(CUES_IN_A_SET).map(set).collect()
 });
 
 const CUE_SCALE: f32 = 0.35;
@@ -73,7 +77,9 @@ pub(super) fn inputs(
     let measures = [f32::from(is_bot), f32::from(terms.words <= 4), length];
     let mut inputs = vec![(0, 1.0)];
     inputs.extend((1..).zip(measures.map(|value| value * CUE_SCALE)));
-    inputs.extend(CUES.matches(prose.as_bytes()).iter().map(|cue| (MEASURES + cue, CUE_SCALE)));
+    for (set, first) in CUES.iter().zip((MEASURES..).step_by(CUES_IN_A_SET)) {
+        inputs.extend(set.matches(prose.as_bytes()).iter().map(|cue| (first + cue, CUE_SCALE)));
+    }
     let start = inputs.len();
     let weighed = |(term, count)| known(term).map(|(row, idf)| (row, count * idf));
     inputs.extend(terms.distinct().filter_map(weighed));
@@ -84,7 +90,7 @@ pub(super) fn inputs(
 
 /// The rows before the first term's.
 pub(super) fn fixed_rows() -> usize {
-    MEASURES + CUES.len()
+    MEASURES + CUES.iter().map(RegexSet::len).sum::<usize>()
 }
 
 pub(super) const SEED: u32 = 0x811c_9dc5;

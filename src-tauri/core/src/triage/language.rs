@@ -1,5 +1,9 @@
 //! A rough guess at messages that the model, which knows only English, cannot read.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::prose::words;
 use crate::item::Category;
 use crate::pattern::Pattern;
@@ -26,8 +30,8 @@ pub(super) fn is_foreign(prose: &str) -> bool {
         *(if letter <= '\u{24f}' { &mut latin } else { &mut other }) += breadth(letter);
     }
     let english = ENGLISH.matches(prose).take(3).count();
-    let is_listed =
-        |word: &&str| word.len() <= 5 && FOREIGN.split(' ').any(|listed| listed == *word);
+    static LISTED: LazyLock<FxHashSet<&str>> = LazyLock::new(|| FOREIGN.split(' ').collect());
+    let is_listed = |word: &&str| LISTED.contains(word);
     other > latin || (english < 3 && words(prose).take(40).filter(is_listed).count() > english + 1)
 }
 

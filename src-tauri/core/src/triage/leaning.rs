@@ -59,6 +59,9 @@ impl Leaning {
                 (words, None) => words,
             }),
         };
+        if matches!(reading.form, Form::NewTicket { .. }) {
+            leaning.log_odds[NOISE] -= SURE;
+        }
         let is_wish = reading.form == Form::NewTicket { is_wish: true };
         for hint in
             [context.usual, is_wish.then_some(Category::FeatureRequest)].into_iter().flatten()

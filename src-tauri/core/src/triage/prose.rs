@@ -91,8 +91,10 @@ pub(super) fn sentences(text: &str) -> impl Iterator<Item = &str> {
         let end = rest.char_indices().map(|(at, c)| (at + c.len_utf8(), c)).find(|&(end, c)| {
             let is_short_form =
                 || c == '.' && rest[..end].rsplit(' ').next().is_some_and(|w| SHORT_FORM.is_in(w));
-            "\n。！？".contains(c)
-                || (".!?".contains(c) && rest[end..].starts_with([' ', '\n']) && !is_short_form())
+            matches!(c, '\n' | '。' | '！' | '？')
+                || (matches!(c, '.' | '!' | '?')
+                    && rest[end..].starts_with([' ', '\n'])
+                    && !is_short_form())
         });
         let sentence;
         (sentence, rest) = rest.split_at(end.map_or(rest.len(), |(end, _)| end));

@@ -16,6 +16,8 @@ use crate::pattern::Pattern;
 
 /// Above this chance of noise, an item leaves the open list.
 const SURELY_NOISE: f32 = 0.75;
+/// The same for one that has any word of a request.
+const BEYOND_DOUBT: f32 = 0.93;
 
 const AS_TAUGHT: &str = "Like others that you corrected";
 
@@ -64,7 +66,7 @@ pub(crate) fn judge_in(
         priority,
         summary: summary(&reading.nodes, category, key_phrase, is_bot),
         reason,
-        surely_noise: is_noise && noise > SURELY_NOISE && alarm.is_none(),
+        surely_noise: is_noise && alarm.is_none() && is_surely_noise(&reading, noise),
         sounds_like_outage: !is_noise
             && !is_bot
             && category != Category::FeatureRequest
@@ -90,6 +92,16 @@ fn categorise(reading: &Reading, log_odds: Scores, alarm: Option<Alarm>) -> (Cat
     let ranked = CATEGORIES.into_iter().zip(log_odds).filter(|(category, _)| allowed(category));
     let best = ranked.max_by(|a, b| a.1.total_cmp(&b.1));
     (best.map_or(Category::BugReport, |(category, _)| category), noise)
+}
+
+fn is_surely_noise(reading: &Reading, noise: f32) -> bool {
+    let speaks_for = |category| !evidence::phrases(&reading.prose, category).is_empty();
+    let may_be_request = || {
+        reading.form == Form::Free
+            && (prose::is_question(&reading.prose)
+                || CATEGORIES[..NOISE].iter().copied().any(speaks_for))
+    };
+    noise > BEYOND_DOUBT || (noise > SURELY_NOISE && !may_be_request())
 }
 
 fn ordinary_reason(prose: &str, category: Category) -> String {

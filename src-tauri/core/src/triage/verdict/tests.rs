@@ -127,6 +127,18 @@ fn a_bots_new_ticket_is_a_request_and_its_follow_up_is_not() {
 }
 
 #[test]
+fn a_new_ticket_is_never_noise_and_a_word_of_a_request_keeps_chat_open() {
+    let ticket = "*[Bug 78] New: Thanks to everyone who joined the meetup on Friday*";
+    assert_ne!(judge(ticket, true, &Names::new()).category, Noise);
+    assert!(
+        !by_person(
+            "Thanks for the workshop, that was great. I wish the slides page had a search box"
+        )
+        .surely_noise
+    );
+}
+
+#[test]
 fn a_trackers_byline_gives_way_to_the_title() {
     let text = "Issue opened by octavia\n<https://x.test/9|#9 Totals are wrong>\nSeen on Monday.";
     assert_eq!(judge(text, true, &Names::new()).summary, "#9 Totals are wrong");
@@ -145,7 +157,11 @@ fn routine_posts_are_noise_unless_they_report_a_failure() {
         ("/search crashes with an error", false, false),
     ] {
         let verdict = judge(text, is_bot, &Names::new());
-        assert_eq!((verdict.category == Noise, verdict.surely_noise), (is_noise, false), "{text}");
+        assert_eq!(
+            (verdict.category == Noise, verdict.surely_noise),
+            (is_noise, is_noise),
+            "{text}"
+        );
     }
 }
 
