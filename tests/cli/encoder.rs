@@ -38,6 +38,10 @@ fn it_is_fetched_once_and_only_when_the_owner_asks() {
     assert_eq!(app.json(&["triage", "encode"])["encoder"]["waiting"], 0);
     assert_eq!(found(&app), [&*keys[0]]);
 
+    fs::write(app.home().join("encoders/english/config.json"), [b' '; 615]).unwrap();
+    assert_eq!(state(&app), "failed");
+    assert_eq!(app.json(&["triage", "fetch-encoder"])["encoder"]["state"], "ready");
+
     app.ok(&["triage", "remove-encoder"]);
     assert_eq!((state(&app), found(&app)), ("not_fetched".into(), vec![]));
     assert!(!app.home().join("encoders/english").exists());
@@ -59,9 +63,15 @@ fn a_file_that_is_not_the_published_one_is_not_kept() {
 #[test]
 fn a_folder_without_the_encoder_is_named_and_words_still_judge() {
     let app = App::new();
-    app.set("encoder", &app.path("nowhere").display().to_string());
+    assert!(text(&app.error(2, &["config", "set", "encoder", "nowhere"])["hint"]).contains("e5"));
+    fs::create_dir(app.path("gone")).unwrap();
+    for name in ["config.json", "tokenizer.json", "model.safetensors"] {
+        fs::copy(ENCODER.join(name), app.path("gone").join(name)).unwrap();
+    }
+    app.set("encoder", "./gone");
+    fs::remove_dir_all(app.path("gone")).unwrap();
     let imported = app.run(&["import", &app.export(&[AVATAR])]).exits(0);
-    assert!(imported.stderr.contains("nowhere"), "{imported:?}");
+    assert!(imported.stderr.contains("gone"), "{imported:?}");
     assert_eq!(state(&app), "failed");
     assert_eq!(column(&app.lines(&["search", "avatar"]), "category"), ["bug-report"]);
 }
@@ -74,10 +84,8 @@ fn the_running_engine_joins_a_report_in_other_words_and_a_split_sticks() {
         .map(|(user, text)| key(&slack.post(HELP, user, text)));
     let engine = app.start(&["run"]);
     let repeats = |key: &str| column(list(&app.json(&["show", key])["repeats"]), "key");
-    wait_until("all three are read", || {
-        app.lines(&["search", "is:open"]).len() == 3
-            && app.json(&["triage"])["encoder"]["waiting"] == 0
-    });
+    let clustered = || app.lines(&["items"]).iter().filter(|it| !it["cluster"].is_null()).count();
+    wait_until("the encoder has read them", || clustered() > 0);
     engine.kill();
     assert_eq!((repeats(&first), repeats(&other)), (vec![second.clone()], vec![]));
 
@@ -85,6 +93,16 @@ fn the_running_engine_joins_a_report_in_other_words_and_a_split_sticks() {
     slack.edit(HELP, second.split_once(':').unwrap().1, &format!("{BILLED}."));
     app.ok(&["poll"]);
     assert!(repeats(&first).is_empty());
+}
+
+#[test]
+fn the_english_one_joins_nothing_in_another_language() {
+    let app = App::new();
+    app.set("encoder", &ENCODER.display().to_string());
+    let keys =
+        app.import(&["Сколько стоит корпоративный тариф?", "Как изменить почту администратора?"]);
+    let shown = app.json(&["show", &keys[1]]);
+    assert!(shown["cluster"].is_null() && list(&shown["perhaps_repeats"]).is_empty(), "{shown}");
 }
 
 #[test]

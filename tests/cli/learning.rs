@@ -105,12 +105,13 @@ fn a_muted_person_bot_or_phrase_is_noise_until_the_mute_is_taken_back() {
         ("muted_authors", "u0ben; pager", [false, true, true]),
         ("muted_authors", "B0PAGER", [false, true, false]),
         ("muted_patterns", "\u{feff}nightly  build * failed\r\n\r\nrot", [false, false, true]),
-        ("muted_patterns", r"/build \d+|rot/", [true, false, true]),
+        ("muted_patterns", r"/build \d+|rot|\w{20}/i", [true, false, true]),
+        ("muted_patterns", "None", [false; 3]),
     ] {
         app.set(setting, value);
         assert_eq!(are_noise(), muted, "{value}");
         assert_eq!(app.board(None).len(), muted.iter().filter(|it| !**it).count(), "{value}");
-        app.ok(&["config", "unset", setting]);
+        app.set(setting, "");
         assert_eq!(are_noise(), [false; 3], "{value}");
     }
 
@@ -126,9 +127,25 @@ fn a_muted_person_bot_or_phrase_is_noise_until_the_mute_is_taken_back() {
 }
 
 #[test]
+fn a_mute_holds_in_a_new_ledger_spares_a_persons_p0_and_warns_of_a_stranger() {
+    let app = App::new();
+    app.set("muted_patterns", "nightly build");
+    tree(&app.home())
+        .iter()
+        .filter(|it| it.to_str().unwrap().contains("ledger.db"))
+        .for_each(|it| std::fs::remove_file(it).unwrap());
+    let keys =
+        app.import(&["The nightly build crashes", "Production is down since the nightly build"]);
+    assert_eq!([0, 1].map(|at| field(&app, &keys[at], "status") == "noise"), [true, false]);
+
+    let warned = app.run(&["config", "set", "team", "@ana, @ana.lopez"]).exits(0).stderr;
+    assert!(warned.contains("@ana.lopez") && !warned.contains("@ana. "), "{warned}");
+}
+
+#[test]
 fn a_channels_usual_kind_tips_only_what_is_in_doubt() {
     let app = App::new();
-    let keys = app.import(&["Dark theme on the invoice page", CRASH]);
+    let keys = app.import(&["Totals on the invoice page", CRASH]);
     for (value, category) in [("#Help = Features", "feature-request"), ("help: bug", "bug-report")]
     {
         app.set("usual_kinds", value);
@@ -145,11 +162,12 @@ fn an_outage_is_a_p0_once_three_people_report_it_within_minutes() {
         slack.post_at(HELP, &long_ago, "U0DEE", "I'm getting a 502 on the billing page"),
         slack.post(HELP, "U0EVE", "URGENT!!! ASAP!!! The chart legend has the wrong colours"),
         slack.post(HELP, ANA, "I'm getting a 502 on the dashboard"),
-        slack.post(HELP, ANA, "Reports are timing out too"),
-        slack.post(HELP, BEN, "The editor won't load for me"),
+        slack.post(HELP, ANA, "The API is timing out too"),
+        slack.post(HELP, BEN, "The app won't load for me"),
     ]
     .map(|ts| key(&ts));
     app.ok(&["poll"]);
+    app.ok(&["label", &keys[0], "--category", "noise"]);
     let are_p0 = || keys.each_ref().map(|key| field(&app, key, "priority") == "p0");
     assert_eq!(are_p0(), [false; 5]);
 
@@ -158,6 +176,11 @@ fn an_outage_is_a_p0_once_three_people_report_it_within_minutes() {
     assert_eq!(are_p0(), [false, false, true, true, true]);
     assert_eq!(field(&app, &keys[2], "reason"), "3 people reported an outage within minutes");
     assert_eq!(app.board(Some("decide")).len(), 1);
+
+    app.ok(&["done", &keys[2], &keys[3], &keys[4]]);
+    let alone = key(&slack.post(HELP, BEN, "The editor won't load for me on Safari"));
+    app.ok(&["poll"]);
+    assert_eq!(field(&app, &alone, "priority"), "p2");
 }
 
 #[test]

@@ -85,11 +85,13 @@ macro_rules! words {
 }
 pub(crate) use words;
 
-/// Finds a word whatever its case, and whether a space, `-` or `_` parts it.
+/// Finds a word whatever its case, and whether a space, `-` or `_` parts it. `bug` finds `bug-report`.
 pub(crate) fn position_of(text: &str, words: &[&str]) -> crate::Result<usize> {
     let loose = |word: &str| word.trim().to_lowercase().replace([' ', '_'], "-");
     let exact = words.iter().position(|word| *word == text);
-    exact.or_else(|| words.iter().position(|word| loose(word) == loose(text))).ok_or_else(|| {
+    let whole = exact.or_else(|| words.iter().position(|word| loose(word) == loose(text)));
+    let start = || format!("{}-", loose(text));
+    whole.or_else(|| words.iter().position(|word| word.starts_with(&start()))).ok_or_else(|| {
         crate::Error::new(
             crate::Code::BadRequest,
             format!("\"{text}\" is not a known value."),

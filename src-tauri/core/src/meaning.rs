@@ -17,6 +17,9 @@ const SCALE: f32 = 400.0;
 pub struct Meaning(pub [u8; DIMENSIONS]);
 
 impl Meaning {
+    /// Of a text that the encoder cannot read. It is near to nothing.
+    pub const NONE: Self = Self([0; DIMENSIONS]);
+
     pub fn toward(vector: &[f32; DIMENSIONS]) -> Self {
         Self(unit(vector).map(|share| ((share * SCALE).round() as i8).cast_unsigned()))
     }

@@ -35,6 +35,10 @@ export interface Calls {
   remove_workspace: { request: WorkspaceRequest; response: null };
   skip_gaps: { request: ChannelRequest; response: Array<Gap> };
   attachment: { request: AttachmentRequest; response: Attachment };
+  triage_status: { request: null; response: TriageStatus };
+  fetch_encoder: { request: null; response: TriageStatus };
+  remove_encoder: { request: null; response: TriageStatus };
+  forget_lessons: { request: null; response: TriageStatus };
   retry_keychain: { request: null; response: null };
   show_sample: { request: SampleRequest; response: null };
   investigate: { request: InvestigateRequest; response: Array<Run> };
@@ -94,6 +98,20 @@ export type ActivityRequest = {
 before: number | null, limit: number, };
 
 export type Agent = "lead" | "investigator" | "watcher";
+
+export type Agreement = {
+/**
+ * The verdicts that the owner gave or acted on.
+ */
+lessons: number,
+/**
+ * The latest of them, at most 100.
+ */
+lately: number,
+/**
+ * Those of the latest whose category and priority built-in triage had right beforehand.
+ */
+agreed: number, };
 
 export type ArchiveKind = "export" | "grid_export" | "slackdump_export" | "slacrawl" | "original_ledger";
 
@@ -310,6 +328,10 @@ board_reason: string | null,
  */
 repeats: Array<Item>,
 /**
+ * Reports outside its cluster that the encoder finds close, for the owner to merge or leave.
+ */
+perhaps_repeats: Array<Item>,
+/**
  * What only adds to those reports or to this one, newest first.
  */
 notes?: Array<Item>,
@@ -418,6 +440,31 @@ gist: string,
  * That thread is resolved, or looks so.
  */
 is_settled: boolean, permalink: string | null, };
+
+/**
+ * The encoders that triage has weights for.
+ */
+export type EncoderKind = "english" | "multilingual";
+
+export type EncoderState = "off" | "not_fetched" | "fetching" | "ready" | "failed";
+
+export type EncoderStatus = { state: EncoderState, model: EncoderKind,
+/**
+ * Its name on the hub.
+ */
+repository: string,
+/**
+ * Where a fetch goes.
+ */
+hub: string, bytes: number,
+/**
+ * While this process fetches it.
+ */
+fetched_bytes: number | null,
+/**
+ * The items that it has yet to read.
+ */
+waiting: number, problem: RadarError | null, };
 
 /**
  * One question to the Lead, and its answer so far.
@@ -597,7 +644,7 @@ resolved_reason: string | null, turn: Turn, handled: Handled | null, snoozed_unt
 export type ItemKey = string;
 
 /**
- * Newest first.
+ * Newest first, or in the order of meaning for a search with the encoder.
  */
 export type ItemsPage = { items: Array<Item>, next: ItemKey | null, };
 
@@ -1065,6 +1112,16 @@ export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | {
  * A moment by the wall clock; RFC 3339 in JSON.
  */
 export type Time = string;
+
+export type TriageStatus = { agreement: Agreement, encoder: EncoderStatus,
+/**
+ * For the entries of `muted_authors` that are ids.
+ */
+muted_names: { [key in string]: string },
+/**
+ * The names in `team` and `muted_authors` that no stored message's author has.
+ */
+strangers: Array<string>, };
 
 /**
  * Who owes the next word in a thread.

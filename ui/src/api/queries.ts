@@ -43,6 +43,10 @@ export const boardQuery = queryOptions({ queryKey: ["board"], queryFn: () => cal
 export const settingsQuery = (workspace?: string) =>
   queryOptions({ queryKey: ["settings", workspace], queryFn: () => call("settings", { workspace }) });
 export const aboutQuery = queryOptions({ queryKey: ["about"], queryFn: () => call("about") });
+export const triageQuery = queryOptions({
+  queryKey: ["triage_status"],
+  queryFn: () => call("triage_status"),
+});
 export const detailQuery = (key: ItemKey) =>
   queryOptions({ queryKey: ["show", key], queryFn: () => call("show", { key }) });
 

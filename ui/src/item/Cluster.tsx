@@ -35,7 +35,13 @@ export function Cluster({ detail }: { detail: Detail }) {
           <Members
             items={detail.perhaps_repeats}
             button={({ key }) => (
-              <Button small look="quiet" icon={Merge} aria-label="Merge" onClick={() => merge([detail.key, key])} />
+              <Button
+                small
+                look="quiet"
+                icon={Merge}
+                aria-label="Merge"
+                onClick={() => merge([detail.key, key])}
+              />
             )}
           />
         </section>

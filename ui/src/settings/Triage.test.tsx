@@ -6,6 +6,7 @@ import { button, type Core, openWindow } from "../testing/window";
 
 const status = (encoder: Partial<EncoderStatus> = {}): TriageStatus => ({
   agreement: { lessons: 140, lately: 100, agreed: 91 },
+  strangers: [],
   muted_names: { "@B1": "Pager" },
   encoder: {
     state: "not_fetched",

@@ -1,8 +1,9 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useState } from "react";
 import { call } from "../api/client";
 import type { Agreement, Setting } from "../api/generated";
+import { triageQuery } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
 import { Problem } from "../parts/notes";
@@ -14,11 +15,9 @@ import { asList, named } from "./values";
 
 export const TRIAGE_KEYS = ["encoder", "encoder_model", "muted_authors", "muted_patterns", "usual_kinds"];
 
-const statusQuery = queryOptions({ queryKey: ["triage_status"], queryFn: () => call("triage_status") });
-
 export function Triage({ settings }: { settings: Setting[] }) {
   const [source, model, authors, patterns, kinds] = TRIAGE_KEYS.map((key) => named(settings, key));
-  const { data: status, error, refetch } = useQuery({ ...statusQuery, enabled: !!source });
+  const { data: status, error, refetch } = useQuery({ ...triageQuery, enabled: !!source });
   return (
     <>
       <h2 className={styles.section}>Triage</h2>

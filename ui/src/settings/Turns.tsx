@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import type { Setting } from "../api/generated";
+import { triageQuery } from "../api/queries";
 import { ChoiceField, TextField } from "./fields";
 import styles from "./Settings.module.css";
-import { asTyped, named } from "./values";
+import { asList, asTyped, named } from "./values";
 
 export const TURN_KEYS = [
   "team",
@@ -15,6 +17,13 @@ const patience = { 1: "1 hour", 2: "2 hours", 4: "4 hours", 8: "8 hours", 24: "2
 
 export function Turns({ settings }: { settings: Setting[] }) {
   const [team, within, byChannel, hours, always] = TURN_KEYS.map((key) => named(settings, key));
+  const listed = asList(team);
+  const { data } = useQuery({ ...triageQuery, enabled: listed.length > 0 });
+  const strangers = listed.filter((name) => data?.strangers.includes(name));
+  const advice =
+    strangers.length > 0
+      ? `Nobody who has written so far is called ${strangers.join(" or ")}. Give the name that a message shows here.`
+      : "Give @names, member ids or profile links, parted by commas.";
   return (
     <>
       <h2 className={styles.section}>Whose turn</h2>
@@ -22,7 +31,7 @@ export function Turns({ settings }: { settings: Setting[] }) {
         <TextField
           setting={team}
           label="Your team"
-          help="Only their answer or yours ends a wait. Give @names, member ids or profile links, parted by commas."
+          help={`Only their answer or yours ends a wait. ${advice}`}
           example="Anybody"
         />
       )}

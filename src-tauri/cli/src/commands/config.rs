@@ -1,8 +1,8 @@
 //! `config get` and `config set`.
 
-use radar_core::Result;
 use radar_core::api::ChangeSettingsRequest;
 use radar_core::settings::{Setting, Settings};
+use radar_core::{Code, Error, Result};
 
 use super::Cli;
 use crate::view;
@@ -23,6 +23,14 @@ impl Cli {
         let workspace = self.workspace.clone();
         let change = self.radar.change_settings(ChangeSettingsRequest { workspace, values });
         let changed = self.asking_keychain(change).await?;
+        if ["team", "muted_authors"].contains(&key.as_str()) {
+            for name in self.radar.triage_status().await?.strangers {
+                let cause = format!("Nobody who has written so far is called {name}.");
+                let hint =
+                    "Give the name that Slack Radar shows, or the member id. Part names by commas.";
+                self.out.warning(&Error::new(Code::NotFound, cause, hint));
+            }
+        }
         self.print_one(&changed, &key, |setting| view::settings(std::slice::from_ref(setting)))
     }
 

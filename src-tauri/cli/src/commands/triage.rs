@@ -13,7 +13,12 @@ use crate::view;
 impl Cli {
     pub(super) async fn triage(&self, action: Option<Triage>) -> Result<()> {
         self.open_vault().await?;
-        let status = match action.unwrap_or(Triage::Status) {
+        let action = action.unwrap_or(Triage::Status);
+        if matches!(action, Triage::Status | Triage::FetchEncoder) {
+            // The status tells of a failure, and a fetch mends it.
+            self.radar.try_encoder().await.ok();
+        }
+        let status = match action {
             Triage::Status => self.radar.triage_status().await?,
             Triage::FetchEncoder => self.fetch_encoder().await?,
             Triage::RemoveEncoder => self.radar.remove_encoder().await?,

@@ -74,6 +74,10 @@ impl Radar {
 
     /// Progress shows in `overview` and `import_progress`. It always goes to the owner's ledger.
     pub async fn import(&self, request: ImportRequest) -> Result<ImportReport> {
+        let shown = self.engine.keeper.shown().await;
+        if shown.are_the_owners {
+            self.engine.hand_rules_to_ledger(&shown.settings).await?;
+        }
         {
             let mut session = self.session();
             if session.importing.is_some() {

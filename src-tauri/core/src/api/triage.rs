@@ -2,14 +2,14 @@
 
 use super::*;
 use crate::meaning::Meaning;
-use crate::settings::{EncoderSource, Teammate};
+use crate::settings::{EncoderSource, Settings, Teammate};
 
 /// Fewer letters are a word that is still being typed.
 const LETTERS_OF_A_MEANING: usize = 3;
 
 impl Radar {
     pub async fn triage_status(&self) -> Result<TriageStatus> {
-        let triage = self.engine.keeper.settings().await?.triage;
+        let Settings { triage, team, .. } = self.engine.keeper.settings().await?;
         let encoder = self.engine.encoder_status(&triage).await?;
         // A bot's id has the shape of a name.
         let id = |(Teammate::Id(id) | Teammate::Name(id)): &Teammate| id.clone();
@@ -18,9 +18,15 @@ impl Radar {
             let names = ledger.names(&muted.clone().map(id).collect::<Vec<_>>())?;
             let named = muted.filter_map(|it| Some((it.to_string(), names.get(&id(it))?.clone())));
             let muted_names = named.collect();
-            Ok(TriageStatus { agreement: ledger.agreement()?, encoder, muted_names })
+            let strangers = ledger.strangers(&[team, triage.muted_authors].concat())?;
+            Ok(TriageStatus { agreement: ledger.agreement()?, encoder, muted_names, strangers })
         });
         status.await
+    }
+
+    /// Loads the encoder, so that this process's `triage_status` knows of a damaged one.
+    pub async fn try_encoder(&self) -> Result<()> {
+        self.engine.try_encoder(&self.engine.keeper.settings().await?.triage).await.map(drop)
     }
 
     /// The owner's word that the chosen encoder may be downloaded and used.

@@ -68,8 +68,15 @@ impl Encoder {
         })
     }
 
+    /// To the English one, all texts in another language are much alike.
     pub(crate) fn meanings(&self, texts: &[String]) -> Result<Vec<Meaning>> {
-        Ok(self.vectors(texts)?.iter().map(|vector| triage::meaning(self.kind, vector)).collect())
+        let meaning = |(text, vector): (&String, _)| {
+            let is_foreign = self.kind == EncoderKind::English && triage::is_foreign(text);
+            let is_read = !is_foreign
+                && text.contains(|c: char| c.is_alphabetic() && !c.is_ascii_uppercase());
+            if is_read { triage::meaning(self.kind, &vector) } else { Meaning::NONE }
+        };
+        Ok(texts.iter().zip(self.vectors(texts)?).map(meaning).collect())
     }
 
     fn vector(&self, text: &str) -> Result<[f32; DIMENSIONS], Fault> {

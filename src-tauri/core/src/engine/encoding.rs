@@ -94,6 +94,9 @@ impl Engine {
     /// None where there is no encoder, or it fails: words alone still find things.
     pub async fn meaning_of_search(&self, triage: &Triage, words: String) -> Option<Meaning> {
         let place = self.find_encoder(triage).ok()??;
+        if self.encoding().problem.as_ref().is_some_and(|(failed, _)| *failed == place) {
+            return None;
+        }
         let known = self.encoding().searched.clone().filter(|it| it.0 == place && it.1 == words);
         if let Some((.., meaning)) = known {
             return Some(meaning);

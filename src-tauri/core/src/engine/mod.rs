@@ -160,6 +160,7 @@ impl Engine {
         self.ledger.run(move |ledger| ledger.set_poll_wanted(&own, false)).await?;
         let settings = self.keeper.settings().await?;
         let connection = settings.named(name).ok_or_else(not_connected)?;
+        self.hand_rules_to_ledger(&settings).await?;
         let source = self.source(connection).await?;
         let cycle = Cycle {
             ledger: &self.ledger,
@@ -195,6 +196,15 @@ impl Engine {
             })
             .await?;
         Ok(report)
+    }
+
+    /// A ledger that is new, or restored from a backup, has others than the vault.
+    pub async fn hand_rules_to_ledger(&self, settings: &Settings) -> Result<()> {
+        let (team, triage, now) =
+            (settings.team.clone(), settings.triage.clone(), self.clock.now());
+        let hand =
+            move |it: &Ledger| it.set_team(&team, now).and(it.set_triage_rules(&triage, now));
+        self.ledger.run(hand).await
     }
 
     fn pollers(&self) -> MutexGuard<'_, BTreeMap<String, Poller>> {

@@ -303,6 +303,7 @@ mod tests {
             resolved: category == AlreadyAnswered,
             has_replies: true,
             is_bot: false,
+            cluster: None,
             text: String::new(),
         }
     }

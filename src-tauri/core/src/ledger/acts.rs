@@ -45,8 +45,7 @@ impl Ledger {
             let is_noise = before.category == Category::Noise;
             let confirms = match action {
                 Action::Reopen if is_noise && before.status == Status::Noise => {
-                    let lesson = Lesson::new(db, item, before, (None, after.priority), now)?;
-                    return lessons::keep(db, item, lesson);
+                    return Lesson::new(db, item, before, (None, after.priority), now);
                 }
                 Action::Reopen => false,
                 Action::Done | Action::Resolve => true,
@@ -54,10 +53,10 @@ impl Ledger {
                 // A request may be ignored for being no request, or for being another's.
                 Action::Ignore => is_noise,
             };
-            if confirms && keys.len() <= CONFIRMED_AT_ONCE {
-                lessons::confirm(db, item, before, now)?;
+            match confirms && keys.len() <= CONFIRMED_AT_ONCE {
+                true => lessons::confirmation(db, item, before, now),
+                false => Ok(None),
             }
-            Ok(())
         };
         self.mark(keys, now, |marks, newest| marks.apply(action, newest, now), learn)
     }
@@ -72,7 +71,7 @@ impl Ledger {
         let learn = |db: &Connection, &Step { item, ref before, ref after, .. }: &Step| {
             // A priority alone does not say that the item is noise.
             let taught = category.or(Some(after.category).filter(|it| *it != Category::Noise));
-            lessons::keep(db, item, Lesson::new(db, item, before, (taught, after.priority), now)?)
+            Lesson::new(db, item, before, (taught, after.priority), now)
         };
         self.mark(keys, now, |marks, _| marks.correct(category, priority), learn)
     }
@@ -147,7 +146,7 @@ impl Ledger {
         keys: &[ItemKey],
         now: Time,
         change: impl Fn(&mut Marks, SlackTs),
-        learn: impl Fn(&Connection, &Step) -> Result<()>,
+        learn: impl Fn(&Connection, &Step) -> Result<Option<Lesson>>,
     ) -> Result<(Vec<ItemKey>, i64)> {
         self.write(|db| {
             let mut seen = std::collections::HashSet::new();
@@ -167,8 +166,11 @@ impl Ledger {
                 marked.push(key);
                 steps.push(Step { item, before, after, lesson: Lesson::of(db, item)? });
             }
-            // Apart from the loop above, which would work the model out anew for each item.
-            steps.iter().try_for_each(|step| learn(db, step))?;
+            // Each lesson that is kept would have the model worked out anew for the next item.
+            let taught = steps.iter().map(|step| learn(db, step)).collect::<Result<Vec<_>>>()?;
+            for (step, lesson) in steps.iter().zip(taught).filter(|(_, it)| it.is_some()) {
+                lessons::keep(db, step.item, lesson)?;
+            }
             if steps.iter().any(Step::corrects) {
                 judging::reconsider_recent(db, now)?;
             }

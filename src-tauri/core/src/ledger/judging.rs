@@ -80,7 +80,7 @@ pub(super) fn builtin(
     let mut verdict = ready.unwrap_or_else(|| {
         triage::judge_in(&context, &tuning.learned, &message.text, message.is_bot, &thread.names)
     });
-    let mute = tuning.mute(message, &thread.names);
+    let mute = tuning.mute(message, &thread.names, verdict.priority);
     let is_muted = mute.is_some();
     if let Some(reason) = mute {
         (verdict.category, verdict.priority) = (Category::Noise, Priority::P3);

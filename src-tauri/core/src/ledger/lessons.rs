@@ -85,19 +85,24 @@ pub(super) fn keep(db: &Connection, item: i64, lesson: Option<Lesson>) -> Result
     tuning::restamp(db)
 }
 
-/// The owner has acted on the item, and so takes it for what its verdict says.
-pub(super) fn confirm(db: &Connection, item: i64, marks: &Marks, now: Time) -> Result<()> {
+/// The owner has acted on the item, and so takes it for what its verdict says. None if that is no news.
+pub(super) fn confirmation(
+    db: &Connection,
+    item: i64,
+    marks: &Marks,
+    now: Time,
+) -> Result<Option<Lesson>> {
     if Lesson::of(db, item)?.is_some() {
-        return Ok(());
+        return Ok(None);
     }
-    keep(db, item, Lesson::new(db, item, marks, (Some(marks.category), marks.priority), now)?)
+    Lesson::new(db, item, marks, (Some(marks.category), marks.priority), now)
 }
 
 pub(super) fn learn(db: &Connection, tuning: &Tuning) -> Result<Learned> {
-    type Taught = (i64, ChannelId, String, bool, String, Option<Category>, Priority, bool);
+    type Taught = (i64, ChannelId, String, bool, String, Option<Category>, Option<Priority>, bool);
     let sql = format!(
         "SELECT i.id, i.channel, m.user, m.is_bot OR coalesce(n.is_bot, 0), substr(m.text, 1, ?2),
-             l.category, l.priority, coalesce({IS_CORRECTION}, 0) AS is_correction
+             l.category, nullif(l.priority, l.guessed_priority), coalesce({IS_CORRECTION}, 0) AS is_correction
          FROM (SELECT * FROM lessons l ORDER BY {IS_CORRECTION} DESC, at DESC, item_id LIMIT ?1) l
          JOIN items i ON i.id = l.item_id JOIN messages m ON m.item_id = i.id AND m.ts = i.ts
          LEFT JOIN names n ON n.id = m.user WHERE m.text <> '' ORDER BY i.id"

@@ -91,7 +91,8 @@ pub(super) fn of(
 ) -> Result<Option<Meaning>> {
     let Some(encoder) = encoder else { return Ok(None) };
     let sql = "SELECT meaning FROM meanings WHERE item_id = ? AND encoder = ?";
-    db.first(sql, (item, encoder), |row| row.get(0).map(Meaning))
+    let meaning = db.first(sql, (item, encoder), |row| row.get(0).map(Meaning))?;
+    Ok(meaning.filter(|meaning| *meaning != Meaning::NONE))
 }
 
 pub(super) const EVER: Range<Time> = Time::from_micros(0)..Time::from_micros(i64::MAX);

@@ -9,7 +9,7 @@ use super::marks::Marks;
 use super::names::owner_ids;
 use super::sql::{Json, Queries};
 use super::thread::id_of;
-use super::{Ledger, activity};
+use super::{Ledger, activity, lessons};
 use crate::error::{Code, Error, Result};
 use crate::item::{Category, Handled, SendState};
 use crate::key::ItemKey;
@@ -193,8 +193,10 @@ fn sent(db: &Connection, send: i64, item: i64, ts: Option<SlackTs>, now: Time) -
     let mut marks = Marks::load(db, item)?;
     marks.handle(Handled::Replied, now);
     marks.save(db, item)?;
-    if marks.category != Category::Noise {
-        super::lessons::confirm(db, item, &marks, now)?;
+    if marks.category != Category::Noise
+        && let Some(lesson) = lessons::confirmation(db, item, &marks, now)?
+    {
+        lessons::keep(db, item, Some(lesson))?;
     }
     activity::log(db, ActivityKind::Send, &redact("Sent a reply."), false, Some(item), now)
 }

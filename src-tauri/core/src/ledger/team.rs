@@ -32,6 +32,19 @@ impl Ledger {
                 .try_for_each(|item| restand(db, item, &[], now).map(drop))
         })
     }
+
+    /// Those of these names that nobody in the ledger has, where it knows any.
+    pub fn strangers(&self, people: &[Teammate]) -> Result<Vec<String>> {
+        let mut named: Vec<_> =
+            people.iter().filter(|it| matches!(it, Teammate::Name(_))).collect();
+        if !named.is_empty() {
+            let sql = "SELECT name FROM names WHERE name IS NOT NULL UNION ALL SELECT id FROM names WHERE is_bot";
+            let known = self.read(|db| db.column::<String>(sql, []))?;
+            let known: BTreeSet<_> = known.iter().map(|name| Teammate::fold(name)).collect();
+            named.retain(|it| !known.is_empty() && !known.contains(&it.folded()));
+        }
+        Ok(named.iter().map(ToString::to_string).collect())
+    }
 }
 
 /// The teammates among the authors of these posts.

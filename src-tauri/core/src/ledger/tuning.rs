@@ -13,7 +13,7 @@ use super::sql::Queries;
 use super::thread::Stored;
 use super::{Ledger, facts, judging, lessons};
 use crate::error::Result;
-use crate::item::Category;
+use crate::item::{Category, Priority};
 use crate::key::ChannelId;
 use crate::meaning::EncoderKind;
 use crate::mrkdwn::{self, Names};
@@ -62,7 +62,7 @@ impl Tuning {
     }
 
     /// Why the message is muted, if it is.
-    pub fn mute(&self, message: &Stored, names: &Names) -> Option<String> {
+    pub fn mute(&self, message: &Stored, names: &Names, priority: Priority) -> Option<String> {
         let (authors, name) = (&self.rules.muted_authors, names.get(&message.user));
         let is_listed = |name: &String| authors.contains(&Teammate::fold(name));
         if authors.contains(&message.user)
@@ -71,7 +71,10 @@ impl Tuning {
         {
             return Some(format!("You muted {}", name.unwrap_or(&message.user)));
         }
-        let text = (!self.patterns.is_empty()).then(|| mrkdwn::plain(&message.text, names))?;
+        // A person's alarm may well quote the phrase.
+        let is_covered = message.is_bot || priority != Priority::P0;
+        let text = (is_covered && !self.patterns.is_empty())
+            .then(|| mrkdwn::plain(&message.text, names))?;
         let (typed, _) = self.patterns.iter().find(|(_, pattern)| pattern.is_match(&text))?;
         Some(format!("You muted \"{}\"", clipped(typed, 60)))
     }

@@ -281,7 +281,7 @@ const RADAR_KEYS: &[Key] = &[
         "Give up to 200 ids, #names or links, parted by commas, spaces or lines.",
         round_the_clock_channels,
         get: channels::spelled,
-        set: |typed| channels::list(typed),
+        set: |typed| typed::unless_none(typed, channels::list).map(Option::unwrap_or_default),
     ),
     key!(
         "team",

@@ -12,7 +12,7 @@ use crate::item::Category;
 use crate::meaning::EncoderKind;
 
 const MAX_PATTERNS: usize = 200;
-const MAX_PATTERN_BYTES: usize = 1 << 18;
+const MAX_PATTERN_BYTES: usize = 1 << 22;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Triage {
@@ -77,7 +77,7 @@ pub(super) const TRIAGE_KEYS: &[Key] = &[
             "Give one phrase a line, with * for any text, or a /regular expression/.",
             triage.muted_patterns,
             get: in_lines,
-            set: |typed| patterns(typed),
+            set: |typed| typed::unless_none(typed, patterns).map(Option::unwrap_or_default),
         )
     },
     key!(
@@ -86,13 +86,14 @@ pub(super) const TRIAGE_KEYS: &[Key] = &[
         "Give channels with bug, feature, question or noise each, such as #ideas=feature.",
         triage.usual_kinds,
         get: spelled_kinds,
-        set: |typed| channels::with_values(typed, "kind", kind),
+        set: |typed| typed::unless_none(typed, kinds).map(Option::unwrap_or_default),
     ),
 ];
 
 /// Finds a muted phrase as whole words, in any letter case.
 pub fn pattern(typed: &str) -> Parsed<regex::Regex> {
-    let expression = typed.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+    let expression =
+        typed.strip_prefix('/').and_then(|rest| rest.strip_suffix('/').or(rest.strip_suffix("/i")));
     let source = expression.map(str::to_owned).unwrap_or_else(|| {
         let phrase = typed.trim_matches(['*', ' ']);
         let edge = |is_word: bool, mark| if is_word { mark } else { "" };
@@ -150,6 +151,10 @@ fn spelled_source(source: &EncoderSource) -> Value {
         EncoderSource::Off => "off".into(),
         EncoderSource::Folder(path) => path.display().to_string().into(),
     }
+}
+
+fn kinds(text: &str) -> Parsed<Vec<(ChannelRef, Category)>> {
+    channels::with_values(text, "kind", kind)
 }
 
 fn kind(text: &str) -> Parsed<Category> {

@@ -23,7 +23,7 @@ static FAILURE: Pattern = Pattern::new(
     | ошибк | не\ работает | падает | сломал | 错误 | 报错 | 失败 | 崩溃 | 无法 | エラー | 失敗 | できません | 오류 | 에러",
 );
 
-pub(super) fn is_foreign(prose: &str) -> bool {
+pub fn is_foreign(prose: &str) -> bool {
     let (mut latin, mut other) = (0, 0);
     // Capitals are the `CODE` and `URL` that stand in for what was taken out.
     for letter in prose.chars().filter(|c| c.is_alphabetic() && !c.is_ascii_uppercase()) {

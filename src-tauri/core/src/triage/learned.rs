@@ -33,7 +33,8 @@ pub struct Lesson<'a> {
     pub context: Context<'a>,
     /// None for "anything but noise".
     pub category: Option<Category>,
-    pub priority: Priority,
+    /// Only where the owner corrected it.
+    pub priority: Option<Priority>,
     pub is_correction: bool,
 }
 
@@ -72,9 +73,8 @@ impl Learned {
             if lesson.category.is_some_and(|category| category != Category::Noise) {
                 let start = only(*by_rules as usize, BY_THE_RULES);
                 // Agreeing with the rules should pull no other message toward this priority.
-                let is_news = lesson.priority != *by_rules;
-                let target =
-                    if is_news { only(lesson.priority as usize, 1.0) } else { chances(start) };
+                let corrected = lesson.priority.filter(|priority| priority != by_rules);
+                let target = corrected.map_or(chances(start), |it| only(it as usize, 1.0));
                 priorities.push(Example { inputs, start, target, cost });
             }
         }

@@ -18,6 +18,7 @@ mod train;
 mod verdict;
 
 pub(crate) use head::meaning;
+pub(crate) use language::is_foreign;
 pub(crate) use learned::{Learned, Lesson};
 pub(crate) use prejudged::Prejudged;
 pub(crate) use reading::subject;

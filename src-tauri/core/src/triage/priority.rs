@@ -144,14 +144,17 @@ pub(super) fn of<'a>(
     (alarm.map_or_else(|| ordinary(prose, category), |alarm| alarm.priority), alarm)
 }
 
-/// What one person sees of an outage. Alone it may be their own network.
+/// What one person sees of an outage. Alone it may be their own network. Anything may time out or
+/// fail to load, so those count only of a whole service.
 static SYMPTOM: Pattern = Pattern::new(
-    r"(?x) \b(?:(?:is|are|'s|went|seems?|looks?|be)\ (?:\w+\ ){0,3}down|down\ for|outage|unreachable|unavailable|unresponsive
+    r"(?x) \b(?:(?:is|are|'s|went|seems?|looks?|be)\ (?:\w+\ ){0,3}down|down\ for|outage|unreachable
       | 50[0234]s?\ (?:errors?|on|from|when|for|everywhere)|(?:get\w*|got|see\w*|return\w*|throw\w*|giv\w+|with|error|http)\ (?:an?\ )?50[0234]s?|50[234]s?
-      | bad\ gateway|gateway\ time-?out|internal\ server\ error|connection\ refused|tim(?:ing|es)\ out
-      | (?:can'?t|cannot|can\ not|unable\ to|not\ able\ to)\ (?:log\ ?in|sign\ ?in|connect|reach|access|load|get\ in\w*)
+      | bad\ gateway|gateway\ time-?out|internal\ server\ error|service\ unavailable
+      | (?:can'?t|cannot|can\ not|unable\ to|not\ able\ to)\ (?:log\ ?in|sign\ ?in|get\ in\w*
+        | (?:connect\ to|reach|access|load|open)\ (?:\w+\ ){0,2}(?:(?:web)?site|app|api|dashboard|console|portal|service|server|anything))
       | (?:log\ ?in|sign.?in)s?\ (?:is\ |are\ )?(?:broken|fail\w*|not\ working)
-      | (?:not|isn'?t|aren'?t|won'?t|doesn'?t|stopped)\ (?:load|respond)(?:ing)?)\b",
+      | (?:(?:web)?site|app|api|dashboard|console|portal|service|server|everything|requests|calls)(?:'s)?\ (?:\w+\ ){0,2}
+        (?:unavailable|unresponsive|tim(?:ing|es)\ out|(?:not|isn'?t|aren'?t|won'?t|doesn'?t|stopped)\ (?:load|respond)(?:ing)?))\b",
 );
 
 pub(super) fn sounds_like_outage(prose: &str) -> bool {

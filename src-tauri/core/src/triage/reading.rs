@@ -28,6 +28,10 @@ static FOLLOW_UP: Pattern = Pattern::new(
     | \bchanged:\n | \b(?:issue|ticket|request)\ (?:\S+\ )?(?:closed|merged|approved|assigned|updated)\b",
 );
 
+/// In the markup, since it may be in a link.
+static TICKET_NUMBER: Pattern =
+    Pattern::new(r"#\d|[A-Z]-\d|[/=]\d+[>|]|(?i)\b(?:bug|ticket|issue|case|request)\W{0,2}\d");
+
 /// How it opens a report that it posts by the clock.
 static ROUTINE: Pattern = Pattern::new(
     r"\b(?:(?:daily|weekly|monthly) (?:\w+ )?(?:summary|digest|report|stats|recap)|no (?:new )?(?:activity|updates|changes)|summary of .{0,60}(?:last|past|this) (?:\d+ )?(?:day|week|month|hour)s?)\b",
@@ -73,7 +77,7 @@ impl Reading {
         let opening = if is_bot { NEW_TICKET.matches(&prose).next() } else { None };
         let form = match opening {
             Some(_) => Form::NewTicket { is_wish: FILED_AS_WISH.is_in(&prose) },
-            None if is_bot && FOLLOW_UP.is_in(&prose) => Form::FollowUp,
+            None if is_bot && is_follow_up(text, &prose) => Form::FollowUp,
             None => routine(text, &prose, is_bot).map_or(Form::Free, Form::Routine),
         };
         let title = opening.and_then(|opening| title(&prose, opening.end));
@@ -104,6 +108,12 @@ fn title(prose: &str, opening_end: usize) -> Option<Range<usize>> {
     let title = if is_introduced { line.trim_start() } else { BYLINE.strip(line) };
     let is_title = is_introduced || line.contains(": ");
     (is_title && title.len() > 20).then(|| end - title.len()..end)
+}
+
+/// With no ticket to belong to, a "new comment" that names a failure is a report.
+fn is_follow_up(text: &str, prose: &str) -> bool {
+    let is_harmless = || evidence::phrases(prose, Category::BugReport).is_empty();
+    FOLLOW_UP.is_in(prose) && (TICKET_NUMBER.is_in(text) || is_harmless())
 }
 
 fn routine(text: &str, prose: &str, is_bot: bool) -> Option<&'static str> {

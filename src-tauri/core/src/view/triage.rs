@@ -15,6 +15,8 @@ pub struct TriageStatus {
     pub encoder: EncoderStatus,
     /// For the entries of `muted_authors` that are ids.
     pub muted_names: BTreeMap<String, String>,
+    /// The names in `team` and `muted_authors` that no stored message's author has.
+    pub strangers: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]

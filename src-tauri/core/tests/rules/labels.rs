@@ -51,11 +51,11 @@ async fn labelled_slack_messages_score_above_the_floors() {
     let Some(folder) = data::folder() else { return };
     let dev = score(&folder, Some("dev-export"), "dev-labels.jsonl").await;
     let extra = score(&folder, Some("dev-extra-export"), "dev-extra-labels.jsonl").await;
-    assert!(macro_f1(&dev) > 0.65 && macro_f1(&extra) > 0.5);
+    assert!(macro_f1(&dev) > 0.7 && macro_f1(&extra) > 0.55);
     let share = |of: Share| of.share.unwrap();
     let (hidden, resolved) = (dev.scores.hidden.unwrap(), dev.scores.threads.unwrap().resolved);
-    assert!(share(hidden.requests) < 0.04 && share(hidden.noise) > 0.4);
-    assert!(share(resolved.precision) > 0.7 && share(resolved.recall) > 0.25);
+    assert!(share(hidden.requests) <= 0.03 && share(hidden.noise) > 0.5);
+    assert!(share(resolved.precision) > 0.75 && share(resolved.recall) > 0.6);
 }
 
 #[tokio::test]

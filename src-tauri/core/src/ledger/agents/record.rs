@@ -156,11 +156,13 @@ impl Pen<'_> {
         let says_noise = entry.status == Some(Status::Noise);
         let mut category = if says_noise { Some(Category::Noise) } else { entry.category };
         let (mut priority, mut resolves) = (entry.priority, entry.status == Some(Status::Resolved));
-        if marks.judged_by == Judge::Owner {
+        let is_muted = self.is("is_muted")?;
+        if marks.judged_by == Judge::Owner || is_muted {
             let differs = category.is_some_and(|it| it != marks.category)
                 || priority.is_some_and(|it| it != marks.priority);
             if differs {
-                self.refuse("verdict", "the owner has judged this item");
+                let deed = if is_muted { "muted" } else { "judged" };
+                self.refuse("verdict", &format!("the owner has {deed} this item"));
             }
             (category, priority) = (None, None);
         }

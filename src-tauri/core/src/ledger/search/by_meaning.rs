@@ -14,7 +14,7 @@ use crate::meaning::Meaning;
 use crate::view::{Counts, Filter, ItemsPage};
 
 /// An item without the words is shown if it is this near, and among so many of the nearest.
-const NEAR: f32 = 0.35;
+const NEAR: f32 = 0.28;
 const WITHOUT_THE_WORDS: usize = 20;
 
 impl Ledger {

@@ -1,8 +1,10 @@
 //! Posts that belong to a conversation although they stand outside its thread.
 
 use super::said::Said;
+use crate::item::Category;
 use crate::mrkdwn::Names;
 use crate::pattern::Pattern;
+use crate::triage::evidence::phrases;
 use crate::triage::prose::{self, Quotes, words};
 
 /// Whether a post makes no request of its own: a greeting, a log, a file, an afterthought.
@@ -11,8 +13,22 @@ pub fn is_aside(text: &str) -> bool {
     let rest = GREETING.strip(&text);
     let count = words(rest).filter(|word| !["CODE", "URL"].contains(word)).count();
     let is_bare = count == 0 || (count <= 6 && rest.contains("CODE") && !rest.contains('?'));
-    is_bare || LEANS.is_in(rest) || LOG.is_in(rest) || (count <= 8 && PLEA.is_in(rest))
+    let leans = LEANS.is_in(rest) && !is_new_request(rest);
+    is_bare || leans || LOG.is_in(rest) || (count <= 8 && PLEA.is_in(rest))
 }
+
+/// "And how do I…?" begins like an afterthought, and is none.
+fn is_new_request(prose: &str) -> bool {
+    let fails = LOOSE_START.is_in(prose) && !phrases(prose, Category::BugReport).is_empty();
+    (fails || prose::is_question(prose)) && !REFERS_BACK.is_in(prose)
+}
+
+/// The words of `LEANS` with which any report may begin.
+static LOOSE_START: Pattern = Pattern::new(r"^\W*(?:and|but|so|or|also|using|running|tried)\b");
+
+static REFERS_BACK: Pattern = Pattern::new(
+    r"\b(?:it|this|that|they|same|too|still|again|either|here|the (?:logs?|error|output))\b",
+);
 
 /// Whether a post that names the asker tells them something, and is no request in turn.
 pub fn reads_as_answer(text: &str) -> bool {

@@ -232,12 +232,20 @@ fn a_post_with_no_request_of_its_own_is_an_aside() {
         "screenshot 2.png",
         "It only happens on Windows",
         "any ideas?",
+        "And it crashes on Safari too, any idea why?",
+        "Running 2.4 on Debian",
     ] {
         assert!(is_aside(text), "{text}");
     }
-    for text in
-        ["Hi, how do I export?", "The export crashes", "Also, who owns billing?", "导出失败"]
-    {
+    for text in [
+        "Hi, how do I export?",
+        "The export crashes",
+        "Also, who owns billing?",
+        "导出失败",
+        "And how do I add a second admin?",
+        "Using the new SDK, the app crashes on startup",
+        "Running the installer fails with error 1603, can someone help?",
+    ] {
         assert!(!is_aside(text), "{text}");
     }
 }

@@ -23,7 +23,8 @@ const AS_TAUGHT: &str = "Like others that you corrected";
 
 /// A failure in the present tense, or a question put to someone.
 static PLAIN_REQUEST: Pattern = Pattern::new(
-    r"(?x) \b(?:crashes|fails|hangs|freezes|times\ out|(?:is|are|keeps?)\ (?:crashing|failing|timing\ out|broken)|(?:does(?:n'?t|\ not)|won'?t)\ (?:work|load|open|start)|not\ working|(?:has|there's)\ a\ (?:typo|bug))\b
+    r"(?x) \b(?:crashes|fails|hangs|freezes|times\ out|(?:is|are|keeps?)\ (?:crashing|failing|timing\ out|broken)|(?:does(?:n'?t|\ not)|won'?t)\ (?:work|load|open|start)|not\ working|(?:has|there's)\ a\ (?:typo|bug)
+      |(?:get|getting|got|seeing)\ an?\ (?:\w+\ )?(?:error|exception|[45]\d\d))\b
     | \b(?:(?:can|could)\ (?:you|someone|somebody|anyone)|(?:does|do)\ (?:anyone|you)\ know|how\ (?:do|can)\ (?:i|we))\b[^.?!\n]*\?",
 );
 
@@ -47,8 +48,8 @@ pub(crate) fn judge_in(
     let leaning = Leaning::of(&reading, context, alarm.is_some());
     let (to_category, to_priority) = learned.shifts(&reading, context);
     let (category, noise) = categorise(&reading, plus(leaning.log_odds, to_category, 1.0), alarm);
-    let is_taught =
-        !learned.is_empty() && category != categorise(&reading, leaning.log_odds, alarm).0;
+    let untaught =
+        if learned.is_empty() { category } else { categorise(&reading, leaning.log_odds, alarm).0 };
 
     let (by_rules, raised_by) = priority::of(prose, category, alarm);
     let is_noise = category == Category::Noise;
@@ -56,7 +57,7 @@ pub(crate) fn judge_in(
     let reason = match (raised_by, leaning.rule) {
         _ if priority != by_rules => AS_TAUGHT.into(),
         (Some(alarm), _) => reason(alarm.claim, &[alarm.phrase]),
-        _ if is_taught => AS_TAUGHT.into(),
+        _ if category != untaught => AS_TAUGHT.into(),
         (None, Some(rule)) => rule.into(),
         (None, None) => ordinary_reason(prose, category),
     };
@@ -67,9 +68,8 @@ pub(crate) fn judge_in(
         summary: summary(&reading.nodes, category, key_phrase, is_bot),
         reason,
         surely_noise: is_noise && alarm.is_none() && is_surely_noise(&reading, noise),
-        sounds_like_outage: !is_noise
-            && !is_bot
-            && category != Category::FeatureRequest
+        sounds_like_outage: !is_bot
+            && matches!(untaught, Category::BugReport | Category::Question)
             && priority::sounds_like_outage(prose),
     }
 }
@@ -82,6 +82,7 @@ fn categorise(reading: &Reading, log_odds: Scores, alarm: Option<Alarm>) -> (Cat
         alarm.is_some()
             || matches!(reading.form, Form::NewTicket { .. })
             || PLAIN_REQUEST.is_in(&reading.prose)
+            || priority::sounds_like_outage(&reading.prose)
     };
     let allowed = |category: &Category| match category {
         Category::BugReport => true,

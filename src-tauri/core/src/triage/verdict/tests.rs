@@ -139,6 +139,31 @@ fn a_new_ticket_is_never_noise_and_a_word_of_a_request_keeps_chat_open() {
 }
 
 #[test]
+fn a_bots_note_that_names_a_failure_and_no_ticket_is_not_hidden() {
+    for text in [
+        "Support request assigned to the queue: Customer cannot log in after password reset",
+        "New comment from Maria (Acme): we cannot export anything, the app crashes on start",
+    ] {
+        assert!(!judge(text, true, &Names::new()).surely_noise, "{text}");
+    }
+}
+
+#[test]
+fn only_a_whole_service_that_times_out_or_does_not_load_sounds_like_an_outage() {
+    for (text, sounds_like_one) in [
+        ("The dashboard won't load for me", true),
+        ("I'm getting a 502 on the dashboard", true),
+        ("All our API calls are timing out", true),
+        ("I can't reach the admin console", true),
+        ("A PDF over 20 MB won't load", false),
+        ("The migration script times out on our big table", false),
+        ("The CSV import fails with connection refused behind our proxy", false),
+    ] {
+        assert_eq!(by_person(text).sounds_like_outage, sounds_like_one, "{text}");
+    }
+}
+
+#[test]
 fn a_trackers_byline_gives_way_to_the_title() {
     let text = "Issue opened by octavia\n<https://x.test/9|#9 Totals are wrong>\nSeen on Monday.";
     assert_eq!(judge(text, true, &Names::new()).summary, "#9 Totals are wrong");
