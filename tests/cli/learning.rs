@@ -145,7 +145,7 @@ fn a_mute_holds_in_a_new_ledger_spares_a_persons_p0_and_warns_of_a_stranger() {
 #[test]
 fn a_channels_usual_kind_tips_only_what_is_in_doubt() {
     let app = App::new();
-    let keys = app.import(&["Totals on the invoice page", CRASH]);
+    let keys = app.import(&["Date format in the export", CRASH]);
     for (value, category) in [("#Help = Features", "feature-request"), ("help: bug", "bug-report")]
     {
         app.set("usual_kinds", value);

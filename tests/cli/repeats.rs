@@ -194,6 +194,8 @@ fn a_split_and_a_merge_stick_through_edits_verdicts_and_polls() {
     assert!(together(&app, &first, &third) && together(&app, &first, &avatar));
     assert!(show(&app, &second)["cluster"].is_null());
 
+    // Or it would learn from the next line.
+    app.ok(&["label", &third, "--category", "bug"]);
     app.ok(&["label", &first, &second, "--category", "noise"]);
     assert!(together(&app, &first, &avatar));
     assert_eq!(cluster_sizes(&app), [2, 2]);

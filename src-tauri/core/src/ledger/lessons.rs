@@ -99,10 +99,11 @@ pub(super) fn confirmation(
 }
 
 pub(super) fn learn(db: &Connection, tuning: &Tuning) -> Result<Learned> {
-    type Taught = (i64, ChannelId, String, bool, String, Option<Category>, Option<Priority>, bool);
+    type Taught =
+        (i64, ChannelId, String, bool, String, Option<Category>, Priority, Priority, bool);
     let sql = format!(
         "SELECT i.id, i.channel, m.user, m.is_bot OR coalesce(n.is_bot, 0), substr(m.text, 1, ?2),
-             l.category, nullif(l.priority, l.guessed_priority), coalesce({IS_CORRECTION}, 0) AS is_correction
+             l.category, l.priority, l.guessed_priority, coalesce({IS_CORRECTION}, 0) AS is_correction
          FROM (SELECT * FROM lessons l ORDER BY {IS_CORRECTION} DESC, at DESC, item_id LIMIT ?1) l
          JOIN items i ON i.id = l.item_id JOIN messages m ON m.item_id = i.id AND m.ts = i.ts
          LEFT JOIN names n ON n.id = m.user WHERE m.text <> '' ORDER BY i.id"
@@ -114,11 +115,29 @@ pub(super) fn learn(db: &Connection, tuning: &Tuning) -> Result<Learned> {
     };
     let besides = rows.iter().map(beside).collect::<Result<Vec<_>>>()?;
     let lessons = rows.iter().zip(&besides).map(|(row, (usual, meaning))| {
-        let &(_, ref channel, ref author, is_bot, ref text, category, priority, is_correction) =
-            row;
+        let &(
+            _,
+            ref channel,
+            ref author,
+            is_bot,
+            ref text,
+            category,
+            priority,
+            guessed,
+            is_correction,
+        ) = row;
         let meaning = tuning.encoder.zip(meaning.as_ref());
         let context = Context { channel: channel.as_str(), author, usual: *usual, meaning };
-        triage::Lesson { text, is_bot, context, category, priority, is_correction }
+        let corrects_priority = priority != guessed;
+        triage::Lesson {
+            text,
+            is_bot,
+            context,
+            category,
+            priority,
+            corrects_priority,
+            is_correction,
+        }
     });
     Ok(Learned::from(&lessons.collect::<Vec<_>>()))
 }

@@ -33,8 +33,8 @@ pub struct Lesson<'a> {
     pub context: Context<'a>,
     /// None for "anything but noise".
     pub category: Option<Category>,
-    /// Only where the owner corrected it.
-    pub priority: Option<Priority>,
+    pub priority: Priority,
+    pub corrects_priority: bool,
     pub is_correction: bool,
 }
 
@@ -70,11 +70,14 @@ impl Learned {
                 chances(std::array::from_fn(|at| if at == NOISE { f32::MIN } else { start[at] }))
             });
             categories.push(Example { inputs, start: *start, target, cost });
-            if lesson.category.is_some_and(|category| category != Category::Noise) {
+            // A priority that was only accepted may have had another cause, such as an outage.
+            let is_news = lesson.priority != *by_rules;
+            let is_request = lesson.category.is_some_and(|category| category != Category::Noise);
+            if is_request && (lesson.corrects_priority || !is_news) {
                 let start = only(*by_rules as usize, BY_THE_RULES);
                 // Agreeing with the rules should pull no other message toward this priority.
-                let corrected = lesson.priority.filter(|priority| priority != by_rules);
-                let target = corrected.map_or(chances(start), |it| only(it as usize, 1.0));
+                let target =
+                    if is_news { only(lesson.priority as usize, 1.0) } else { chances(start) };
                 priorities.push(Example { inputs, start, target, cost });
             }
         }

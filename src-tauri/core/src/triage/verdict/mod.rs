@@ -84,10 +84,12 @@ fn categorise(reading: &Reading, log_odds: Scores, alarm: Option<Alarm>) -> (Cat
             || PLAIN_REQUEST.is_in(&reading.prose)
             || priority::sounds_like_outage(&reading.prose)
     };
+    let is_by_rule = matches!(reading.form, Form::FollowUp | Form::Routine(_));
+    let sure = if is_by_rule { SURELY_NOISE } else { BEYOND_DOUBT };
     let allowed = |category: &Category| match category {
         Category::BugReport => true,
         _ if alarm.is_some_and(|alarm| alarm.priority == Priority::P0) => false,
-        Category::Noise => noise > SURELY_NOISE || (noise >= 0.25 && !has_evidence()),
+        Category::Noise => noise > sure || (noise >= 0.25 && !has_evidence()),
         _ => true,
     };
     let ranked = CATEGORIES.into_iter().zip(log_odds).filter(|(category, _)| allowed(category));
