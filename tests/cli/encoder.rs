@@ -18,6 +18,7 @@ static ENCODER: LazyLock<PathBuf> = LazyLock::new(|| {
 
 const CHARGED: &str = "We were charged twice for our subscription this month";
 const BILLED: &str = "Our card got billed two times for the plan";
+const PARAPHRASE: &str = "The webhook is sent two times";
 const AVATAR: &str = "Avatar upload crashes the mobile client";
 
 fn state(app: &App) -> String {
@@ -77,11 +78,12 @@ fn a_folder_without_the_encoder_is_named_and_words_still_judge() {
 }
 
 #[test]
-fn the_running_engine_joins_a_report_in_other_words_and_a_split_sticks() {
+fn the_running_engine_joins_a_paraphrase_and_a_split_sticks() {
     let Connected { app, slack, .. } = connect(Via::Token);
     app.set("encoder", &ENCODER.display().to_string());
-    let [first, second, other] = [(ANA, CHARGED), (BEN, BILLED), ("U0CY", AVATAR)]
-        .map(|(user, text)| key(&slack.post(HELP, user, text)));
+    let [first, second, other] =
+        [(ANA, "The webhook fires twice"), (BEN, PARAPHRASE), ("U0CY", AVATAR)]
+            .map(|(user, text)| key(&slack.post(HELP, user, text)));
     let engine = app.start(&["run"]);
     let repeats = |key: &str| column(list(&app.json(&["show", key])["repeats"]), "key");
     let clustered = || app.lines(&["items"]).iter().filter(|it| !it["cluster"].is_null()).count();
@@ -90,9 +92,19 @@ fn the_running_engine_joins_a_report_in_other_words_and_a_split_sticks() {
     assert_eq!((repeats(&first), repeats(&other)), (vec![second.clone()], vec![]));
 
     app.ok(&["split", &second]);
-    slack.edit(HELP, second.split_once(':').unwrap().1, &format!("{BILLED}."));
+    slack.edit(HELP, second.split_once(':').unwrap().1, &format!("{PARAPHRASE}."));
     app.ok(&["poll"]);
     assert!(repeats(&first).is_empty());
+}
+
+#[test]
+fn a_looser_likeness_is_only_offered() {
+    let app = App::new();
+    app.set("encoder", &ENCODER.display().to_string());
+    let keys = app.import(&[CHARGED, AVATAR, BILLED]);
+    let shown = app.json(&["show", &keys[2]]);
+    assert!(shown["cluster"].is_null());
+    assert_eq!(column(list(&shown["perhaps_repeats"]), "key"), [&*keys[0]]);
 }
 
 #[test]

@@ -111,7 +111,7 @@ pub(crate) fn weight(term: &str) -> f32 {
 }
 
 /// The weight that two texts share, and their cosine.
-pub(crate) fn overlap(a: &[String], b: &[String]) -> (f32, f32) {
+fn overlap(a: &[String], b: &[String]) -> (f32, f32) {
     let common: f32 = a.iter().filter(|term| b.contains(term)).map(|term| weight(term)).sum();
     let whole = |terms: &[String]| terms.iter().map(|term| weight(term)).sum::<f32>();
     (common, if common > 0.0 { (common / (whole(a) * whole(b)).sqrt()).min(1.0) } else { 0.0 })

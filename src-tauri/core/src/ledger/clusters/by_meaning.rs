@@ -1,39 +1,31 @@
 //! Repeats that share few words, as the encoder finds them.
 //!
-//! Nearness alone is mostly topic: two faults of one feature are as near as two wordings of one
-//! fault. So a report joins another only if they are nearer than their shared words explain, and
-//! came within hours. The rest is put to the owner.
+//! Nearness is mostly topic: two faults of one feature are often nearer than two wordings of one
+//! fault. So only a close paraphrase joins a cluster, and the rest is put to the owner.
 
-use chrono::TimeDelta;
 use rusqlite::Connection;
 
 use super::{Seat, WINDOW, join, reports};
-use crate::cluster::overlap;
 use crate::error::Result;
 use crate::ledger::meanings::near_item;
 use crate::ledger::sql::Queries;
 
-const SOON: TimeDelta = TimeDelta::hours(12);
-const NEAR: f32 = 0.45;
-
-/// The nearness that comes with sharing all words, and what must be left beyond that.
-const OF_WORDS: f32 = 0.7;
-const BEYOND_WORDS: f32 = 0.33;
+const PARAPHRASE: f32 = 0.75;
+const NEAR: f32 = 0.5;
 
 const COMPARED: usize = 16;
 const SUGGESTED: usize = 3;
 
 pub fn place_by_meaning(db: &Connection, item: i64) -> Result<()> {
     let terms = reports::terms_of(db, item)?;
-    let near = near_item(db, item, |at| at - SOON..at + SOON, NEAR)?;
-    for (other, nearness) in near.into_iter().take(COMPARED) {
+    let near = near_item(db, item, |at| at - WINDOW..at + WINDOW, PARAPHRASE)?;
+    for (other, _) in near.into_iter().take(COMPARED) {
         // A first report only, so that nothing chains. One bot's posts are near by their form.
         let sql = "SELECT a.category = b.category AND a.user <> b.user
                        AND coalesce(b.cluster, b.id) = b.id
                    FROM items a, items b WHERE a.id = ? AND b.id = ?";
         let theirs = reports::terms_of(db, other)?;
         if terms.len().min(theirs.len()) >= 2
-            && nearness - OF_WORDS * overlap(&terms, &theirs).1 >= BEYOND_WORDS
             && db.value(sql, (item, other))?
             && !Seat::of(db, other)?.is_owners
             && unite(db, item, other)?

@@ -19,7 +19,7 @@ use crate::view::EarlierAnswer;
 const REPORTS_PER_TERM: u32 = 1000;
 const THREADS_COMPARED: u32 = 32;
 /// By the encoder, for a thread that shares too few words.
-const NEAR: f32 = 0.55;
+const NEAR: f32 = 0.7;
 const GIST_CHARACTERS: usize = 280;
 
 /// An earlier thread with replies, to which the asker may be sent.
