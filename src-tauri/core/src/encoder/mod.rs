@@ -35,6 +35,22 @@ pub struct Encoder {
     tokenizer: Tokenizer,
     model: BertModel,
     threads: rayon::ThreadPool,
+    /// Last, so that it is dropped after the model.
+    _memory: GiveBack,
+}
+
+/// glibc would keep the model's freed memory for as long as the app runs.
+struct GiveBack;
+
+impl Drop for GiveBack {
+    fn drop(&mut self) {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        #[expect(unsafe_code)]
+        // SAFETY: it takes no pointer, and locks each heap that it trims.
+        unsafe {
+            libc::malloc_trim(0);
+        }
+    }
 }
 
 impl Encoder {
@@ -51,7 +67,7 @@ impl Encoder {
             let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
             tokenizer.with_padding(None).with_truncation(Some(truncation))?;
             let threads = rayon::ThreadPoolBuilder::new().num_threads(THREADS).build()?;
-            Ok(Self { kind, tokenizer, model, threads })
+            Ok(Self { kind, tokenizer, model, threads, _memory: GiveBack })
         };
         build().map_err(|fault| {
             let message = format!("The encoder in {} does not load: {fault}.", folder.display());

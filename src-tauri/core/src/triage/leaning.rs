@@ -6,6 +6,7 @@ use super::regression::{Scores, only, plus};
 use super::{Context, language, model};
 use crate::item::Category;
 use crate::meaning::EncoderKind;
+use crate::pattern::Pattern;
 
 pub(super) const CATEGORIES: [Category; 4] =
     [Category::BugReport, Category::FeatureRequest, Category::Question, Category::Noise];
@@ -21,6 +22,11 @@ const MEANING_SHARE: f32 = 0.9;
 /// Log-odds for what a rule says. They are finite, so that the owner can teach otherwise.
 const SURE: f32 = 3.0;
 const LIKELY: f32 = 1.5;
+
+/// How people head a post with its kind: "[Bug]", "Feature request:".
+static HEADED_BUG: Pattern = Pattern::new(r"^\W*(?:\w+ )?bug(?: report)?[\]:]");
+static HEADED_WISH: Pattern =
+    Pattern::new(r"^\W*(?:feature(?: request| idea)?|enhancement|suggestion)[\]:]");
 
 pub(super) struct Leaning {
     pub log_odds: Scores,
@@ -59,13 +65,15 @@ impl Leaning {
                 (words, None) => words,
             }),
         };
-        if matches!(reading.form, Form::NewTicket { .. }) {
+        let is_bug = HEADED_BUG.is_in(&reading.prose);
+        let is_wish =
+            reading.form == Form::NewTicket { is_wish: true } || HEADED_WISH.is_in(&reading.prose);
+        if is_bug || is_wish || matches!(reading.form, Form::NewTicket { .. }) {
             leaning.log_odds[NOISE] -= SURE;
         }
-        let is_wish = reading.form == Form::NewTicket { is_wish: true };
-        for hint in
-            [context.usual, is_wish.then_some(Category::FeatureRequest)].into_iter().flatten()
-        {
+        let own =
+            [is_bug.then_some(Category::BugReport), is_wish.then_some(Category::FeatureRequest)];
+        for hint in own.into_iter().flatten().chain(context.usual) {
             leaning.log_odds[class(hint)] += LIKELY;
         }
         leaning

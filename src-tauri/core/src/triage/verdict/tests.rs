@@ -21,6 +21,8 @@ fn everyday_messages_get_their_category_and_priority() {
         ("It would be great to export to Parquet, we need it for audits", FeatureRequest, P2),
         ("Would be nice to have a compact view", FeatureRequest, P3),
         ("How do I rename a project after upgrading?", Question, P3),
+        ("[Sync Bug] Cannot add a row because one with that id is there", BugReport, P2),
+        ("Feature request: the weekly agenda on the home page", FeatureRequest, P3),
         ("Happy Friday everyone! :tada:", Noise, P3),
     ] {
         let verdict = by_person(text);
