@@ -175,7 +175,7 @@ fn runtime(text: &str) -> Parsed<RuntimeKind> {
     Ok(typed::unless_none(text, typed::word)?.unwrap_or(RuntimeKind::None))
 }
 
-fn prompt(text: &str) -> Parsed<String> {
+pub(super) fn prompt(text: &str) -> Parsed<String> {
     if text.chars().count() > MAX_PROMPT_CHARS {
         return Err("the text is longer than 8,000 characters".into());
     }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::clock::{QuietHours, Schedule};
 use super::crew_keys::CREW_KEYS;
+use super::session_keys::SESSION_KEYS;
 use super::triage::TRIAGE_KEYS;
 use super::typed::{self, Parsed, Unit, optional};
 use super::working_hours::WorkingHours;
@@ -92,7 +93,7 @@ macro_rules! key {
 pub(super) use key;
 
 pub(super) static KEYS: LazyLock<Vec<Key>> =
-    LazyLock::new(|| [RADAR_KEYS, TRIAGE_KEYS, CREW_KEYS].concat());
+    LazyLock::new(|| [RADAR_KEYS, TRIAGE_KEYS, CREW_KEYS, SESSION_KEYS].concat());
 
 const RADAR_KEYS: &[Key] = &[
     key!(

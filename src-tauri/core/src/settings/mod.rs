@@ -7,9 +7,12 @@ mod crew_keys;
 #[cfg(test)]
 mod crew_tests;
 mod fallbacks;
+mod hosts;
 mod keys;
 mod model;
 mod model_key;
+mod session_keys;
+mod sessions;
 mod source;
 mod team;
 #[cfg(test)]
@@ -31,9 +34,11 @@ pub use self::channels::ChannelRef;
 pub use self::clock::time_of_day;
 use self::clock::{QuietHours, Schedule};
 pub use self::crew::{Crew, RuntimeKind};
+pub use self::hosts::KnownHost;
 use self::keys::{KEYS, Key};
 pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
+pub use self::sessions::{SessionAgent, Sessions, TicketKind};
 pub use self::team::Teammate;
 pub(crate) use self::triage::pattern;
 pub use self::triage::{EncoderSource, Triage};
@@ -57,6 +62,7 @@ pub struct Settings {
     pub(crate) others: Vec<Connection>,
     pub crew: Crew,
     pub triage: Triage,
+    pub sessions: Sessions,
     pub mentions_anywhere: bool,
     /// 0 keeps everything.
     pub retention_days: u32,
@@ -102,6 +108,8 @@ pub struct Connection {
 }
 
 words!(NoticeKind {
+    /// A session waits for an answer.
+    Card = "card",
     Urgent = "urgent",
     Mention = "mention",
     Overdue = "overdue",
@@ -151,6 +159,7 @@ impl Default for Settings {
             others: Vec::new(),
             crew: Crew::default(),
             triage: Triage::default(),
+            sessions: Sessions::default(),
             mentions_anywhere: true,
             retention_days: 0,
             poll_interval_secs: 300,

@@ -7,6 +7,7 @@ mod items;
 mod memory;
 mod repeats;
 mod reports;
+mod sessions;
 mod status;
 mod triage;
 
@@ -17,5 +18,6 @@ pub use items::*;
 pub use memory::*;
 pub use repeats::*;
 pub use reports::*;
+pub use sessions::*;
 pub use status::*;
 pub use triage::*;

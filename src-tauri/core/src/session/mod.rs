@@ -1,0 +1,167 @@
+//! A coding session, and the words that describe it.
+
+mod risk;
+mod transcript;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use self::risk::*;
+pub use self::transcript::*;
+use crate::error::Error;
+use crate::item::words;
+use crate::key::ItemKey;
+use crate::time::Time;
+
+/// Set for all that a session starts. The command line refuses the owner's acts where it is.
+pub const IN_A_SESSION: &str = "SLACK_RADAR_SESSION";
+
+words!(
+    /// The programs that can do a session's work.
+    CoderKind { Claude = "claude", Acp = "acp" }
+);
+
+words!(Mode {
+    /// It reads, and changes nothing until its plan is approved.
+    Plan = "plan",
+    Ask = "ask",
+    /// It edits files in its worktree without asking.
+    Edit = "edit",
+    /// It asks for no permission.
+    Full = "full",
+});
+
+words!(Effort { Low = "low", Medium = "medium", High = "high", Max = "max" });
+
+words!(SessionState {
+    Queued = "queued",
+    Working = "working",
+    /// A card is open.
+    Waiting = "waiting",
+    /// It has done all that it was asked.
+    Idle = "idle",
+    Failed = "failed",
+    Stopped = "stopped",
+    /// The app ended under it.
+    Interrupted = "interrupted",
+});
+
+impl SessionState {
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Queued | Self::Working | Self::Waiting)
+    }
+}
+
+words!(
+    /// The steps of the work, in their order.
+    Stage {
+        /// Whether the report is real.
+        Verdict = "verdict",
+        Ticket = "ticket",
+        Change = "change",
+        PullRequest = "pull_request",
+        Review = "review",
+        Checks = "checks",
+        /// Follow-ups in the thread.
+        Sweep = "sweep",
+        Reply = "reply",
+        Over = "over",
+    }
+);
+
+impl Stage {
+    pub fn doing(self) -> &'static str {
+        match self {
+            Self::Verdict => "Checking the report",
+            Self::Ticket => "Filing a ticket",
+            Self::Change => "Making the change",
+            Self::PullRequest => "Opening the PR",
+            Self::Review => "Reviewing the change",
+            Self::Checks => "Waiting for checks",
+            Self::Sweep => "Reading follow-ups",
+            Self::Reply => "Drafting the reply",
+            Self::Over => "Answering you",
+        }
+    }
+}
+
+words!(
+    /// What a session made of the report.
+    Finding { Real = "real", FalseAlarm = "false_alarm", NeedsPlan = "needs_plan" }
+);
+
+words!(PullState { Open = "open", Draft = "draft", Merged = "merged", Closed = "closed" });
+
+impl PullState {
+    pub fn is_final(self) -> bool {
+        matches!(self, Self::Merged | Self::Closed)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct PullRequest {
+    pub url: String,
+    pub number: u32,
+    pub state: PullState,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Session {
+    pub id: i64,
+    pub title: String,
+    /// `owner/name`.
+    pub repo: String,
+    /// In the order of their numbers in a batch.
+    pub fixes: Vec<SessionFix>,
+    pub coder: CoderKind,
+    pub state: SessionState,
+    pub stage: Stage,
+    pub finding: Option<Finding>,
+    /// Such as "Making the change", "PR #12 is open", or why it failed.
+    pub line: String,
+    pub problem: Option<Error>,
+    pub mode: Mode,
+    pub model: Option<String>,
+    pub effort: Option<Effort>,
+    /// The owner started it, and not Auto.
+    pub by_owner: bool,
+    /// An estimate, and not a bill.
+    pub cost_usd: f64,
+    /// How many of the agent's messages and cards the owner has not seen.
+    pub unread: u32,
+    /// The oldest open card's entry.
+    pub card: Option<i64>,
+    pub ticket: Option<String>,
+    pub branch: String,
+    /// While it is on disk.
+    pub worktree: Option<String>,
+    /// Goes on with it in a terminal.
+    pub terminal_command: Option<String>,
+    pub is_dismissed: bool,
+    pub started_at: Time,
+    pub moved_at: Time,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct SessionFix {
+    pub key: ItemKey,
+    pub summary: String,
+    pub channel_label: String,
+    pub pull_request: Option<PullRequest>,
+}
+
+/// An item's latest session, as its row and its detail show it.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Fix {
+    pub session: i64,
+    pub state: SessionState,
+    pub stage: Stage,
+    pub line: String,
+    pub pull_request: Option<PullRequest>,
+    /// On the first item of a batch only.
+    pub card: Option<i64>,
+    pub unread: u32,
+    /// How many items its session has.
+    pub batch: u32,
+    pub started_at: Time,
+}
