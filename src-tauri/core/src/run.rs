@@ -21,6 +21,26 @@ impl Agent {
     }
 }
 
+words!(
+    /// What counts towards the daily cap. `Sessions` is those that Auto starts, and the gate's model.
+    Spender {
+        Lead = "lead",
+        Investigator = "investigator",
+        Watcher = "watcher",
+        Sessions = "sessions",
+    }
+);
+
+impl From<Agent> for Spender {
+    fn from(member: Agent) -> Self {
+        match member {
+            Agent::Lead => Self::Lead,
+            Agent::Investigator => Self::Investigator,
+            Agent::Watcher => Self::Watcher,
+        }
+    }
+}
+
 words!(Job {
     /// Refines the verdicts of what a poll moved.
     Triage = "triage",

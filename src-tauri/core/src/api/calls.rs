@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::*;
 use crate::error::{Code, Error, Result};
 use crate::run::Run;
+use crate::session::Session;
 use crate::settings::Setting;
 
 macro_rules! calls {
@@ -88,6 +89,18 @@ calls! {
     change_memory(MemoryRequest) -> Memory;
     installed() -> Installed;
     destinations(ChangeSettingsRequest) -> Vec<Destination>;
+    preview_dispatch(DispatchRequest) -> DispatchPreview;
+    dispatch_fix(DispatchRequest) -> Session;
+    exclude_from_batch(ExcludeRequest) -> ();
+    sessions() -> Vec<Session>;
+    transcript(TranscriptRequest) -> Transcript;
+    tell_session(TellRequest) -> ();
+    tune_session(TuneRequest) -> ();
+    read_session(ReadRequest) -> ();
+    stop_session(SessionRequest) -> ();
+    resume_session(SessionRequest) -> ();
+    dismiss_session(SessionRequest) -> ();
+    answer_card(AnswerRequest) -> ();
     test_runtime(ChangeSettingsRequest) -> RuntimeCheck;
 }
 

@@ -17,6 +17,7 @@ use crate::item::{Call, Category, Handled, Priority, SendState, Status, words};
 use crate::key::{ChannelId, ItemKey};
 use crate::message::ChannelKind;
 use crate::run::Work;
+use crate::session::{Fix, Followed};
 use crate::time::{SlackTs, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -80,8 +81,10 @@ pub struct Row {
     /// How many replies came after its draft.
     pub stale_replies: u32,
     pub links: Vec<Link>,
-    /// The title of its hand-off.
+    /// The title of its hand-off, until that is dispatched.
     pub hand_off: Option<String>,
+    /// Of its latest session, unless that is dismissed.
+    pub fix: Option<Fix>,
     pub work: Option<Work>,
     /// Its channel is never sent to a model.
     pub withheld: bool,
@@ -105,6 +108,14 @@ words!(
         AskLead = "ask_lead",
         Reply = "reply",
         Reopen = "reopen",
+        Dispatch = "dispatch",
+        /// In place of Dispatch fix, where no agent is set up for sessions.
+        CopyTask = "copy_task",
+        /// Opens the card that its session waits on.
+        Answer = "answer",
+        /// Resumes its session.
+        TryAgain = "try_again",
+        OpenSession = "open_session",
     }
 );
 

@@ -1,11 +1,13 @@
 //! A coding session, and the words that describe it.
 
+mod progress;
 mod risk;
 mod transcript;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub(crate) use self::progress::*;
 pub use self::risk::*;
 pub use self::transcript::*;
 use crate::error::Error;
@@ -53,7 +55,7 @@ impl SessionState {
 }
 
 words!(
-    /// The steps of the work, in their order.
+    /// The steps of a fix, in their order.
     Stage {
         /// Whether the report is real.
         Verdict = "verdict",
@@ -61,29 +63,14 @@ words!(
         Change = "change",
         PullRequest = "pull_request",
         Review = "review",
-        Checks = "checks",
         /// Follow-ups in the thread.
         Sweep = "sweep",
         Reply = "reply",
+        /// Only when the PR's checks have failed.
+        Checks = "checks",
         Over = "over",
     }
 );
-
-impl Stage {
-    pub fn doing(self) -> &'static str {
-        match self {
-            Self::Verdict => "Checking the report",
-            Self::Ticket => "Filing a ticket",
-            Self::Change => "Making the change",
-            Self::PullRequest => "Opening the PR",
-            Self::Review => "Reviewing the change",
-            Self::Checks => "Waiting for checks",
-            Self::Sweep => "Reading follow-ups",
-            Self::Reply => "Drafting the reply",
-            Self::Over => "Answering you",
-        }
-    }
-}
 
 words!(
     /// What a session made of the report.
@@ -98,11 +85,15 @@ impl PullState {
     }
 }
 
+words!(Checks { Pending = "pending", Passing = "passing", Failing = "failing" });
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct PullRequest {
     pub url: String,
     pub number: u32,
     pub state: PullState,
+    /// None where it has none, or they have not been read yet.
+    pub checks: Option<Checks>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -112,18 +103,16 @@ pub struct Session {
     /// `owner/name`.
     pub repo: String,
     /// In the order of their numbers in a batch.
-    pub fixes: Vec<SessionFix>,
+    pub fixes: Vec<Fix>,
     pub coder: CoderKind,
     pub state: SessionState,
-    pub stage: Stage,
-    pub finding: Option<Finding>,
     /// Such as "Making the change", "PR #12 is open", or why it failed.
     pub line: String,
     pub problem: Option<Error>,
     pub mode: Mode,
     pub model: Option<String>,
     pub effort: Option<Effort>,
-    /// The owner started it, and not Auto.
+    /// False while Auto started it and the owner has had no hand in it.
     pub by_owner: bool,
     /// An estimate, and not a bill.
     pub cost_usd: f64,
@@ -131,10 +120,10 @@ pub struct Session {
     pub unread: u32,
     /// The oldest open card's entry.
     pub card: Option<i64>,
-    pub ticket: Option<String>,
-    pub branch: String,
     /// While it is on disk.
     pub worktree: Option<String>,
+    /// The worktree stays because it holds work that is not pushed.
+    pub is_kept: bool,
     /// Goes on with it in a terminal.
     pub terminal_command: Option<String>,
     pub is_dismissed: bool,
@@ -142,26 +131,30 @@ pub struct Session {
     pub moved_at: Time,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct SessionFix {
-    pub key: ItemKey,
-    pub summary: String,
-    pub channel_label: String,
-    pub pull_request: Option<PullRequest>,
-}
-
-/// An item's latest session, as its row and its detail show it.
+/// One item's part of a session.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Fix {
     pub session: i64,
-    pub state: SessionState,
-    pub stage: Stage,
-    pub line: String,
-    pub pull_request: Option<PullRequest>,
-    /// On the first item of a batch only.
-    pub card: Option<i64>,
-    pub unread: u32,
+    /// From 1.
+    pub number: u32,
     /// How many items its session has.
     pub batch: u32,
+    pub key: ItemKey,
+    pub title: String,
+    pub channel_label: String,
+    /// The session's.
+    pub state: SessionState,
+    pub stage: Stage,
+    pub finding: Option<Finding>,
+    /// Such as "Making the change", "PR #12 is open", or why it failed.
+    pub line: String,
+    pub branch: String,
+    /// A link, or an id in Linear.
+    pub ticket: Option<String>,
+    pub pull_request: Option<PullRequest>,
+    /// The session's oldest open card, on the one fix that it is working at.
+    pub card: Option<i64>,
+    pub unread: u32,
+    pub is_dismissed: bool,
     pub started_at: Time,
 }

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::error::Error;
 use crate::item::words;
 use crate::key::ItemKey;
-use crate::run::{Agent, Run, Usage};
+use crate::run::{Agent, Run, Spender, Usage};
 use crate::settings::RuntimeKind;
 use crate::time::Time;
 
@@ -98,7 +98,7 @@ pub enum ChatPart {
 pub struct Spend {
     /// Such as 2026-03-14.
     pub day: String,
-    pub member: Agent,
+    pub member: Spender,
     pub runs: u32,
     pub usage: Usage,
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{DigestEntry, EarlierAnswer, Said, Waiter};
+use super::{DigestEntry, EarlierAnswer, FixBatch, Said, Skip, Waiter};
 use crate::error::Error;
 use crate::findings::Findings;
 use crate::item::{Category, Item, Judge, Priority, SendState, Status};
@@ -12,6 +12,7 @@ use crate::message::File;
 use crate::mrkdwn::Node;
 use crate::needs::{Group, Needs};
 use crate::run::Work;
+use crate::session::{Fix, Session};
 use crate::time::{SlackTs, Time};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -27,8 +28,12 @@ pub struct Board {
     pub folds: Vec<Group>,
     /// The N of "Ask Lead (5 of N waiting)".
     pub waiting_for_lead: u32,
-    /// The N of "Re-analyze N stale": the Lead's drafts that replies have overtaken.
+    /// The N of "Re-analyze N stale": the Lead's drafts and the fixes that have been overtaken.
     pub stale_drafts: u32,
+    /// Fixes in flight: the sessions that are under way or have an open PR, newest first.
+    pub fixes: Vec<Session>,
+    pub batches: Vec<FixBatch>,
+    pub skips: Vec<Skip>,
 }
 
 /// Lists are alternatives; an empty one lets everything through.
@@ -118,6 +123,12 @@ pub struct Detail {
     pub stale_replies: Vec<SlackTs>,
     pub findings: Findings,
     pub work: Option<Work>,
+    /// Of its latest session.
+    pub fix: Option<Fix>,
+    /// Its hand-off has not been dispatched.
+    pub is_ready: bool,
+    /// From Dispatch all fixes.
+    pub is_excluded: bool,
     /// Its channel is never sent to a model.
     pub withheld: bool,
     /// Those set for its channel, as `owner/name`.

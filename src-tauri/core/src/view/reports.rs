@@ -184,4 +184,6 @@ words!(ActivityKind {
     Settings = "settings",
     /// Agents' runs, and what they closed.
     Crew = "crew",
+    /// Coding sessions, and each approval under the Unattended grant.
+    Session = "session",
 });

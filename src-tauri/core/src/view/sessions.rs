@@ -40,6 +40,16 @@ pub struct FixBatch {
     pub keys: Vec<ItemKey>,
 }
 
+/// A mention for which Auto has started no session.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Skip {
+    pub key: ItemKey,
+    pub summary: String,
+    pub reason: String,
+    /// It starts by itself once that has passed.
+    pub waits: bool,
+}
+
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct ExcludeRequest {
     pub key: ItemKey,
@@ -109,4 +119,6 @@ pub struct SessionsStatus {
     pub active: u32,
     pub waiting: u32,
     pub unread: u32,
+    /// Why the state of PRs is not being read, while it is not.
+    pub pulls_problem: Option<Error>,
 }

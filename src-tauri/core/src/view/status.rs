@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CrewStatus, ImportProgress};
+use super::{CrewStatus, ImportProgress, SessionsStatus};
 use crate::error::{Code, Error};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
@@ -38,6 +38,7 @@ pub struct Notice {
 pub enum Target {
     Board,
     Item { key: ItemKey },
+    Card { session: i64, card: i64 },
     Digest,
     Settings,
 }
@@ -67,6 +68,7 @@ pub struct Overview {
     /// The Poller, then the agents if a runtime is set.
     pub crew: Vec<Member>,
     pub agents: CrewStatus,
+    pub sessions: SessionsStatus,
     /// An import that this process is running.
     pub importing: Option<ImportProgress>,
     pub item_count: u32,
