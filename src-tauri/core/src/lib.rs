@@ -14,6 +14,7 @@ pub mod error;
 pub mod eval;
 pub mod findings;
 pub mod gate;
+mod git;
 mod github;
 pub mod home;
 mod import;

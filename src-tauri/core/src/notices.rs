@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::ledger::Ledger;
 use crate::needs::{Alert, Arrangement};
 use crate::phrase::in_workspace;
+use crate::session::{Asks, Card};
 use crate::settings::{NoticeKind, Settings};
 use crate::time::Time;
 use crate::view::{Notice, Target};
@@ -34,6 +35,15 @@ pub fn due(
                 .into(),
             target: Target::Board,
         });
+    }
+    for (session, body, card, Card { asks, .. }) in ledger.claim_card_notices()? {
+        let title = match asks {
+            Asks::Permission { .. } => "A session asks for permission",
+            Asks::Questions { .. } => "A session has a question",
+            Asks::Plan { .. } => "A session has a plan for you",
+        };
+        let target = Target::Card { session, card };
+        notices.push(Notice { kind: NoticeKind::Card, title: title.into(), body, target });
     }
     let mut alerts = ledger.claim_alerts(board.alerts())?;
     alerts.retain(|alert| settings.notify.contains(&alert.kind));

@@ -31,6 +31,13 @@ words!(
     }
 );
 
+impl Spender {
+    pub fn name(self) -> &'static str {
+        let member = Agent::ALL.iter().find(|member| Self::from(**member) == self);
+        member.map_or("Auto and gate", |member| member.name())
+    }
+}
+
 impl From<Agent> for Spender {
     fn from(member: Agent) -> Self {
         match member {
@@ -47,7 +54,7 @@ words!(Job {
     Digest = "digest",
     /// Ends in a hand-off, a draft or a closed item.
     Ask = "ask",
-    /// Rewrites drafts.
+    /// Rewrites drafts, and follows fixes up.
     Reanalyze = "reanalyze",
     Chat = "chat",
     Investigate = "investigate",
@@ -75,7 +82,7 @@ impl Job {
             Self::Triage => format!("Triage {}", of("item")),
             Self::Digest => "Write the digest".into(),
             Self::Ask => format!("Decide on {}", of("item")),
-            Self::Reanalyze => format!("Rewrite {}", of("draft")),
+            Self::Reanalyze => format!("Re-analyze {}", of("item")),
             Self::Chat => "Answer your question".into(),
             Self::Investigate => format!("Investigate {}", of("item")),
             Self::Watch => format!("Check {}", of("thread")),
@@ -163,7 +170,7 @@ impl Work {
         let text = match (state, job) {
             (RunState::Queued, _) => format!("Waiting for the {}", job.agent().name()),
             (RunState::Running, Job::Investigate) => "Investigating".into(),
-            (RunState::Running, Job::Reanalyze) => "Rewriting the draft".into(),
+            (RunState::Running, Job::Reanalyze) => "Re-analyzing".into(),
             (RunState::Running, _) => "The Lead is on it".into(),
             // What was written stands, however the run went on.
             _ if outcome.is_some() => {

@@ -61,7 +61,12 @@ impl View {
             menu.extend(rows.into_iter().map(|row| {
                 let priority = row.priority.to_string().to_uppercase();
                 let text = format!("{priority} · {} · {}", row.channel_label, row.summary);
-                plain(&text, Command::Open(Some(Target::Item { key: row.key.clone() })))
+                let card = row.fix.as_ref().and_then(|fix| Some((fix.session, fix.card?)));
+                let target = match card {
+                    Some((session, card)) => Target::Card { session, card },
+                    None => Target::Item { key: row.key.clone() },
+                };
+                plain(&text, Command::Open(Some(target)))
             }));
         }
         menu.extend([Entry::Separator, plain("Open", Command::Open(None))]);

@@ -79,28 +79,28 @@ impl Radar {
             self.engine.hand_rules_to_ledger(&shown.settings).await?;
         }
         {
-            let mut session = self.session();
-            if session.importing.is_some() {
+            let mut passing = self.passing();
+            if passing.importing.is_some() {
                 return Err(Error::new(
                     Code::Busy,
                     "An import is under way.",
                     "Wait until it is over.",
                 ));
             }
-            session.importing = Some(ImportProgress::default());
+            passing.importing = Some(ImportProgress::default());
         }
         let (radar, now) = (self.clone(), self.engine.clock.now());
         let report = self.engine.ledger.run(move |ledger| {
             import::import(ledger, &request.path, now, |progress| {
-                radar.session().importing = Some(progress);
+                radar.passing().importing = Some(progress);
                 radar.engine.note_change();
             })
         });
         let report = report.await;
-        let mut session = self.session();
-        session.importing = None;
+        let mut passing = self.passing();
+        passing.importing = None;
         if report.is_ok() {
-            session.sample = None;
+            passing.sample = None;
         }
         self.engine.note_change();
         report

@@ -57,7 +57,9 @@ impl Radar {
             keys.truncate(REANALYZED_AT_A_TIME);
         }
         let details = self.details(keys).await?;
-        if let Some(Detail { item, .. }) = details.iter().find(|detail| detail.draft.is_empty()) {
+        if let Some(Detail { item, .. }) =
+            details.iter().find(|it| it.draft.is_empty() && it.fix.is_none())
+        {
             let cause = format!("{} has no draft to rewrite.", item.key);
             return Err(Error::new(Code::BadRequest, cause, "Ask the lead for one."));
         }

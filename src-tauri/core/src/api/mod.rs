@@ -12,6 +12,7 @@ mod memory;
 mod reading;
 mod repeats;
 mod runtimes;
+mod sessions;
 mod setup;
 mod threads;
 mod triage;
@@ -36,12 +37,12 @@ use crate::vault::KeySource;
 #[derive(Clone)]
 pub struct Radar {
     engine: Arc<Engine>,
-    session: Arc<Mutex<Session>>,
+    passing: Arc<Mutex<Passing>>,
 }
 
 /// What lasts only as long as this process.
 #[derive(Default)]
-struct Session {
+struct Passing {
     sample: Option<Sample>,
     importing: Option<ImportProgress>,
 }
@@ -53,7 +54,7 @@ impl Radar {
     }
 
     pub(crate) fn open_at(home: Home, key: KeySource, clock: Clock) -> Result<Self> {
-        Ok(Self { engine: Arc::new(Engine::open(home, key, clock)?), session: Arc::default() })
+        Ok(Self { engine: Arc::new(Engine::open(home, key, clock)?), passing: Arc::default() })
     }
 
     /// Events flow while [`Self::run`] does.
@@ -74,7 +75,7 @@ impl Radar {
 
     /// Ends the processes that sources started, and removes the sample. Call it before exit.
     pub async fn close(&self) {
-        self.session().sample = None;
+        self.passing().sample = None;
         self.engine.close_sources(|_| false).await;
     }
 
@@ -85,7 +86,7 @@ impl Radar {
     }
 
     pub fn import_progress(&self) -> Option<ImportProgress> {
-        self.session().importing
+        self.passing().importing
     }
 
     #[cfg(test)]
@@ -95,14 +96,14 @@ impl Radar {
 
     /// The ledger on show: the sample's, or the owner's.
     fn ledger(&self) -> Ledger {
-        self.session().sample.as_ref().map_or(&self.engine.ledger, |sample| &sample.ledger).clone()
+        self.passing().sample.as_ref().map_or(&self.engine.ledger, |sample| &sample.ledger).clone()
     }
 
     fn shows_sample(&self) -> bool {
-        self.session().sample.is_some()
+        self.passing().sample.is_some()
     }
 
-    fn session(&self) -> MutexGuard<'_, Session> {
-        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    fn passing(&self) -> MutexGuard<'_, Passing> {
+        self.passing.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

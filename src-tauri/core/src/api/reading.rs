@@ -53,6 +53,7 @@ impl Radar {
         let settings = self.engine.keeper.shown().await.settings;
         let board = self.engine.arrange_with_folds(&self.ledger(), &settings, None).await?;
         let (now, is_on) = (self.engine.clock.now(), settings.crew.is_on() && !self.shows_sample());
+        let auto = self.engine.auto_state(&settings).await?.filter(|_| is_on);
         self.ledger()
             .run(move |ledger| {
                 let mut folds = vec![
@@ -68,7 +69,11 @@ impl Radar {
                 }
                 folds.retain(|fold| fold.total > 0);
                 let picks = digest::entries(ledger, &board, PICKS, now)?;
+                let fixes = ledger.fixes_in_flight()?.into_iter();
                 Ok(Board {
+                    fixes: fixes.map(|record| sessions::shown(record, &settings)).collect(),
+                    batches: board.batches(),
+                    skips: auto.map(|state| board.auto(&settings, state).1).unwrap_or_default(),
                     today: digest::headline(&board),
                     picks,
                     needs: board.needs(),

@@ -62,7 +62,7 @@ impl Radar {
         source.read.close().await;
         answer?;
         self.change_settings(request).await?;
-        self.session().sample = None;
+        self.passing().sample = None;
         self.check_connection(WorkspaceRequest { workspace: Some(name) }).await
     }
 
@@ -205,7 +205,7 @@ impl Radar {
         let now = self.engine.clock.now();
         let build = move |_: &Ledger| request.show.then(|| Sample::build(now)).transpose();
         let sample = self.engine.ledger.run(build).await?;
-        self.session().sample = sample;
+        self.passing().sample = sample;
         self.engine.note_change();
         Ok(())
     }
@@ -248,6 +248,7 @@ fn take_effect(
     }
 
     super::crew::take_effect(ledger, before, after, now)?;
+    super::sessions::take_effect(ledger, before, after, now)?;
 
     let (old, new) = (before.to_stored(), after.to_stored());
     for (setting, earlier) in after.list().into_iter().zip(before.list()) {

@@ -1,4 +1,4 @@
-//! What runs by itself: polls, digests, notices and the crew, each when it is due.
+//! What runs by itself: polls, digests, notices, the crew and sessions, each when it is due.
 
 mod changes;
 mod crew;
@@ -6,6 +6,7 @@ mod digests;
 mod encoding;
 mod keeper;
 mod schedule;
+mod sessions;
 mod sources;
 mod standing;
 mod status;
@@ -48,6 +49,8 @@ pub struct Engine {
     sources: tokio::sync::Mutex<BTreeMap<String, (Connection, Source)>>,
     pollers: Mutex<BTreeMap<String, Poller>>,
     encoding: encoding::Encoding,
+    /// Held while a worktree is made.
+    cloning: tokio::sync::Mutex<()>,
 }
 
 /// What the ledger cannot tell of this process's poller.
@@ -72,6 +75,7 @@ impl Engine {
             sources: tokio::sync::Mutex::default(),
             pollers: Mutex::default(),
             encoding: Default::default(),
+            cloning: Default::default(),
         })
     }
 
@@ -143,6 +147,7 @@ impl Engine {
         if report.is_ok() && is_last {
             self.deliver_due_digest().await?;
             let settings = self.keeper.settings().await?;
+            self.follow_pull_requests(&settings).await;
             crate::data::apply_retention(&self.ledger, settings, self.clock.now()).await;
         }
         report
@@ -161,6 +166,8 @@ impl Engine {
         let settings = self.keeper.settings().await?;
         let connection = settings.named(name).ok_or_else(not_connected)?;
         self.hand_rules_to_ledger(&settings).await?;
+        let (is_unattended, now) = (settings.is_unattended(), self.clock.now());
+        self.ledger.run(move |ledger| ledger.set_grant(is_unattended, now)).await?;
         let source = self.source(connection).await?;
         let cycle = Cycle {
             ledger: &self.ledger,

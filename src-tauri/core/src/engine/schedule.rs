@@ -9,6 +9,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::crew::Shift;
+use super::sessions::Workshop;
 use super::{ENGINE_LOCK, Engine};
 use crate::error::{Code, Result};
 use crate::ledger::Ledger;
@@ -37,14 +38,17 @@ struct Polls {
 impl Engine {
     pub async fn run(self: &Arc<Self>, stop: CancellationToken) {
         let (mut polls, mut shift) = (Polls::default(), Shift::default());
+        let mut workshop = Workshop::default();
         tokio::select! {
             () = stop.cancelled() => {}
             () = self.relay_changes() => {}
             () = self.keep_schedule(&mut polls) => {}
             () = self.keep_crew(&mut shift) => {}
+            () = self.keep_sessions(&mut workshop) => {}
             () = self.keep_encoding() => {}
         }
         self.end_shift(shift).await;
+        self.close_workshop(workshop).await;
         polls.tasks.shutdown().await;
     }
 

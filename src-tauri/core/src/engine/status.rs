@@ -67,6 +67,7 @@ impl Engine {
             crew: std::iter::once(poller).chain(members).collect(),
             connections: standings.into_iter().map(|standing| standing.status).collect(),
             agents,
+            sessions: self.sessions_status(settings).await?,
             importing: None,
             complete: complete && state == State::Running,
             state,

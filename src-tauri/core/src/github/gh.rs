@@ -1,6 +1,6 @@
 //! Runs `gh`, and names what went wrong.
 //!
-//! All reading is `gh api`, which unlike `gh search` and `gh pr view` makes the same request in
+//! Every call is `gh api`, which unlike `gh search` and `gh pr view` makes the same request in
 //! every version, and shows GitHub's status and headers.
 
 use std::io::{self, ErrorKind};
@@ -26,7 +26,8 @@ const INHERITED: &[&str] =
     &["GH_TOKEN", "GITHUB_TOKEN", "GH_CONFIG_DIR", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 
 /// How Go words a request that got no answer.
-static UNREACHED: Pattern = Pattern::new(r#"error connecting to|Get "https?://|unexpected EOF"#);
+static UNREACHED: Pattern =
+    Pattern::new(r#"error connecting to|(Get|Post) "https?://|unexpected EOF"#);
 
 const LOG_IN: &str = "Run `gh auth login` in a terminal, or give GH_TOKEN in Settings.";
 const CHECK_NETWORK: &str = "Check the network and the proxy, then try again.";
@@ -52,10 +53,31 @@ impl Gh {
 
     /// `subject` names what is asked for, should it not be there.
     pub async fn get<T: DeserializeOwned>(&self, path: &str, subject: &str) -> Result<T> {
-        let args = ["api", "--hostname=github.com", "--method=GET", "--include", "--", path];
-        let ran = self.run(&args).await?;
+        self.request(&["--method=GET"], path, subject).await
+    }
+
+    /// Raw fields are text whatever they begin with.
+    pub async fn post<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        fields: &[(&str, &str)],
+        subject: &str,
+    ) -> Result<T> {
+        let fields = fields.iter().map(|(name, value)| format!("--raw-field={name}={value}"));
+        let options: Vec<String> = fields.chain(["--method=POST".into()]).collect();
+        self.request(&options.iter().map(String::as_str).collect::<Vec<_>>(), path, subject).await
+    }
+
+    async fn request<T: DeserializeOwned>(
+        &self,
+        options: &[&str],
+        path: &str,
+        subject: &str,
+    ) -> Result<T> {
+        let args = [&["api", "--hostname=github.com"], options, &["--include", "--", path]];
+        let ran = self.run(&args.concat()).await?;
         let Some(answer) = Answer::read(&ran.stdout) else { return Err(unanswered(&ran)) };
-        if answer.status != 200 {
+        if !matches!(answer.status, 200 | 201) {
             return Err(answer.refusal(subject));
         }
         serde_json::from_str(answer.body).map_err(|_| match ran.status.success() {

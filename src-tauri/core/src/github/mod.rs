@@ -3,6 +3,7 @@
 mod asked;
 mod found;
 mod gh;
+mod pulls;
 #[cfg(all(test, unix))]
 mod tests;
 
@@ -13,6 +14,7 @@ use url::form_urlencoded::byte_serialize;
 
 pub use found::Found;
 pub use gh::inspect;
+pub use pulls::{PullReading, Pulls};
 
 use crate::error::{Code, Error, Result};
 use crate::repository::Repository;

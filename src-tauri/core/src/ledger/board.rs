@@ -1,10 +1,13 @@
 //! The items that the Board's rules look at.
 
+use std::collections::HashSet;
+
 use rusqlite::Connection;
 
 use super::facts::WORKSPACE_URL;
 use super::findings::STALE_REPLIES;
 use super::names::CHANNEL_NAME;
+use super::sessions::fixes::{self, DISPATCHED_AT};
 use super::sql::{Json, Queries};
 use super::store::IMPORTING;
 use super::thread::UNKNOWN_AUTHOR;
@@ -23,16 +26,30 @@ impl Ledger {
         stirred_since: Time,
     ) -> Result<Vec<Candidate>> {
         self.read(|db| {
-            let mut condition = format!("i.stirred_at >= {}", stirred_since.micros());
+            let mut within = "1".to_owned();
             if let Some(name) = workspace {
                 let ids: Vec<_> =
                     workspaces::called(db, name)?.iter().map(i64::to_string).collect();
-                condition += &format!(" AND c.workspace_id IN ({})", ids.join(", "));
+                within = format!("c.workspace_id IN ({})", ids.join(", "));
             }
+            let condition = format!("i.stirred_at >= {} AND {within}", stirred_since.micros());
             let mut items =
                 select(db, "INDEXED BY items_listed", &format!("i.is_listed AND {condition}"))?;
             let owed = format!("i.is_owed AND NOT i.is_listed AND {condition}");
             items.extend(select(db, "INDEXED BY items_owed", &owed)?);
+
+            let mut followed = fixes::followed(db)?;
+            let listed: HashSet<i64> = items.iter().map(|item| item.id).collect();
+            let others = followed.keys().filter(|id| !listed.contains(id));
+            let others: Vec<_> = others.map(i64::to_string).collect();
+            if !others.is_empty() {
+                items.extend(select(
+                    db,
+                    "",
+                    &format!("i.id IN ({}) AND {within}", others.join(", ")),
+                )?);
+            }
+            items.iter_mut().for_each(|item| item.fix = followed.remove(&item.id).map(Box::new));
             Ok(items)
         })
     }
@@ -81,7 +98,7 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
              (SELECT max(last_activity) FROM items WHERE led_by = i.id),
              EXISTS (SELECT 1 FROM items led JOIN threads t ON t.item_id = led.id
                  WHERE led.led_by = i.id AND t.behind),
-             coalesce(i.call_ts > i.resolved_by, 0)
+             coalesce(i.call_ts > i.resolved_by, 0), coalesce(i.call_user, ''), {DISPATCHED_AT}
          FROM items i {index} JOIN channels c ON c.id = i.channel WHERE {condition}",
         name("i.user"),
         name("i.call_user"),
@@ -139,6 +156,10 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
             series: row.get(42)?,
             leads: leads.into_iter().map(SlackTs::from_micros).collect(),
             withheld: withheld.contains(&key.channel),
+            caller_id: row.get(48)?,
+            dispatched_at: row.get(49)?,
+            fix: None,
+            is_excluded: false,
             findings: None,
             work: None,
             key,
@@ -146,6 +167,7 @@ fn select(db: &Connection, index: &str, condition: &str) -> Result<Vec<Candidate
     })?;
     for (item, _) in items.iter_mut().zip(with_findings).filter(|(_, has_any)| *has_any) {
         item.findings = Some(Box::new(findings::load(db, item.id)?));
+        item.is_excluded = findings::is_excluded(db, item.id)?;
         item.work = findings::work(db, item.id)?;
     }
     Ok(items)

@@ -1,18 +1,20 @@
 //! One item with its whole thread.
 
 mod earlier;
-mod waiting;
+pub(super) mod waiting;
 
 use super::clusters::REPORTS;
 use super::facts::WORKSPACE_URL;
 use super::items::select;
 use super::rechecks::CHECKED_AT;
+use super::sessions::fixes;
 use super::sql::{Queries, json};
 use super::thread::{Presence, Stored, Thread, id_of};
 use super::{Ledger, clusters, findings, withheld};
 use crate::error::Result;
 use crate::key::ItemKey;
 use crate::mrkdwn::{self, Node};
+use crate::session::Fix;
 use crate::time::SlackTs;
 use crate::view::{Detail, Post, ReactionCount, Sending};
 
@@ -71,6 +73,9 @@ impl Ledger {
             for other in clusters::perhaps_repeats(db, id)? {
                 perhaps_repeats.extend(select(db, "i.id = ?", [other])?);
             }
+            let (found, fix) = (findings::load(db, id)?, fixes::latest(db, id)?.map(|it| it.fix));
+            let dispatched_at = fix.as_ref().map(|fix| fix.started_at);
+            let is_shared = item.cluster.is_some() || fix.as_ref().is_some_and(Fix::is_merged);
             let byline = findings::byline(db, id, &thread)?;
             Ok(Detail {
                 message: post(&thread.top, &thread),
@@ -84,13 +89,16 @@ impl Ledger {
                 perhaps_repeats,
                 notes,
                 follows,
-                waiting: item.cluster.map_or(Ok(Vec::new()), |cluster| waiting::on(db, cluster))?,
+                waiting: if is_shared { waiting::on_item(db, id)? } else { Vec::new() },
                 earlier_answer: earlier::answer(db, id, &item)?,
                 draft,
                 draft_by: byline.by,
                 draft_at: byline.at,
                 stale_replies: byline.stale_replies,
-                findings: findings::load(db, id)?,
+                is_ready: found.hand_off.as_ref().is_some_and(|it| Some(it.at) > dispatched_at),
+                is_excluded: findings::is_excluded(db, id)?,
+                fix,
+                findings: found,
                 work: findings::work(db, id)?,
                 withheld: withheld::channels(db)?.contains(&item.channel),
                 repositories: Vec::new(),

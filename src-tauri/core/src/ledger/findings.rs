@@ -53,6 +53,10 @@ pub(super) fn load(db: &Connection, item: i64) -> Result<Findings> {
     Ok(findings.unwrap_or_default())
 }
 
+pub(super) fn is_excluded(db: &Connection, item: i64) -> Result<bool> {
+    db.value("SELECT EXISTS (SELECT 1 FROM findings WHERE item_id = ? AND is_excluded)", [item])
+}
+
 pub(super) fn searched(db: &Connection, item: i64) -> Result<Vec<Repository>> {
     let sql = "SELECT repositories FROM findings WHERE item_id = ?";
     Ok(db.first(sql, [item], |row| json(row, "repositories"))?.unwrap_or_default())

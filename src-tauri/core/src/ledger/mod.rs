@@ -36,6 +36,7 @@ mod runs;
 mod search;
 mod sends;
 mod series;
+mod sessions;
 mod snippets;
 mod spend;
 mod sql;
@@ -66,6 +67,7 @@ pub use notebook::Hold;
 pub use queue::Order;
 pub use runs::{Ending, Live};
 pub use sends::Outcome;
+pub use sessions::{Dispatch, FixRecord, SessionRecord};
 pub use store::Tally;
 
 use crate::error::{Code, Error, Result};
@@ -79,6 +81,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0004_turns.sql")),
     M::up(include_str!("../../migrations/0005_repeats.sql")),
     M::up(include_str!("../../migrations/0006_learning.sql")),
+    M::up(include_str!("../../migrations/0007_sessions.sql")),
 ];
 
 /// Synchronous; async code goes through [`Ledger::run`].

@@ -145,7 +145,7 @@ pub(super) fn is_withheld() -> Error {
     )
 }
 
-fn audience_of(db: &Connection, item: i64) -> Result<Audience> {
+pub(super) fn audience_of(db: &Connection, item: i64) -> Result<Audience> {
     let sql = "SELECT c.workspace_id, iif(c.kind = 'public', NULL, c.id)
                FROM items i JOIN channels c ON c.id = i.channel WHERE i.id = ?";
     Ok(db.prepare_cached(sql)?.query_row([item], |row| row.try_into())?)

@@ -78,7 +78,7 @@ impl Ledger {
             )?;
             let Some(repositories) = started else { return Ok(None) };
             let run = load(db, id)?;
-            spend::add(db, run.member, 1, Usage::default(), now)?;
+            spend::add(db, run.member.into(), 1, Usage::default(), now)?;
             if run.job == Job::Investigate {
                 move_status(db, id, "triaged", "investigating")?;
             }
@@ -113,7 +113,7 @@ impl Ledger {
                 output_tokens: usage.output_tokens.saturating_sub(before.output_tokens),
                 cost_usd: usage.cost_usd - before.cost_usd,
             };
-            spend::add(db, member, 0, more, now)?;
+            spend::add(db, member.into(), 0, more, now)?;
             answer.as_ref().map_or(Ok(()), |(text, sources)| chat::answer(db, id, text, sources))
         })
     }

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Row};
 use super::Ledger;
 use super::sql::Queries;
 use crate::error::Result;
-use crate::run::{Agent, Usage};
+use crate::run::{Spender, Usage};
 use crate::time::Time;
 use crate::view::Spend;
 
@@ -34,7 +34,7 @@ impl Ledger {
 
 pub(super) fn add(
     db: &Connection,
-    member: Agent,
+    member: Spender,
     runs: u32,
     usage: Usage,
     now: Time,

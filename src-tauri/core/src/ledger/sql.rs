@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::Result;
 use crate::key::ChannelId;
+use crate::repository::Repository;
 use crate::time::{SlackTs, Time};
 
 pub(super) trait Queries {
@@ -98,6 +99,12 @@ impl FromSql for ChannelId {
     }
 }
 
+impl FromSql for Repository {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map_err(FromSqlError::other)
+    }
+}
+
 macro_rules! micros_columns {
     ($($type:ty),+) => {$(
         impl ToSql for $type {
@@ -141,9 +148,15 @@ word_columns!(
     crate::item::Turn,
     crate::meaning::EncoderKind,
     crate::message::ChannelKind,
-    crate::run::Agent,
     crate::run::Job,
     crate::run::RunState,
+    crate::run::Spender,
+    crate::session::Checks,
+    crate::session::CoderKind,
+    crate::session::Effort,
+    crate::session::Mode,
+    crate::session::PullState,
+    crate::session::SessionState,
     crate::settings::DigestDestination,
     crate::settings::NoticeKind,
     crate::view::ActivityKind,

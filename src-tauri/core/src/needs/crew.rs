@@ -13,8 +13,18 @@ impl Candidate {
         self.findings.as_ref().map_or(&[], |findings| &findings.links)
     }
 
+    /// Until it is dispatched.
     pub(super) fn hand_off(&self) -> Option<&HandOff> {
-        self.findings.as_ref()?.hand_off.as_ref()
+        self.findings.as_ref()?.hand_off.as_ref().filter(|it| Some(it.at) > self.dispatched_at)
+    }
+
+    /// The owner's own draft is not rewritten unless they name it.
+    pub(super) fn has_stale_fix(&self) -> bool {
+        let is_free = (!self.has_draft || self.draft_is_untouched) && self.send_state.is_none();
+        self.fix.as_ref().is_some_and(|it| it.is_stale)
+            && is_free
+            && !self.withheld
+            && !self.is_in_hand()
     }
 
     fn is_in_hand(&self) -> bool {
@@ -45,11 +55,15 @@ impl Arrangement {
         self.oldest_first(|placed| placed.row.action == Button::AskLead)
     }
 
-    /// The Lead's own drafts that replies have overtaken, oldest first.
+    /// The Lead's own drafts that replies have overtaken, and the fixes that have moved, oldest first.
     pub fn stale_drafts(&self) -> Vec<ItemKey> {
-        self.oldest_first(|Placed { item, .. }| {
-            item.draft_is_untouched && item.stale_replies > 0 && item.send_state.is_none()
-        })
+        let mut keys = self.oldest_first(|Placed { item, .. }| {
+            let is_stale = item.draft_is_untouched && item.stale_replies > 0;
+            is_stale && item.send_state.is_none() && !item.has_stale_fix()
+        });
+        keys.extend(self.stale_fixes.iter().cloned());
+        keys.sort_by_key(|key| key.ts);
+        keys
     }
 
     fn oldest_first(&self, fits: impl Fn(&Placed) -> bool) -> Vec<ItemKey> {

@@ -1,7 +1,9 @@
 //! Needs you: fixed rules from items to the Board's rows.
 
 mod alerts;
+mod auto;
 mod crew;
+mod fixes;
 mod rules;
 mod series;
 mod shared;
@@ -10,6 +12,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub(crate) use alerts::Alert;
+pub(crate) use auto::AutoState;
 pub(crate) use rules::{Arrangement, SILENCE, arrange, left_row};
 
 use crate::findings::{Findings, Link};
@@ -159,6 +162,7 @@ pub(crate) struct Candidate {
     pub leads: Vec<SlackTs>,
     pub call: Option<(Call, Time)>,
     pub caller: String,
+    pub caller_id: String,
     pub resolved_reason: Option<String>,
     /// The owner was called after that sign.
     pub is_called_since: bool,
@@ -177,6 +181,10 @@ pub(crate) struct Candidate {
     pub draft_is_untouched: bool,
     pub stale_replies: u32,
     pub findings: Option<Box<Findings>>,
+    pub dispatched_at: Option<Time>,
+    pub fix: Option<Box<Followed>>,
+    /// From Dispatch all fixes.
+    pub is_excluded: bool,
     pub work: Option<Work>,
     pub withheld: bool,
     /// The Lead's verdict took the place of a p0.

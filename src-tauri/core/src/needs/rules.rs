@@ -7,6 +7,7 @@ use chrono::TimeDelta;
 
 use super::{Button, Candidate, Group, GroupId, Needs, Row, crew, series, shared};
 use crate::item::{Call, Handled, Priority, SendState, Status};
+use crate::key::ItemKey;
 use crate::message::ChannelKind;
 use crate::phrase::counted;
 use crate::settings::{Deadline, Settings};
@@ -23,6 +24,10 @@ pub(crate) struct Arrangement {
     /// Until then, the passing of time alone changes nothing.
     pub holds_until: Option<Time>,
     pub(super) now: Time,
+    /// Also of items that the owner has replied to.
+    pub(super) stale_fixes: Vec<ItemKey>,
+    /// While Auto is on, the items that are awake and call the owner. Some share a row.
+    pub(super) mentions: Vec<Candidate>,
 }
 
 pub(super) struct Placed {
@@ -35,12 +40,17 @@ pub(super) struct Placed {
 pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time) -> Arrangement {
     let mut clusters: BTreeMap<i64, Vec<_>> = BTreeMap::new();
     let (mut placed, mut moments) = (Vec::new(), Vec::new());
+    let (mut stale_fixes, mut mentions) = (Vec::new(), Vec::new());
     for item in candidates {
+        stale_fixes.extend(item.has_stale_fix().then(|| item.key.clone()));
         moments.push(item.promise.as_ref().map(|(_, due)| *due));
         let is_put_away =
             !item.status.is_open() || item.handled.is_some_and(|how| how != Handled::Snoozed);
-        if is_put_away && due_promise(&item, now).is_none() {
+        if is_put_away && due_promise(&item, now).is_none() && !item.has_card() {
             continue;
+        }
+        if settings.is_auto() && item.call.is_some() && !is_put_away && !is_asleep(&item, now) {
+            mentions.push(item.clone());
         }
         let deadline = (item.waiting_since)
             .map(|since| settings.deadline(&item.key.channel, &item.channel_name, since));
@@ -56,6 +66,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
             || item.was_critical
             || item.call.is_some()
             || item.is_led()
+            || item.fix_row().is_some()
             || due_promise(&item, now).is_some()
             || is_asleep(&item, now);
         if let Some(cluster) = item.cluster.filter(|_| !is_apart) {
@@ -68,8 +79,13 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
 
     let mut placed = series::join(placed);
 
-    for placed in placed.iter_mut().filter(|placed| placed.row.action == Button::Reply) {
-        placed.row.action = crew::button(placed, &settings.crew).unwrap_or(Button::Reply);
+    for placed in &mut placed {
+        placed.row.action = match placed.row.action {
+            Button::Reply => crew::button(placed, &settings.crew).unwrap_or(Button::Reply),
+            Button::Dispatch if placed.item.withheld => Button::Open,
+            Button::Dispatch if settings.coder().is_none() => Button::CopyTask,
+            other => other,
+        };
     }
 
     placed.sort_by_key(|placed| {
@@ -81,11 +97,11 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         };
         let priority = GROUPS.contains(&placed.group).then_some(row.priority);
         let pressure = priority.map(|_| (row.stale_replies == 0, Reverse(row.bumps)));
-        (placed.group, priority, pressure, order, placed.item.id)
+        (placed.group, row.action != Button::Answer, priority, pressure, order, placed.item.id)
     });
     let placed = shared::join(placed);
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
-    Arrangement { placed, holds_until, now }
+    Arrangement { placed, holds_until, now, stale_fixes, mentions }
 }
 
 impl Arrangement {
@@ -126,6 +142,7 @@ type Place = (GroupId, String);
 fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
     let overdue = due.is_some_and(|due| due <= item.as_of.unwrap_or(now));
     let (group, reason) = match (item.send_state, item.call, &item.resolved_reason) {
+        _ if let Some((reason, Button::Answer)) = item.fix_row() => (GroupId::Decide, reason),
         _ if is_asleep(item, now) && item.snoozed_until.is_none() => {
             (GroupId::Snoozed, "Until the next reply".into())
         }
@@ -135,6 +152,7 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
             (GroupId::Decide, "Your reply is not confirmed yet".into())
         }
         _ if item.hand_off().is_some() => (GroupId::Decide, "A fix is ready to hand off".into()),
+        _ if let Some((reason, _)) = item.fix_row() => (GroupId::Decide, reason),
         _ if item.draft_is_leads => (GroupId::Decide, "A reply is drafted".into()),
         (.., Some(sign)) if item.priority == Priority::P0 => (GroupId::Decide, sign.clone()),
         _ if item.priority == Priority::P0 => (GroupId::Decide, "Critical and still open".into()),
@@ -146,7 +164,11 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         _ if let Some((words, _)) = due_promise(item, now) => {
             (GroupId::Yours, format!("You promised: “{words}”"))
         }
-        (.., None) if !item.links().is_empty() && item.cluster.is_none() => {
+        (.., None)
+            if !item.links().is_empty()
+                && item.cluster.is_none()
+                && item.dispatched_at.is_none() =>
+        {
             (GroupId::Decide, "Investigated".into())
         }
         (_, Some(_), _) if item.channel_kind == ChannelKind::Dm => {
@@ -227,9 +249,12 @@ fn stand(item: Candidate, (group, reason): Place, deadline: Option<Deadline>, no
     let mut row = row(&item, reason);
     row.action = match group {
         GroupId::Snoozed | GroupId::Older => Button::Reopen,
+        _ if item.has_card() => Button::Answer,
         _ if item.send_state.is_some() => Button::Open,
+        _ if let Some((_, button)) = item.fix_row() => button,
         _ if item.resolved_reason.is_some() && !is_owed_a_word => Button::Done,
-        _ if item.has_draft || item.hand_off().is_some() => Button::Open,
+        _ if item.hand_off().is_some() => Button::Dispatch,
+        _ if item.has_draft => Button::Open,
         _ => Button::Reply,
     };
     row.since = match (group, promised.or(item.call.map(|(_, at)| at))) {
@@ -283,6 +308,7 @@ fn row(item: &Candidate, reason: String) -> Row {
         stale_replies: item.stale_replies,
         links: item.links().to_vec(),
         hand_off: item.hand_off().map(|hand_off| hand_off.title.clone()),
+        fix: item.fix.as_ref().map(|followed| followed.fix.clone()),
         work: item.work.clone(),
         withheld: item.withheld,
         cluster_size: item.cluster_size,
@@ -310,5 +336,6 @@ fn last_stirred(item: &Candidate) -> Time {
 
 fn is_older(item: &Candidate, now: Time) -> bool {
     let held = item.priority == Priority::P0 || item.has_draft || item.send_state.is_some();
-    !held && item.hand_off().is_none() && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
+    let has_fix = item.hand_off().is_some() || item.fix_row().is_some();
+    !held && !has_fix && item.as_of.unwrap_or(now) - last_stirred(item) > SILENCE
 }

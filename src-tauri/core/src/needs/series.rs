@@ -11,6 +11,7 @@ impl Candidate {
     /// Its lead's row speaks for it, unless it holds something that only its own row would show.
     pub(super) fn is_led(&self) -> bool {
         let holds = self.has_draft || self.send_state.is_some() || self.findings.is_some();
+        let holds = holds || self.fix.is_some();
         self.led_by.is_some() && !holds && self.priority != Priority::P0 && !self.was_critical
     }
 

@@ -20,7 +20,7 @@ impl Bond {
     /// A row with more to it than the others, such as a draft, stays by itself.
     fn of(Placed { item, group, row, .. }: &Placed) -> Option<Self> {
         match (group, item.call) {
-            _ if row.has_draft => None,
+            _ if row.has_draft || row.hand_off.is_some() || row.fix.is_some() => None,
             (GroupId::Yours, Some(_)) if item.channel_kind == ChannelKind::Dm => {
                 Some(Self::Dm(row.channel.clone()))
             }

@@ -1,6 +1,8 @@
 //! A coding session, and the words that describe it.
 
+pub(crate) mod lines;
 mod progress;
+pub(crate) mod prompts;
 mod risk;
 mod transcript;
 
@@ -17,6 +19,8 @@ use crate::time::Time;
 
 /// Set for all that a session starts. The command line refuses the owner's acts where it is.
 pub const IN_A_SESSION: &str = "SLACK_RADAR_SESSION";
+
+pub const LARGEST_BATCH: usize = 10;
 
 words!(
     /// The programs that can do a session's work.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Mode, Risk, Stage};
+use crate::error::{Code, Error, Result};
 use crate::item::words;
 use crate::time::Time;
 
@@ -19,6 +20,7 @@ pub struct Entry {
 /// All of it is plain text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(rename = "TranscriptSaid")]
 pub enum Said {
     Owner {
         text: String,
@@ -124,4 +126,29 @@ pub enum Answer {
     Choose {
         answers: Vec<Vec<String>>,
     },
+}
+
+impl Asks {
+    /// The card's state and outcome after this answer, unless it does not fit.
+    pub(crate) fn outcome_of(&self, answer: &Answer) -> Result<(CardState, Option<String>)> {
+        let unfit = |cause, hint| Err(Error::new(Code::BadRequest, cause, hint));
+        match (self, answer) {
+            (_, Answer::Deny { reason }) => {
+                Ok((CardState::Denied, Some(reason.trim().to_owned()).filter(|it| !it.is_empty())))
+            }
+            (Self::Questions { questions }, Answer::Choose { answers })
+                if answers.len() == questions.len()
+                    && answers.iter().all(|it| !it.concat().trim().is_empty()) =>
+            {
+                let lines: Vec<String> = answers.iter().map(|it| it.join(", ")).collect();
+                Ok((CardState::Allowed, Some(lines.join("\n"))))
+            }
+            (Self::Questions { .. }, _) => unfit(
+                "A question is left without an answer.",
+                "Give one for each, or deny the card.",
+            ),
+            (_, Answer::Allow { .. }) => Ok((CardState::Allowed, None)),
+            (_, Answer::Choose { .. }) => unfit("This card asks no question.", "Allow or deny it."),
+        }
+    }
 }

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use chrono::{Local, TimeDelta};
 use secrecy::SecretString;
 
 use super::working_hours::WorkingHours;
 use super::{KnownHost, RuntimeKind, Settings, Teammate};
 use crate::item::words;
+use crate::key::ChannelId;
 use crate::repository::Repository;
 use crate::session::{CoderKind, Level, Mode, Network};
+use crate::time::Time;
 
 #[derive(Debug, Clone)]
 pub struct Sessions {
@@ -86,6 +89,29 @@ impl Settings {
             SessionAgent::Claude => Some(CoderKind::Claude),
             _ => None,
         }
+    }
+
+    /// The one that is named; else those of the channel's that have a clone; else all that have one.
+    pub fn repositories_to_fix(
+        &self,
+        named: Option<&str>,
+        channel: &ChannelId,
+        name: &str,
+    ) -> Vec<Repository> {
+        if let Some(named) = named {
+            return named.parse().into_iter().collect();
+        }
+        let cloned = self.sessions.clones.iter().map(|(repository, _)| repository.clone());
+        let own = self.crew.repositories_of(channel, name);
+        let fitting: Vec<_> = cloned.filter(|it| own.is_empty() || own.contains(it)).collect();
+        if fitting.is_empty() { own } else { fitting }
+    }
+
+    /// None during Auto's active hours.
+    pub fn auto_opens(&self, now: Time) -> Option<Time> {
+        let moment = TimeDelta::microseconds(1);
+        let opens = self.sessions.auto_hours.as_ref()?.after(now, moment, &Local) - moment;
+        (opens > now).then_some(opens)
     }
 
     pub fn is_unattended(&self) -> bool {

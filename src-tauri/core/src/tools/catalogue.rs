@@ -58,7 +58,7 @@ impl Role {
                 "category", "priority", "status", "summary", "reason", "note", "same_as",
                 "reply_draft", "fix_handoff",
             ],
-            Self::Crew(Job::Reanalyze) => &["reply_draft", "note"],
+            Self::Crew(Job::Reanalyze) => &["reply_draft", "note", "status"],
             Self::Crew(Job::Investigate) => &["links", "note"],
             Self::Crew(Job::Watch) => &["status", "clear_possibly_resolved", "note"],
             Self::Crew(Job::Digest) => &[],

@@ -138,7 +138,7 @@ impl Tools {
             "priority" => entry.priority = Some(word(value)?),
             "status" => match (word(value)?, self.scope.role) {
                 (Status::New, _) => return Err(bad_arguments("no item is made new again")),
-                (Status::Noise, Role::Crew(Job::Watch)) => {
+                (Status::Noise, Role::Crew(Job::Watch | Job::Reanalyze)) => {
                     return Err(bad_arguments("use resolved"));
                 }
                 (status, _) => entry.status = Some(status),

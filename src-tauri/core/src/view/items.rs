@@ -110,7 +110,7 @@ pub struct Detail {
     /// The report that this item only adds to.
     #[ts(optional = nullable)]
     pub follows: Option<ItemKey>,
-    /// Everyone who waits on its cluster, longest first.
+    /// Everyone who waits on its cluster or its merged fix, longest first.
     #[ts(as = "Option<Vec<Waiter>>", optional)]
     pub waiting: Vec<Waiter>,
     #[ts(optional = nullable)]

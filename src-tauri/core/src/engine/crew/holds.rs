@@ -35,11 +35,11 @@ pub(super) fn hindrance(ledger: &Ledger, crew: &Crew, now: Time) -> Result<Optio
 }
 
 /// A cap of nothing still lets a free model work.
-pub(super) fn is_over_cap(spent: f64, crew: &Crew) -> bool {
+pub fn is_over_cap(spent: f64, crew: &Crew) -> bool {
     spent > 0.0 && spent >= crew.daily_cap_usd
 }
 
-pub(super) fn over_cap(crew: &Crew) -> Error {
+pub fn over_cap(crew: &Crew) -> Error {
     Error::new(
         Code::OutOfBudget,
         format!("The crew has reached its daily cap of ${:.2}.", crew.daily_cap_usd),
@@ -77,7 +77,7 @@ fn after(Hold { problem, at, in_a_row }: Hold, now: Time) -> Option<Hindrance> {
         .filter(|it| !passes || it.holds_at(now))
 }
 
-fn next_midnight(now: Time) -> Time {
+pub fn next_midnight(now: Time) -> Time {
     let local = now.utc().with_timezone(&Local).naive_local();
     now + (TimeDelta::days(1) - (local.time() - NaiveTime::MIN))
 }

@@ -1,6 +1,6 @@
 //! Supervises the crew. The queue is in the ledger, and one process at a time works it off.
 
-mod holds;
+pub(super) mod holds;
 mod run;
 mod status;
 mod waking;

@@ -4,6 +4,7 @@ use rusqlite::Connection;
 
 use crate::error::Result;
 use crate::item::{Judge, Priority};
+use crate::ledger::sessions::fixes;
 use crate::ledger::sql::Queries;
 use crate::run::{Agent, Job};
 use crate::time::Time;
@@ -50,7 +51,11 @@ impl Writer {
             _ if is_replying => Some("the owner is replying to it"),
             None => None,
             Some(_) if is_owners => Some("only the owner closes this item"),
-            Some(job) if calls_owner && job != Job::Ask => Some("it waits for the owner's word"),
+            Some(Job::Reanalyze) if fixes::latest(db, item)?.is_none() => {
+                Some("Re-analyze closes only an item with a fix")
+            }
+            Some(Job::Ask | Job::Reanalyze) => None,
+            Some(_) if calls_owner => Some("it waits for the owner's word"),
             Some(_) => None,
         })
     }

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use rusqlite::Connection;
 
 pub use guards::{Rewrites, Writer};
+pub(super) use reading::words;
 pub use reading::{Depth, Seen};
 pub use record::{Deed, Entry};
 

@@ -12,6 +12,7 @@ use crate::item::{Category, Handled, Judge, Priority, Status, Turn};
 use crate::key::{ChannelId, ItemKey};
 use crate::ledger::items::{Conditions, Value, select};
 use crate::ledger::names::CHANNEL_NAME;
+use crate::ledger::sessions::fixes;
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::thread::{Stored, Thread};
 use crate::ledger::waiting::{HAS_NEWS, RECENT};
@@ -21,6 +22,7 @@ use crate::mrkdwn;
 use crate::needs::{Candidate, SILENCE};
 use crate::phrase::clipped;
 use crate::repository::Repository;
+use crate::session::{Finding, PullRequest};
 use crate::time::Time;
 use crate::view::Counts;
 
@@ -80,6 +82,8 @@ pub struct Seen {
     pub fix_handoff: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply_draft: Option<Draft>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<SeenFix>,
     #[serde(skip)]
     pub permalink: Option<String>,
 }
@@ -105,6 +109,13 @@ pub struct Repeat {
     pub summary: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct SeenFix {
+    pub dispatched_at: Time,
+    pub finding: Option<Finding>,
+    pub pull_request: Option<PullRequest>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -303,11 +314,16 @@ fn seen(db: &Connection, id: i64, depth: Depth, hidden: &[ChannelId]) -> Result<
             by: byline.by,
             replies_since: byline.stale_replies.len(),
         }),
+        fix: fixes::latest(db, id)?.map(|it| SeenFix {
+            dispatched_at: it.fix.started_at,
+            finding: it.fix.finding,
+            pull_request: it.fix.pull_request,
+        }),
         permalink: item.permalink,
     })
 }
 
-fn words(message: &Stored, thread: &Thread, longest: usize) -> Words {
+pub(in crate::ledger) fn words(message: &Stored, thread: &Thread, longest: usize) -> Words {
     let is_asker = message.ts != thread.top.ts && message.user == thread.top.user;
     let roles = [(message.by_owner, "owner"), (message.is_bot, "bot"), (is_asker, "asker")];
     Words {

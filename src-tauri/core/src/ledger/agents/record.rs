@@ -9,6 +9,7 @@ use crate::item::{Category, Judge, Priority, Status};
 use crate::key::ItemKey;
 use crate::ledger::derive::{Change, derive};
 use crate::ledger::marks::Marks;
+use crate::ledger::sessions::fixes;
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::{activity, clusters, findings, runs};
 use crate::phrase::counted;
@@ -299,6 +300,9 @@ impl Pen<'_> {
                 "UPDATE items SET moved_at = NULL WHERE id = ? AND moved_at IS NOT NULL",
                 [item],
             )?;
+        }
+        if self.writer.job == Some(Job::Reanalyze) {
+            fixes::note_review(db, item, self.now)?;
         }
         let Some(&deed) = self.done.deeds.iter().min() else { return Ok(()) };
         let outcome = match deed {

@@ -1,4 +1,4 @@
-//! Everyone who waits on a cluster.
+//! Everyone who waits on an item or its cluster.
 
 use std::collections::HashSet;
 
@@ -17,7 +17,8 @@ const MESSAGES_READ: u32 = 5000;
 
 /// Those who reported it and those who said "same here", each once, longest waiting first. A word
 /// from the team ends the wait on a question, but not the wait for a fix.
-pub(super) fn on(db: &Connection, cluster: i64) -> Result<Vec<Waiter>> {
+pub(in crate::ledger) fn on_item(db: &Connection, item: i64) -> Result<Vec<Waiter>> {
+    let cluster: i64 = db.value("SELECT coalesce(cluster, id) FROM items WHERE id = ?", [item])?;
     let sql = format!(
         "SELECT i.channel, i.ts, c.kind, {CHANNEL_NAME}, m.user, coalesce(n.name, m.user), m.ts,
              iif(m.ts = i.ts, NULL, substr(m.text, 1, 1000))

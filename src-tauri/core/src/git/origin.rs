@@ -1,0 +1,88 @@
+//! Where a session's branches start from, and where they go.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Git;
+use crate::error::{Code, Error, Result};
+use crate::repository::Repository;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Origin {
+    pub clone: PathBuf,
+    /// The remote that is pushed to: the repository's own, or the owner's fork.
+    pub remote: String,
+    /// That remote's account on GitHub.
+    pub account: String,
+    /// The repository's default branch, and where it stood.
+    pub base: String,
+    pub commit: String,
+}
+
+impl Git {
+    /// Fetches the default branch. The clone's own branches and files stay as they are.
+    pub async fn origin(&self, clone: &Path, repository: &Repository) -> Result<Origin> {
+        let listed = self.find(clone, &["config", "--get-regexp", r"^remote\..*\.url$"]).await?;
+        let listed = listed.unwrap_or_default();
+        let remotes: Vec<(&str, Repository)> = listed.lines().filter_map(remote).collect();
+        let Some(source) = remotes.iter().find(|(_, it)| it == repository) else {
+            return Err(Error::new(
+                Code::BadSetting,
+                format!("{} is not a clone of {repository}.", clone.display()),
+                "Give the clone's folder in Settings, then try again.",
+            ));
+        };
+        let preferred = self.find(clone, &["config", "remote.pushDefault"]).await?;
+        let preferred = preferred.as_deref().unwrap_or("origin");
+        let is_fork = |other: &Repository| parts(other).1 == parts(repository).1;
+        let target = remotes.iter().find(|(name, it)| *name == preferred && is_fork(it));
+        let (remote, pushed_to) = target.unwrap_or(source);
+
+        let head = self.run(clone, &["ls-remote", "--symref", "--", source.0, "HEAD"]).await?;
+        let base = head.lines().find_map(|line| line.strip_prefix("ref: refs/heads/"));
+        let Some((base, _)) = base.and_then(|rest| rest.split_once('\t')) else {
+            let cause = format!("{repository} has no default branch.");
+            return Err(Error::new(Code::NotFound, cause, "Push a first commit to it."));
+        };
+        let tracking = format!("refs/remotes/{}/{base}", source.0);
+        let spec = format!("+refs/heads/{base}:{tracking}");
+        self.run(clone, &["fetch", "--quiet", "--no-tags", "--", source.0, &spec]).await?;
+        Ok(Origin {
+            clone: clone.into(),
+            remote: (*remote).into(),
+            account: parts(pushed_to).0.into(),
+            base: base.into(),
+            commit: self.run(clone, &["rev-parse", "--verify", &tracking]).await?,
+        })
+    }
+}
+
+/// Goes by the address's last two parts, since an SSH alias may stand for the host.
+fn remote(line: &str) -> Option<(&str, Repository)> {
+    let (name, address) = line.strip_prefix("remote.")?.split_once(".url ")?;
+    let mut parts = address.trim_end_matches('/').rsplit(['/', ':']);
+    let (repository, account) = (parts.next()?, parts.next()?);
+    Some((name, format!("{account}/{repository}").parse().ok()?))
+}
+
+fn parts(repository: &Repository) -> (&str, &str) {
+    repository.as_str().split_once('/').unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_remote_is_known_by_any_of_its_addresses() {
+        for address in [
+            "https://github.com/Acme/App",
+            "https://github.com/acme/app.git/",
+            "git@github.com:acme/app.git",
+            "work-alias:acme/app",
+            "ssh://git@ssh.github.com:443/acme/app.git",
+        ] {
+            let line = format!("remote.up.stream.url {address}");
+            assert_eq!(super::remote(&line), Some(("up.stream", "acme/app".parse().unwrap())));
+        }
+    }
+}

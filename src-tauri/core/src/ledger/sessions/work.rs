@@ -1,0 +1,121 @@
+//! What a session's own task records as it goes.
+
+use std::path::Path;
+
+use rusqlite::ToSql;
+
+use super::{SessionRecord, fixes, load, load_all, reports};
+use crate::error::Result;
+use crate::git::Origin;
+use crate::ledger::Ledger;
+use crate::ledger::sql::{Json, Queries};
+use crate::session::{Finding, Progress, Said, Stage};
+use crate::time::Time;
+
+impl Ledger {
+    /// Fails once one of its channels is withheld.
+    pub fn session_to_work_on(&self, id: i64) -> Result<SessionRecord> {
+        self.read(|db| {
+            let record = load(db, id)?;
+            let mut channels = record.fixes.iter().map(|it| &it.fix.key.channel);
+            channels.try_for_each(|channel| reports::refuse_withheld(db, channel))?;
+            Ok(record)
+        })
+    }
+
+    pub fn set_conversation(&self, id: i64, conversation: Option<&str>) -> Result<()> {
+        let sql = "UPDATE sessions SET conversation = ?2, is_briefed = 0
+                   WHERE id = ?1 AND conversation IS NOT ?2 AND task <> ''";
+        self.write(|db| db.change(sql, (id, conversation)).map(drop))
+    }
+
+    pub fn set_briefed(&self, id: i64) -> Result<()> {
+        self.set_column(id, "is_briefed", true)
+    }
+
+    pub fn set_current(&self, id: i64, number: u32) -> Result<()> {
+        self.set_column(id, "current", number)
+    }
+
+    pub fn plan_worktree(&self, id: i64, origin: &Origin, folder: &Path) -> Result<()> {
+        let sql =
+            "UPDATE sessions SET origin = ?2, worktree = ?3, is_checked_out = 0 WHERE id = ?1";
+        self.write(|db| db.change(sql, (id, Json(origin), folder.to_string_lossy())).map(drop))
+    }
+
+    pub fn set_checked_out(&self, id: i64) -> Result<()> {
+        self.set_column(id, "is_checked_out", true)
+    }
+
+    pub fn set_progress(&self, id: i64, number: u32, progress: &Progress, now: Time) -> Result<()> {
+        let sql = "UPDATE fixes SET progress = ?3 WHERE session_id = ?1 AND number = ?2
+                       AND progress <> ?3 RETURNING pull_number IS NULL";
+        self.write(|db| {
+            let lacks_pull_request = db.column(sql, (id, number, Json(progress)))? == [true];
+            // It ends with nothing to show but its words, which the owner has to read.
+            if lacks_pull_request && !progress.has_step() {
+                fixes::stir(db, id, number, now)?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn set_pull_request(&self, id: i64, number: u32, pull: u32) -> Result<()> {
+        let sql = "UPDATE fixes SET pull_number = ?3, pull_state = 'open'
+                   WHERE session_id = ?1 AND number = ?2 AND pull_number IS NULL";
+        self.write(|db| db.change(sql, (id, number, pull)).map(drop))
+    }
+
+    /// They were of an earlier commit.
+    pub fn forget_checks(&self, id: i64, number: u32) -> Result<()> {
+        let sql = "UPDATE fixes SET pull_checks = NULL, pull_failures = '[]'
+                   WHERE session_id = ? AND number = ?";
+        self.write(|db| db.change(sql, (id, number)).map(drop))
+    }
+
+    /// Failed checks that the agent could not mend are the owner's to look at.
+    pub fn hand_back(&self, id: i64, number: u32, now: Time) -> Result<()> {
+        self.write(|db| fixes::stir(db, id, number, now))
+    }
+
+    /// One that was filed for another report of the same cluster.
+    pub fn ticket_of_a_repeat(&self, item: i64) -> Result<Option<String>> {
+        let sql =
+            "SELECT max(f.progress ->> 'ticket') FROM fixes f JOIN items i ON i.id = f.item_id
+                   WHERE i.cluster = (SELECT cluster FROM items WHERE id = ?)";
+        self.read(|db| db.value(sql, [item]))
+    }
+
+    /// Those whose worktree has no further use.
+    pub fn sessions_to_tidy(&self) -> Result<Vec<SessionRecord>> {
+        let sql = "SELECT id FROM sessions WHERE worktree IS NOT NULL AND NOT is_kept
+                       AND (state = 'idle' OR (is_dismissed AND state NOT IN ('queued', 'working')))";
+        let is_over = |it: &fixes::FixRecord| match it.fix.pull_request {
+            Some(_) => it.fix.has_ended(),
+            None if it.fix.finding == Some(Finding::FalseAlarm) => it.fix.stage == Stage::Over,
+            None => it.is_put_away,
+        };
+        let mut records = self.read(|db| load_all(db, sql, []))?;
+        records.retain(|it| it.session.is_dismissed || it.fixes.iter().all(is_over));
+        Ok(records)
+    }
+
+    /// With the reason, where its worktree has to stay.
+    pub fn note_tidied(&self, id: i64, kept_because: Option<String>, now: Time) -> Result<()> {
+        self.write(|db| match kept_because {
+            Some(text) => {
+                db.change("UPDATE sessions SET is_kept = 1 WHERE id = ?", [id])?;
+                super::entries::add(db, id, None, &Said::Note { text }, now).map(drop)
+            }
+            None => {
+                let sql = "UPDATE sessions SET worktree = NULL, is_checked_out = 0 WHERE id = ?";
+                db.change(sql, [id]).map(drop)
+            }
+        })
+    }
+
+    fn set_column(&self, id: i64, column: &str, value: impl ToSql) -> Result<()> {
+        let sql = format!("UPDATE sessions SET {column} = ?2 WHERE id = ?1 AND {column} IS NOT ?2");
+        self.write(|db| db.change(&sql, (id, value)).map(drop))
+    }
+}
