@@ -29,6 +29,7 @@ const TEST_PACKAGES: &[&str] = &[
     "fonts-dejavu-core",
     "fonts-inter",
     "gh",
+    "git",
     "gnome-keyring",
     "libglib2.0-bin",
     "util-linux",

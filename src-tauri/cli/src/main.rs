@@ -9,6 +9,7 @@ mod when;
 use std::process::ExitCode;
 
 use clap::Parser;
+use radar_core::session::IN_A_SESSION;
 use radar_core::{Code, Error, Result};
 use tokio_util::sync::CancellationToken;
 
@@ -53,6 +54,13 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args, out: Output) -> Result<Exit> {
+    if std::env::var_os(IN_A_SESSION).is_some() && !args.command.is_for_sessions() {
+        return Err(Error::new(
+            Code::NotAllowed,
+            "A coding session may not use this command.",
+            "Ask the owner, who can run it outside the session.",
+        ));
+    }
     if args.workspace.is_some() && !args.command.takes_workspace() {
         return Err(Error::new(
             Code::BadRequest,

@@ -22,6 +22,7 @@ mod batch_mcp;
 mod claude_code;
 #[cfg(all(feature = "desktop", target_os = "linux"))]
 pub mod desktop;
+mod fixer;
 #[cfg(unix)]
 mod github;
 mod hub;
@@ -35,8 +36,9 @@ mod slack;
 pub use batch_mcp::BatchMcp;
 #[cfg(unix)]
 pub use claude_code::ClaudeCode;
+pub use fixer::Fixer;
 #[cfg(unix)]
-pub use github::{GitHub, GitHubFault, GitHubRequest};
+pub use github::{GitHub, GitHubFault, GitHubRequest, Hosted};
 pub use hub::Hub;
 pub use model::{Model, Reply, Request, ToolCall};
 pub use real_mcp::{Listening, Package, RealMcp};

@@ -1,6 +1,7 @@
 //! The commands and flags. Their comments are the text of `--help`.
 
 mod crew;
+mod sessions;
 mod snippets;
 mod triage;
 
@@ -16,6 +17,7 @@ use radar_core::key::ItemKey;
 use radar_core::time::Time;
 
 pub use self::crew::{Chat, Crew, Eval, Memory};
+pub use self::sessions::{Dispatch, Session};
 pub use self::snippets::Snippets;
 pub use self::triage::Triage;
 
@@ -169,11 +171,19 @@ pub enum Command {
         #[arg(value_name = "KEY")]
         keys: Vec<ItemKey>,
     },
-    /// Have the Lead rewrite its drafts
+    /// Have the Lead rewrite its drafts and follow fixes up
     Reanalyze {
         /// Items' keys or Slack links; by default up to twenty whose drafts are stale
         #[arg(value_name = "KEY")]
         keys: Vec<ItemKey>,
+    },
+    /// Start a coding session on items, with their hand-offs if they have any
+    Dispatch(Dispatch),
+    /// List coding sessions, or read, answer or steer one
+    #[command(alias = "sessions")]
+    Session {
+        #[command(subcommand)]
+        action: Option<Session>,
     },
     /// Ask the Lead a question
     Chat(Chat),
@@ -229,6 +239,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// A session's agent reads strangers' text, so it may neither act as the owner nor read more.
+    pub fn is_for_sessions(&self) -> bool {
+        matches!(self, Self::Hook(_))
+    }
+
     /// The others name an item, whose key says where it is, or concern the whole ledger.
     pub fn takes_workspace(&self) -> bool {
         use Command::*;

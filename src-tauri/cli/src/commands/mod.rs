@@ -16,6 +16,7 @@ mod read;
 mod repeats;
 mod runs;
 mod send;
+mod sessions;
 mod triage;
 mod workspaces;
 
@@ -122,6 +123,8 @@ impl Cli {
             Command::Chat(Chat { clear: true, .. }) => self.clear_chat().await,
             Command::Chat(_) => self.chat_history().await,
             Command::Memory { action } => self.memory(action).await,
+            Command::Dispatch(dispatch) => self.dispatch(dispatch).await,
+            Command::Session { action } => self.session(action).await,
             Command::Needs => self.needs().await,
             Command::Items { filters, limit, csv } => {
                 self.items(filters.filter(String::new(), self.workspace.clone()), limit, csv).await

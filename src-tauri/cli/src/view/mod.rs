@@ -4,6 +4,7 @@ mod crew;
 mod data;
 mod eval;
 mod repeats;
+mod sessions;
 mod status;
 mod triage;
 
@@ -24,6 +25,7 @@ pub use crew::{
 pub use data::{purge, saved};
 pub use eval::eval;
 pub use repeats::snippets;
+pub use sessions::{session, sessions, transcript};
 pub use status::{skipped, source, state, status, title};
 pub use triage::triage;
 
@@ -98,6 +100,7 @@ pub fn detail(detail: &Detail, overview: &Overview) -> String {
         ("On the Board", &detail.board_reason),
         ("Looks resolved", &item.resolved_reason),
         ("Crew", &detail.work.as_ref().map(|work| work.text.clone())),
+        ("Fix", &detail.fix.as_ref().map(|fix| format!("{} (session {})", fix.line, fix.session))),
         ("Withheld", &detail.withheld.then(|| "its channel is never sent to a model".into())),
         ("In Slack", &item.permalink),
     ];

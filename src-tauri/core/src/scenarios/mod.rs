@@ -14,6 +14,8 @@ mod promises;
 mod retention;
 mod sends;
 mod series;
+#[cfg(unix)]
+mod sessions;
 mod simulation;
 mod throttling;
 mod tokens;

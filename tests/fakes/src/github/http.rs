@@ -13,7 +13,7 @@ use serde_json::json;
 use tokio::net::UnixListener;
 use tokio::sync::oneshot;
 
-use super::{GitHub, GitHubFault, GitHubRequest, State, api, lock};
+use super::{GitHub, GitHubFault, GitHubRequest, State, api, lock, pulls};
 
 /// Its thread ends when it is dropped.
 pub(super) struct Server {
@@ -44,6 +44,7 @@ async fn serve(
     uri: Uri,
     headers: HeaderMap,
     Query(params): Query<BTreeMap<String, String>>,
+    sent: String,
 ) -> Response {
     let header = |name: &str| headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default();
     let request = GitHubRequest {
@@ -62,7 +63,9 @@ async fn serve(
     match fault {
         None | Some(GitHubFault::Hang) => {
             let per_page = params.get("per_page").and_then(|it| it.parse().ok()).unwrap_or(30);
-            let (code, body) = api::answer(&lock(&state), &request, per_page);
+            let (mut state, sent) = (lock(&state), serde_json::from_str(&sent).unwrap_or_default());
+            let (code, body) = pulls::answer(&mut state, &request, &params, &sent)
+                .unwrap_or_else(|| api::answer(&state, &request, per_page));
             (status(code), Json(body)).into_response()
         }
         Some(GitHubFault::BadCredentials) => says(401, "Bad credentials").into_response(),

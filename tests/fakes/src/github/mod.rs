@@ -1,13 +1,17 @@
 //! The GitHub behind the real `gh`, on a Unix socket, and the controls that a test has over it.
 
 mod api;
+mod hosted;
 mod http;
+mod pulls;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+pub use hosted::Hosted;
 
 /// Issues and pull requests go by their links. A control that names what does not exist panics.
 ///
@@ -54,6 +58,8 @@ struct State {
     repositories: BTreeSet<String>,
     /// Each with its repository in lower case.
     issues: Vec<(String, Value)>,
+    hosted: BTreeMap<String, Hosted>,
+    checks: Vec<Value>,
     fault: Option<GitHubFault>,
     requests: Vec<GitHubRequest>,
 }
@@ -103,6 +109,27 @@ impl GitHub {
     /// Adding an issue or a pull request does this too.
     pub fn add_repository(&self, repository: &str) {
         lock(&self.state).repositories.insert(repository.to_lowercase());
+    }
+
+    /// Adds it with code, so that pull requests can be opened.
+    pub fn host(&self, repository: &str) -> Hosted {
+        self.add_repository(repository);
+        let hosted = Hosted::new(self.home.path(), repository);
+        lock(&self.state).hosted.insert(repository.into(), hosted.clone());
+        hosted
+    }
+
+    /// `conclusion` is such as `success` or `failure`.
+    pub fn finish_check(&self, commit: &str, name: &str, conclusion: &str, summary: &str) {
+        let output = json!({"title": null, "summary": summary});
+        let run =
+            json!({"head_sha": commit, "name": name, "conclusion": conclusion, "output": output});
+        lock(&self.state).checks.push(run);
+    }
+
+    /// With the pull requests, oldest first.
+    pub fn issues(&self) -> Vec<Value> {
+        lock(&self.state).issues.iter().map(|(_, issue)| issue.clone()).collect()
     }
 
     /// An open one. Gives its link.
@@ -167,9 +194,25 @@ impl GitHub {
     }
 
     fn add(&self, repository: &str, kind: &str, number: u32, title: &str, body: &str) -> String {
-        let link = format!("https://github.com/{repository}/{kind}/{number}");
+        let mut state = lock(&self.state);
+        state.add(repository, kind, number, title, body)["html_url"]
+            .as_str()
+            .expect("a link")
+            .into()
+    }
+}
+
+impl State {
+    fn add(
+        &mut self,
+        repository: &str,
+        kind: &str,
+        number: u32,
+        title: &str,
+        body: &str,
+    ) -> &mut Value {
         let issue = json!({
-            "html_url": link,
+            "html_url": format!("https://github.com/{repository}/{kind}/{number}"),
             "repository_url": format!("https://api.github.com/repos/{repository}"),
             "number": number,
             "title": title,
@@ -179,9 +222,8 @@ impl GitHub {
             "closed_at": null,
             "labels": [],
         });
-        self.add_repository(repository);
-        lock(&self.state).issues.push((repository.to_lowercase(), issue));
-        link
+        self.repositories.insert(repository.to_lowercase());
+        &mut self.issues.push_mut((repository.to_lowercase(), issue)).1
     }
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Desk<'a> {
     /// Told if the agent has begun another.
     pub has_forgotten: Notify,
     pub has_approved_plan: AtomicBool,
+    /// Before this turn.
+    pub spent_usd: Option<f64>,
 }
 
 #[async_trait]
@@ -35,6 +37,10 @@ impl Host for Desk<'_> {
             self.has_forgotten.notify_one();
         }
         self.scribe.hear(happening);
+    }
+
+    fn spent_usd(&self) -> Option<f64> {
+        self.spent_usd
     }
 
     async fn ask(&self, ask: Ask) -> Answer {
@@ -49,8 +55,17 @@ impl Host for Desk<'_> {
 
 impl<'a> Desk<'a> {
     pub fn new(engine: &'a Engine, scribe: &'a Scribe, session: i64, worktree: &'a Path) -> Self {
-        let (expects, has_forgotten, has_approved_plan) = Default::default();
-        Self { engine, scribe, session, worktree, expects, has_forgotten, has_approved_plan }
+        let (expects, has_forgotten, has_approved_plan, spent_usd) = Default::default();
+        Self {
+            engine,
+            scribe,
+            session,
+            worktree,
+            expects,
+            has_forgotten,
+            has_approved_plan,
+            spent_usd,
+        }
     }
 
     async fn decide(&self, ask: Ask) -> Result<Answer> {

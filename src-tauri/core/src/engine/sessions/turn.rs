@@ -80,6 +80,7 @@ impl Work<'_> {
         };
         let mut desk = Desk::new(self.engine, self.scribe, self.id, &self.worktree.path);
         desk.expects = self.record.conversation.clone().filter(|_| self.record.is_briefed);
+        desk.spent_usd = Some(self.record.session.cost_usd);
         let message = tokio::select! {
             biased;
             () = desk.has_forgotten.notified() => None,
