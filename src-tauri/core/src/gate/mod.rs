@@ -1,7 +1,10 @@
 //! The risk gate: how much harm a tool call could do. What it does not understand is red.
 
+mod tools;
+
 use std::path::Path;
 
+pub use self::tools::attempt;
 use crate::session::{Attempt, Risk};
 use crate::settings::KnownHost;
 
