@@ -13,7 +13,7 @@ use tempfile::TempDir;
 
 use crate::{Model, npm};
 
-static AGENTS: LazyLock<PathBuf> = LazyLock::new(|| npm::installed("agents"));
+pub(crate) static AGENTS: LazyLock<PathBuf> = LazyLock::new(|| npm::installed("agents"));
 
 /// The fields are the values of `claude_command`, `claude_env` and `model_api_url`.
 pub struct ClaudeCode {
@@ -40,8 +40,12 @@ impl ClaudeCode {
             .and_then(|()| symlink(program, home.path().join("installed")))
             .and_then(|()| fs::write(home.path().join("model-url"), model.url()))
             .expect("the scratch folder is writable");
-        // A scripted failure then ends a run at once.
-        let env = [("CLAUDE_CODE_MAX_RETRIES".into(), "0".into())].into();
+        let env = BTreeMap::from([
+            // A scripted failure then ends a run at once.
+            ("CLAUDE_CODE_MAX_RETRIES".into(), "0".into()),
+            // Where a session looks for the owner's MCP servers.
+            ("HOME".into(), home.path().display().to_string()),
+        ]);
         Self { command: command.display().to_string(), env, api_url: model.url(), home }
     }
 
@@ -78,7 +82,7 @@ impl ClaudeCode {
         pairs.map(|(name, value)| (name.into(), value.into())).collect()
     }
 
-    /// Whether it, or anything that it started, is alive.
+    /// Whether anything in its process group is alive. The commands of a session leave that group.
     pub fn is_running(&self) -> bool {
         let ours = self.pids();
         live_groups().iter().any(|group| ours.contains(group))

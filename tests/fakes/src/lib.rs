@@ -17,6 +17,8 @@
 //! assert!(slack.posts().is_empty()); // what the product sent, not what the test set up
 //! ```
 
+#[cfg(unix)]
+mod acp_agent;
 mod batch_mcp;
 #[cfg(unix)]
 mod claude_code;
@@ -32,6 +34,8 @@ mod proxy;
 mod real_mcp;
 mod slack;
 
+#[cfg(unix)]
+pub use acp_agent::AcpAgent;
 pub use batch_mcp::BatchMcp;
 #[cfg(unix)]
 pub use claude_code::ClaudeCode;

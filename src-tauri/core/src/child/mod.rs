@@ -3,8 +3,10 @@
 
 mod path;
 mod process;
+mod quote;
 #[cfg(all(test, unix))]
 mod tests;
+mod watchdog;
 
 use std::collections::BTreeMap;
 use std::env;
@@ -16,6 +18,8 @@ use std::time::Duration;
 use secrecy::{ExposeSecret, SecretString};
 
 pub use process::{Output, Process};
+pub use quote::quote;
+use watchdog::Ending;
 
 /// Who and where the user is, and how to reach the network. The last two lines are for Windows.
 const INHERITED: &str = "HOME USER LOGNAME LANG LC_ALL TZ TMPDIR \
@@ -31,9 +35,10 @@ const VAULT_KEY: &str = "SLACK_RADAR_VAULT_KEY";
 pub struct Command {
     program: PathBuf,
     args: Vec<OsString>,
-    inherited: &'static [&'static str],
+    inherited: Vec<&'static str>,
     given: Vec<(String, SecretString)>,
     folder: Option<PathBuf>,
+    has_grace: bool,
 }
 
 impl Command {
@@ -43,7 +48,8 @@ impl Command {
             (Some(rest), Some(home)) => home.join(rest),
             _ => PathBuf::from(program),
         };
-        Self { program, args: Vec::new(), inherited: &[], given: Vec::new(), folder: None }
+        let (args, inherited, given) = Default::default();
+        Self { program, args, inherited, given, folder: None, has_grace: false }
     }
 
     pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
@@ -52,8 +58,9 @@ impl Command {
     }
 
     /// Those of our own variables that it gets besides the usual ones.
-    pub fn inherit(self, inherited: &'static [&'static str]) -> Self {
-        Self { inherited, ..self }
+    pub fn inherit(mut self, inherited: &[&'static str]) -> Self {
+        self.inherited.extend(inherited);
+        self
     }
 
     /// Outranks what is inherited, and what was given before.
@@ -71,6 +78,12 @@ impl Command {
         Self { folder: Some(folder.into()), ..self }
     }
 
+    /// For a program that starts others outside its process group. It is asked to end, so that it
+    /// can end them, and is killed a few seconds later.
+    pub fn with_grace(self) -> Self {
+        Self { has_grace: true, ..self }
+    }
+
     /// The file that would be run.
     pub async fn find(&self) -> io::Result<PathBuf> {
         path::find(&self.program, &self.search_path().await)
@@ -80,7 +93,9 @@ impl Command {
     pub async fn spawn(&self) -> io::Result<Process> {
         let search_path = self.search_path().await;
         let program = path::find(&self.program, &search_path)?;
-        Process::start(self.prepare(program, search_path))
+        let mut command = self.prepare(program, search_path);
+        let ending = if self.has_grace { Ending::with_grace(&mut command) } else { Ending::AtOnce };
+        Process::start(command, ending)
     }
 
     /// Runs it to its end with no input. Past a limit it is killed, and the error is `TimedOut` or

@@ -11,6 +11,8 @@ use tokio::runtime::Handle;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::watchdog::{self, Ending};
+
 /// How long a program gets to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
 const KEPT_STDERR_BYTES: usize = 8 << 10;
@@ -25,6 +27,7 @@ pub struct Process {
 struct Group {
     leader: Box<dyn ChildWrapper>,
     watchdog: Option<Child>,
+    ending: Ending,
 }
 
 #[derive(Debug)]
@@ -37,7 +40,7 @@ pub struct Output {
 
 impl Process {
     /// In a group of its own, since a launcher such as npx starts the real program as its child.
-    pub(super) fn start(command: Command) -> io::Result<Self> {
+    pub(super) fn start(command: Command, ending: Ending) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::tokio::ProcessGroup::leader());
@@ -49,7 +52,7 @@ impl Process {
             command.wrap(process_wrap::tokio::KillOnDrop);
             command.wrap(process_wrap::tokio::JobObject);
         }
-        Self::spawn(command)
+        Self::spawn(command, ending)
     }
 
     /// An interactive shell would take our terminal. No watchdog can join its session.
@@ -57,14 +60,15 @@ impl Process {
     pub(super) fn start_without_terminal(command: Command) -> io::Result<Self> {
         let mut command = CommandWrap::from(command);
         command.wrap(process_wrap::tokio::ProcessSession);
-        Self::spawn(command)
+        Self::spawn(command, Ending::AtOnce)
     }
 
-    fn spawn(mut command: CommandWrap) -> io::Result<Self> {
+    fn spawn(mut command: CommandWrap, ending: Ending) -> io::Result<Self> {
         command.command_mut().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut leader = command.spawn()?;
         let stderr = tokio::spawn(drain(leader.stderr().take()));
-        Ok(Self { group: Some(Group { watchdog: leader.id().and_then(watchdog), leader }), stderr })
+        let watchdog = leader.id().and_then(|group| watchdog::start(group, &ending));
+        Ok(Self { group: Some(Group { leader, watchdog, ending }), stderr })
     }
 
     /// Its output and its input, the first time.
@@ -112,13 +116,22 @@ impl Process {
 
     /// Gives the task that reaps the killed, which needs no waiting for.
     fn kill(&mut self) -> Option<JoinHandle<()>> {
-        let Group { mut leader, watchdog } = self.group.take()?;
-        let _ = leader.start_kill();
+        let Group { mut leader, mut watchdog, ending } = self.group.take()?;
+        // With its input closed, the watchdog sees to it even if we exit now.
+        let is_watched = watchdog.as_mut().and_then(|watchdog| watchdog.stdin.take()).is_some();
+        let has_grace = is_watched && ending != Ending::AtOnce;
+        if !has_grace {
+            let _ = leader.start_kill();
+        }
         Some(Handle::try_current().ok()?.spawn(async move {
-            let _ = leader.inner_mut().wait().await;
             if let Some(mut watchdog) = watchdog {
                 let _ = watchdog.wait().await;
             }
+            // In case the watchdog was killed first.
+            if has_grace {
+                let _ = leader.start_kill();
+            }
+            let _ = leader.inner_mut().wait().await;
         }))
     }
 }
@@ -128,23 +141,6 @@ impl Drop for Process {
         self.kill();
         self.stderr.abort();
     }
-}
-
-/// A shell in the program's process group, which kills the group once our end of its input closes.
-/// The system closes that however we end, so this works after a SIGKILL too.
-#[cfg(unix)]
-fn watchdog(group: u32) -> Option<Child> {
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "read line; kill -s KILL 0"]).env_clear();
-    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    // Where the group cannot be joined the shell is not run, so it never kills another.
-    shell.process_group(group.try_into().ok()?).spawn().ok()
-}
-
-/// The program's job object does this.
-#[cfg(not(unix))]
-fn watchdog(_group: u32) -> Option<Child> {
-    None
 }
 
 /// A program blocks once this pipe is full. Its log may hold messages, so none of it goes in ours.

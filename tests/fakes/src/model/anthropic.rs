@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::coding::with_plan_file;
 use super::http::Wire;
 use super::json::{id, list, string, text};
 use super::request::bare;
@@ -20,6 +21,7 @@ impl Wire for Anthropic {
         request.system = text(&body["system"]);
         let first = list(&body["messages"]).find(|message| message["role"] == "user");
         request.prompt = first.map(|message| text(&message["content"])).unwrap_or_default();
+        request.last_prompt = last_prompt(body).unwrap_or_default();
 
         let names = list(&body["tools"]).map(|tool| bare(string(&tool["name"])));
         request.tools = names.filter(|name| *name != ANSWER_TOOL).map(String::from).collect();
@@ -103,6 +105,16 @@ impl Wire for Anthropic {
     }
 }
 
+/// Claude Code puts reminders of its own around it, and tool results come as the user's too.
+fn last_prompt(body: &Value) -> Option<String> {
+    let own = list(&body["messages"]).filter(|message| message["role"] == "user");
+    let texts = own.flat_map(|message| {
+        let blocks = list(&message["content"]).filter_map(|block| block["text"].as_str());
+        blocks.chain(message["content"].as_str())
+    });
+    texts.filter(|text| !text.starts_with("<system-reminder>")).last().map(String::from)
+}
+
 /// The pieces of its text, and its `tool_use` blocks.
 fn content(request: &Request, reply: &Reply) -> (Vec<String>, Vec<Value>) {
     let (mut chunks, mut calls) = (reply.chunks.clone(), reply.calls.clone());
@@ -113,6 +125,7 @@ fn content(request: &Request, reply: &Reply) -> (Vec<String>, Vec<Value>) {
     }
     let calls = calls.iter().map(|(name, input)| {
         let name = offered(&request.body, name).map_or(name.as_str(), |tool| string(&tool["name"]));
+        let input = with_plan_file(input, request);
         json!({"type": "tool_use", "id": id("toolu"), "name": name, "input": input})
     });
     (chunks, calls.collect())

@@ -1,6 +1,7 @@
 //! A loopback model. One script serves every wire, and so every runtime.
 
 mod anthropic;
+mod coding;
 mod gemini;
 mod http;
 mod json;

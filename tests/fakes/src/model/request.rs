@@ -13,6 +13,8 @@ pub struct Request {
     pub system: String,
     /// The user's first message.
     pub prompt: String,
+    /// The user's latest, on Anthropic's wire.
+    pub last_prompt: String,
     /// The bare names of those offered.
     pub tools: Vec<String>,
     /// Those made so far in this conversation, oldest first.

@@ -15,6 +15,9 @@ pub enum Event {
     ControlResponse {
         response: Value,
     },
+    ControlCancelRequest {
+        request_id: Value,
+    },
     System(System),
     #[serde(rename = "stream_event")]
     Stream {
@@ -24,6 +27,10 @@ pub enum Event {
     Assistant {
         message: Message,
         error: Option<String>,
+    },
+    /// The results of tool calls.
+    User {
+        message: Message,
     },
     #[serde(rename = "rate_limit_event")]
     RateLimit {
@@ -41,6 +48,10 @@ pub enum System {
     Init {
         tools: Vec<String>,
         mcp_servers: Vec<McpServer>,
+        #[serde(default)]
+        session_id: String,
+        #[serde(default, rename = "permissionMode")]
+        mode: String,
     },
     #[serde(other)]
     Other,
@@ -77,10 +88,19 @@ pub struct Message {
     pub usage: Option<Tokens>,
 }
 
-/// Thoughts and tool calls have no `text`.
-#[derive(Deserialize)]
+/// Words, a thought, a tool call or its result. Each has only its own fields.
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Block {
     pub text: Option<String>,
+    /// Of a call.
+    pub id: Option<String>,
+    pub name: String,
+    pub input: Value,
+    /// Of a result.
+    pub tool_use_id: Option<String>,
+    pub content: Value,
+    pub is_error: Option<bool>,
 }
 
 /// A response spells these in one way, and the result in the other.
@@ -103,6 +123,13 @@ pub struct Limit {
     pub status: String,
     /// In seconds since 1970.
     pub resets_at: Option<f64>,
+}
+
+impl Limit {
+    /// None unless it is reached.
+    pub fn lifts_at(&self) -> Option<i64> {
+        self.resets_at.filter(|_| self.status == "rejected").map(|at| at as i64)
+    }
 }
 
 #[derive(Deserialize)]

@@ -29,14 +29,18 @@ pub struct Signs {
 pub fn of(outcome: &Outcome, signs: &Signs, task: &Task<'_>, claude: &Claude) -> Error {
     match outcome.subtype.as_str() {
         "error_max_turns" => {
-            return run_limit(&format!("The run met its cap of {} turns.", task.max_turns));
+            run_limit(&format!("The run met its cap of {} turns.", task.max_turns))
         }
         "error_max_budget_usd" => {
-            return run_limit(&format!("The run met its budget of ${:.2}.", task.budget_usd));
+            run_limit(&format!("The run met its budget of ${:.2}.", task.budget_usd))
         }
-        "error_max_structured_output_retries" => return no_answer(),
-        _ => {}
+        "error_max_structured_output_retries" => no_answer(),
+        _ => of_model(outcome, signs, claude),
     }
+}
+
+/// Where no limit of ours was the cause.
+pub fn of_model(outcome: &Outcome, signs: &Signs, claude: &Claude) -> Error {
     let said = outcome.result.iter().chain(outcome.errors.iter().flatten());
     let said = claude.quote(&said.cloned().collect::<Vec<_>>().join(" "));
     let error = |code, what: &str, hint: &str| Error::new(code, format!("{what}: {said}."), hint);

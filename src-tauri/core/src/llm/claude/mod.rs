@@ -1,9 +1,9 @@
 //! The owner's Claude Code, headless: one process for each run.
 
-mod event;
-mod failure;
-mod meter;
-mod program;
+pub mod event;
+pub mod failure;
+pub mod meter;
+pub mod program;
 mod server;
 mod session;
 #[cfg(all(test, unix))]
@@ -27,7 +27,7 @@ use crate::settings::Crew;
 const DEFAULT_MODEL: &str = "sonnet";
 const BATCH_SIZE: usize = 40;
 
-const STREAMS: &[&str] = &[
+pub const STREAMS: &[&str] = &[
     "--print",
     "--verbose",
     "--input-format=stream-json",

@@ -8,9 +8,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use url::Url;
 
-use crate::child::{Command, Output, Process};
+use crate::child::{Command, Output, Process, quote};
 use crate::error::{Code, Error, Result};
-use crate::redact::redact;
 use crate::settings::{Crew, Endpoint, Provider};
 use crate::view::{Destination, Program};
 
@@ -18,9 +17,6 @@ use crate::view::{Destination, Program};
 const OLDEST: [u32; 3] = [2, 1, 248];
 const PATIENCE: Duration = Duration::from_secs(30);
 const MOST_BYTES: usize = 1 << 20;
-const MOST_QUOTED: usize = 400;
-/// A shorter value is a switch or a number, and would be found all over a sentence.
-const SHORTEST_SECRET: usize = 8;
 
 pub const NO_SETTINGS: &str = "--setting-sources=";
 pub const LOG_IN: &str = "Run `claude auth login` in a terminal, or give an API key in Settings. \
@@ -37,14 +33,14 @@ const CLOUDS: [(&str, &str); 3] = [
 ];
 
 /// Where its login is, and the shell without which it does not start on Windows.
-const INHERITED: &[&str] = &["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_GIT_BASH_PATH"];
+pub const INHERITED: &[&str] = &["CLAUDE_CONFIG_DIR", "CLAUDE_CODE_GIT_BASH_PATH"];
 
 /// `claude_env` outranks these. Its own ten retries would hide a failure for minutes.
 const DEFAULTS: [(&str, &str); 2] =
     [("CLAUDE_CODE_MAX_RETRIES", "3"), ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")];
 
 /// These outrank `claude_env`.
-const GUARDS: [(&str, &str); 3] = [
+const GUARDS: &[(&str, &str)] = &[
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
     ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
     ("ENABLE_TOOL_SEARCH", "false"),
@@ -170,6 +166,10 @@ fn is_loopback(url: &Url) -> bool {
 
 impl Claude {
     pub fn new(crew: &Crew) -> Self {
+        Self::with_guards(crew, GUARDS)
+    }
+
+    pub fn with_guards(crew: &Crew, guards: &[(&str, &str)]) -> Self {
         let name = crew.claude_command.clone().unwrap_or_else(|| "claude".into());
         let set = |command: Command, (name, value): (&str, &str)| command.env(name, value);
         let command = DEFAULTS.into_iter().fold(Command::new(&name).inherit(INHERITED), set);
@@ -177,14 +177,18 @@ impl Claude {
         let address = crew.model.api_url.as_deref().map(|address| address.trim_end_matches('/'));
         let address = address.map(|address| (ADDRESS, address.trim_end_matches("/v1")));
         let key = crew.model.api_key.as_ref().map(|key| (KEY, key.expose_secret()));
-        let given = GUARDS.into_iter().chain(address).chain(key);
+        let given = guards.iter().copied().chain(address).chain(key);
         let command = given.fold(command.envs(&crew.claude_env), set);
         let secrets = crew.claude_env.values().chain(&crew.model.api_key).cloned().collect();
         Self { name, command, secrets }
     }
 
     pub fn in_folder(self, folder: &Path) -> Self {
-        Self { command: self.command.folder(folder), ..self }
+        self.changed(|command| command.folder(folder))
+    }
+
+    pub fn changed(self, change: impl FnOnce(Command) -> Command) -> Self {
+        Self { command: change(self.command), ..self }
     }
 
     pub async fn version(&self) -> Result<String> {
@@ -202,19 +206,12 @@ impl Claude {
         command.spawn().await.map_err(|error| self.did_not_run(&error))
     }
 
-    /// Its words, fit for an error. A server may repeat the key that it refuses.
     pub fn quote(&self, said: &str) -> String {
-        let secrets = self.secrets.iter().map(ExposeSecret::expose_secret);
-        let secrets = secrets.filter(|secret| secret.len() >= SHORTEST_SECRET);
-        let said = secrets.fold(said.to_owned(), |said, secret| said.replace(secret, "[secret]"));
-        let said = redact(&said);
-        let words = said.split(|c: char| c.is_whitespace() || c.is_control());
-        let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        match line.char_indices().nth(MOST_QUOTED) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None if line.is_empty() => "no reason given".into(),
-            None => line.trim_end_matches('.').into(),
-        }
+        quote(said, &self.secrets)
+    }
+
+    pub fn secrets(&self) -> &[SecretString] {
+        &self.secrets
     }
 
     async fn run(&self, arguments: &[&str]) -> Result<Output> {

@@ -147,7 +147,7 @@ impl Session<'_> {
 
     async fn take(&mut self, event: Event) -> Result<()> {
         match event {
-            Event::System(System::Init { tools, mcp_servers }) => {
+            Event::System(System::Init { tools, mcp_servers, .. }) => {
                 self.check(tools, &mcp_servers)?
             }
             Event::ControlRequest { request_id, request } => {
@@ -175,10 +175,7 @@ impl Session<'_> {
                     message.content.into_iter().for_each(|block| self.say(block.text));
                 }
             }
-            Event::RateLimit { rate_limit_info: limit } => {
-                let resets_at = limit.resets_at.filter(|_| limit.status == "rejected");
-                self.signs.resets_at = resets_at.map(|at| at as i64);
-            }
+            Event::RateLimit { rate_limit_info: limit } => self.signs.resets_at = limit.lifts_at(),
             _ => {}
         }
         Ok(())
