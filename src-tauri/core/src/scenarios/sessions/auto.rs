@@ -40,7 +40,7 @@ async fn listed_people_start_one_plan_at_a_time_and_skips_have_their_reasons() {
     assert_eq!((session.mode, session.by_owner), (Mode::Plan, false));
     assert_eq!(shop.skips().await, [unlisted, "Auto runs one session at a time"]);
 
-    shop.set(&[("daily_cap_usd", "0")]).await;
+    shop.set(&[("crew_daily_cap_usd", "0")]).await;
     shop.answer(card, Answer::Choose { answers: vec![vec!["CSV".into()]] }).await;
     assert_eq!(shop.ends(id, SessionState::Idle).await.line, "Ended in a plan");
     assert_eq!(shop.skips().await, [unlisted, "The daily cap is reached"]);
@@ -51,7 +51,7 @@ async fn listed_people_start_one_plan_at_a_time_and_skips_have_their_reasons() {
             .any(|it| it.member == crate::run::Spender::Sessions && it.usage.cost_usd > 0.0)
     );
 
-    shop.set(&[("daily_cap_usd", "100")]).await;
+    shop.set(&[("crew_daily_cap_usd", "100")]).await;
     let id = shop.session_of(&second).await;
     shop.card(id).await;
     shop.set(&[("crew_enabled", "no")]).await;

@@ -64,7 +64,7 @@ async fn a_merge_brings_the_row_back_starts_nothing_and_joins_reanalyze() {
     assert_eq!((shop.reads(), shop.model.requests().len()), (reads, asked));
     assert_eq!(shop.radar.board().await.unwrap().fixes, []);
 
-    shop.set(&[("crew_enabled", "yes"), ("daily_cap_usd", "100")]).await;
+    shop.set(&[("crew_enabled", "yes"), ("crew_daily_cap_usd", "100")]).await;
     let seen = shop.reanalyze(json!({"reply_draft": "Fixed in #1", "note": "Merged."})).await;
     assert_eq!(seen["fix"]["pull_request"]["state"], "merged");
     assert_eq!(shop.show(&ts).await.draft, "Fixed in #1");

@@ -7,7 +7,7 @@ impl Shop {
     /// With the crew on a model of its own, which has nothing to say.
     pub(super) async fn crewed(fixer: Fixer) -> Self {
         let shop = Self::new(fixer).await;
-        shop.set(&[("crew_enabled", "yes"), ("daily_cap_usd", "100")]).await;
+        shop.set(&[("crew_enabled", "yes"), ("crew_daily_cap_usd", "100")]).await;
         shop
     }
 
