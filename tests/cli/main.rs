@@ -9,6 +9,7 @@ mod encoder;
 mod engine;
 mod eval;
 mod harness;
+mod hook;
 mod learning;
 mod ledger;
 mod mcp;

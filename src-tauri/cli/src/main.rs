@@ -8,11 +8,11 @@ mod when;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use radar_core::{Code, Error, Result};
 use tokio_util::sync::CancellationToken;
 
-use crate::args::Args;
+use crate::args::{Args, Command};
 use crate::output::Output;
 
 /// The exit status, which scripts rely on. A later one here is the more pressing.
@@ -49,7 +49,15 @@ fn main() -> ExitCode {
         }
         Err(error) => explain_usage(&error),
     };
-    ExitCode::from(exit as u8)
+    // To Claude Code, a hook's status 2 means "block the tool call".
+    ExitCode::from(if is_hook() { exit.min(Exit::Failed) } else { exit } as u8)
+}
+
+/// Told without the parser, which gives no command when a flag is wrong.
+fn is_hook() -> bool {
+    let mut arguments = std::env::args_os().skip(1);
+    let command = arguments.find(|word| word.to_str().is_some_and(Command::has_subcommand));
+    command.is_some_and(|command| command == "hook")
 }
 
 fn run(args: Args, out: Output) -> Result<Exit> {
@@ -60,6 +68,10 @@ fn run(args: Args, out: Output) -> Result<Exit> {
             "Leave it out. It is for config, poll, needs, items, search, digest without \
              --deliver, channels, status, doctor, export and purge.",
         ));
+    }
+    // Before anything opens or makes a file.
+    if let Command::Hook(hook) = &args.command {
+        return hook.run();
     }
     // Two workers, so that signals are still heard while one waits on a pipe or a terminal.
     let runtime = tokio::runtime::Builder::new_multi_thread()

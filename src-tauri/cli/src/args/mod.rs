@@ -191,6 +191,8 @@ pub enum Command {
     Eval(Eval),
     /// Serve the ledger to an MCP client over standard input and output
     Mcp,
+    /// Approve safe tool calls, as a PreToolUse hook of Claude Code
+    Hook(crate::commands::hook::Hook),
     /// List the channels that can be watched
     Channels,
     /// Give up on the messages that are missing from a channel

@@ -11,6 +11,7 @@ mod engine;
 mod eval;
 mod fetch;
 mod health;
+pub mod hook;
 mod preset;
 mod read;
 mod repeats;

@@ -4,7 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::findings::{Checked, Findings, Red, shown};
+use super::programs::has;
 use crate::session::Attempt;
+
+/// The tools that `attempt` maps, which are `Other` only with input that it refused.
+const MAPPED: &str = "Bash Read LS Glob Grep Write Edit MultiEdit NotebookEdit WebFetch";
+const RUNNING: &str = "PowerShell REPL Monitor Skill SlashCommand Task Agent Workflow CronCreate \
+    RemoteTrigger EnterWorktree ExitWorktree Config";
 
 /// A call that lacks a field, or whose reach cannot be told, is `Other`, and so red.
 pub fn attempt(tool_name: &str, input: &Value) -> Attempt {
@@ -25,6 +32,23 @@ pub fn attempt(tool_name: &str, input: &Value) -> Attempt {
         _ => None,
     };
     attempt.unwrap_or_else(|| Attempt::Other(tool_name.into()))
+}
+
+pub(super) fn judge_other(tool: &str, findings: &mut Findings) -> Checked {
+    let name = shown(tool);
+    if has(MAPPED, tool) {
+        return Err(Red(format!(
+            "This call of {name} leaves the sandbox, or its reach is unclear."
+        )));
+    }
+    if has(RUNNING, tool) {
+        return Err(Red(format!("The tool {name} starts work that the gate cannot see.")));
+    }
+    if tool == "WebSearch" || tool.starts_with("mcp__") {
+        findings.reaches_anywhere();
+    }
+    findings.does_not_know(format!("The gate does not know the tool {name}."));
+    Ok(())
 }
 
 fn keeps_sandbox(input: &Value) -> bool {
