@@ -10,6 +10,7 @@ import {
   ScrollText,
   Send,
   Settings2,
+  SquareTerminal,
 } from "lucide-react";
 import { Fragment } from "react";
 import { call } from "../api/client";
@@ -33,6 +34,7 @@ const icons = {
   send: Send,
   digest: Newspaper,
   settings: Settings2,
+  session: SquareTerminal,
 };
 
 export function Activity({ overview }: { overview: Overview }) {

@@ -56,6 +56,18 @@ export interface Calls {
   change_memory: { request: MemoryRequest; response: Memory };
   installed: { request: null; response: Installed };
   destinations: { request: ChangeSettingsRequest; response: Array<Destination> };
+  preview_dispatch: { request: DispatchRequest; response: DispatchPreview };
+  dispatch_fix: { request: DispatchRequest; response: Session };
+  exclude_from_batch: { request: ExcludeRequest; response: null };
+  sessions: { request: null; response: Array<Session> };
+  transcript: { request: TranscriptRequest; response: Transcript };
+  tell_session: { request: TellRequest; response: null };
+  tune_session: { request: TuneRequest; response: null };
+  read_session: { request: ReadRequest; response: null };
+  stop_session: { request: SessionRequest; response: null };
+  resume_session: { request: SessionRequest; response: null };
+  dismiss_session: { request: SessionRequest; response: null };
+  answer_card: { request: AnswerRequest; response: null };
   test_runtime: { request: ChangeSettingsRequest; response: RuntimeCheck };
 }
 
@@ -89,7 +101,7 @@ export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snoo
  */
 export type Activity = { id: number, at: Time, kind: ActivityKind, text: string, failed: boolean, key: ItemKey | null, };
 
-export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew";
+export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session";
 
 export type ActivityRequest = {
 /**
@@ -113,7 +125,15 @@ lately: number,
  */
 agreed: number, };
 
+export type AnswerRequest = {
+/**
+ * The card's entry.
+ */
+card: number, answer: CardAnswer, };
+
 export type ArchiveKind = "export" | "grid_export" | "slackdump_export" | "slacrawl" | "original_ledger";
+
+export type Asks = { "type": "permission", call: ToolCall, risk: Risk, } | { "type": "questions", questions: Array<CardQuestion>, } | { "type": "plan", text: string, };
 
 export type Attachment = { mimetype: string, base64: string, };
 
@@ -155,14 +175,20 @@ folds: Array<Group>,
  */
 waiting_for_lead: number,
 /**
- * The N of "Re-analyze N stale": the Lead's drafts that replies have overtaken.
+ * The N of "Re-analyze N stale": the Lead's drafts and the fixes that have been overtaken.
  */
-stale_drafts: number, };
+stale_drafts: number,
+/**
+ * Fixes in flight: the sessions that are under way or have an open PR, newest first.
+ */
+fixes: Array<Session>, batches: Array<FixBatch>, skips: Array<Skip>, };
 
 /**
  * A row's one button.
  */
-export type Button = "done" | "open" | "investigate" | "ask_lead" | "reply" | "reopen";
+export type Button = "done" | "open" | "investigate" | "ask_lead" | "reply" | "reopen" | "dispatch" | "copy_task" | "answer" | "try_again" | "open_session";
+
+export type CallState = "running" | "done" | "failed";
 
 export type Capabilities = {
 /**
@@ -177,6 +203,32 @@ lacks: { [key in Ability]?: string },
  * What else the owner should know of this source.
  */
 warnings: Array<string>, };
+
+export type Card = { asks: Asks, state: CardState,
+/**
+ * The owner's reason or answers.
+ */
+outcome: string | null, };
+
+export type CardAnswer = { "type": "allow",
+/**
+ * On a permission: its hosts are known for the rest of the session.
+ */
+remember_hosts: boolean,
+/**
+ * On a plan: the mode to go on in. By default it asks each time.
+ */
+mode: Mode | null, } | { "type": "deny", reason: string, } | { "type": "choose", answers: Array<Array<string>>, };
+
+export type CardChoice = { label: string, description: string, };
+
+export type CardQuestion = { text: string,
+/**
+ * The owner may also type an answer.
+ */
+choices: Array<CardChoice>, takes_several: boolean, };
+
+export type CardState = "open" | "allowed" | "denied" | "expired" | "cancelled";
 
 export type Category = "bug-report" | "feature-request" | "question" | "already-answered" | "noise";
 
@@ -213,10 +265,17 @@ export type ChatRequest = {
  */
 question: string, key: ItemKey | null, };
 
+export type Checks = "pending" | "passing" | "failing";
+
 /**
  * Callers match on this, never on the text.
  */
 export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "gap" | "stale" | "unsupported" | "send_refused" | "send_unknown" | "program_missing" | "logged_out" | "out_of_budget" | "run_limit" | "no_tools" | "unsafe_runtime" | "model_failed" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "busy" | "disk";
+
+/**
+ * The programs that can do a session's work.
+ */
+export type CoderKind = "claude" | "acp";
 
 export type ConnectionStatus = {
 /**
@@ -352,6 +411,18 @@ draft_by: Judge | null, draft_at: Time | null,
  */
 stale_replies: Array<SlackTs>, findings: Findings, work: Work | null,
 /**
+ * Of its latest session.
+ */
+fix: Fix | null,
+/**
+ * Its hand-off has not been dispatched.
+ */
+is_ready: boolean,
+/**
+ * From Dispatch all fixes.
+ */
+is_excluded: boolean,
+/**
  * Its channel is never sent to a model.
  */
 withheld: boolean,
@@ -400,6 +471,12 @@ reason: string, judged_by: Judge, possibly_resolved: boolean,
  */
 resolved_reason: string | null, turn: Turn, handled: Handled | null, snoozed_until: Time | null, reopened: boolean, reply_count: number, last_activity_at: Time, cluster: number | null, permalink: string | null, };
 
+export type Diff = { path: string,
+/**
+ * Empty for a new file.
+ */
+old: string, new: string, };
+
 export type Digest = { title: string, headline: string,
 /**
  * Lines of figures, such as "Open: 12 (1 p0, 3 p1)".
@@ -417,6 +494,36 @@ text: string, };
 export type DigestDestination = "dashboard" | "self_dm";
 
 export type DigestEntry = { key: ItemKey, priority: Priority, category: Category, summary: string, channel_name: string, channel_label: string, permalink: string | null, };
+
+/**
+ * What a dispatch would send.
+ */
+export type DispatchPreview = {
+/**
+ * The first prompt, word for word. It also serves Copy task.
+ */
+prompt: string,
+/**
+ * The names of the images that go with it.
+ */
+images: Array<string>, repo: string | null,
+/**
+ * Those that have a clone, to choose from where `repo` is not settled.
+ */
+repos: Array<string>,
+/**
+ * Why it cannot be dispatched, if it cannot.
+ */
+hindrance: RadarError | null, };
+
+/**
+ * One key is Dispatch fix, or Start where the item has no hand-off. Several are a batch.
+ */
+export type DispatchRequest = { keys: Array<ItemKey>,
+/**
+ * For an item with no hand-off, where its channel has several.
+ */
+repo?: string, mode?: Mode, };
 
 export type DraftRequest = { key: ItemKey,
 /**
@@ -440,6 +547,8 @@ gist: string,
  * That thread is resolved, or looks so.
  */
 is_settled: boolean, permalink: string | null, };
+
+export type Effort = "low" | "medium" | "high" | "max";
 
 /**
  * The encoders that triage has weights for.
@@ -474,6 +583,8 @@ export type Exchange = {
  * `stop_run` takes its id.
  */
 run: Run, question: Array<ChatPart>, answer: Array<ChatPart>, };
+
+export type ExcludeRequest = { key: ItemKey, excluded: boolean, };
 
 export type ExportFormat = "jsonl" | "csv";
 
@@ -523,11 +634,50 @@ channel: Array<string>, needs_me: boolean,
  */
 workspace?: string, };
 
+/**
+ * What a session made of the report.
+ */
+export type Finding = "real" | "false_alarm" | "needs_plan";
+
 export type Findings = {
 /**
  * Plain text, like all that agents write.
  */
 note: string | null, links: Array<FoundLink>, investigated_at: Time | null, hand_off: HandOff | null, };
+
+/**
+ * One item's part of a session.
+ */
+export type Fix = { session: number,
+/**
+ * From 1.
+ */
+number: number,
+/**
+ * How many items its session has.
+ */
+batch: number, key: ItemKey, title: string, channel_label: string,
+/**
+ * The session's.
+ */
+state: SessionState, stage: Stage, finding: Finding | null,
+/**
+ * Such as "Making the change", "PR #12 is open", or why it failed.
+ */
+line: string, branch: string,
+/**
+ * A link, or an id in Linear.
+ */
+ticket: string | null, pull_request: PullRequest | null,
+/**
+ * The session's oldest open card, on the one fix that it is working at.
+ */
+card: number | null, unread: number, is_dismissed: boolean, started_at: Time, };
+
+/**
+ * Ready hand-offs of one repository that Dispatch all fixes would take: 2 to 10.
+ */
+export type FixBatch = { repo: string, keys: Array<ItemKey>, };
 
 /**
  * An https address, most often of an issue or a pull request.
@@ -677,6 +827,8 @@ keys: Array<ItemKey>, };
 
 export type LabelRequest = { keys: Array<ItemKey>, category: Category | null, priority: Priority | null, };
 
+export type Level = "green" | "yellow" | "red";
+
 export type Markup = { "type": "text", text: string, } | { "type": "bold", children: Array<Markup>, } | { "type": "italic", children: Array<Markup>, } | { "type": "strike", children: Array<Markup>, } | { "type": "quote", children: Array<Markup>, } | { "type": "code", text: string, } | { "type": "code_block", text: string, } | { "type": "link", url: string, label: string, } | { "type": "mention", id: string, name: string, } | { "type": "channel", id: string, name: string, } | { "type": "broadcast", name: string, } | { "type": "emoji", name: string, glyph: string | null, };
 
 export type Member = { id: string, name: string,
@@ -717,6 +869,8 @@ export type MemoryState = "proposed" | "kept" | "retired" | "lapsed";
 
 export type MemoryTopic = "product" | "people" | "decision";
 
+export type Mode = "plan" | "ask" | "edit" | "full";
+
 export type Needs = {
 /**
  * The tray's number: all rows but the unanswered ones that are not overdue yet.
@@ -726,6 +880,11 @@ count: number,
  * Always these four, with every row: decide, yours, unanswered, repeats.
  */
 groups: Array<Group>, };
+
+/**
+ * What an attempt needs of the network, or what is allowed of it.
+ */
+export type Network = "never" | "known" | "any";
 
 /**
  * How the app is doing as a whole.
@@ -758,7 +917,7 @@ coverage: Array<Coverage>,
 /**
  * The Poller, then the agents if a runtime is set.
  */
-crew: Array<Member>, agents: CrewStatus,
+crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus,
 /**
  * An import that this process is running.
  */
@@ -823,6 +982,14 @@ problem: RadarError | null, };
  * A member's built-in prompt, and the setting that adds to it.
  */
 export type Prompt = { member: Agent, name: string, text: string, setting: string, };
+
+export type PullRequest = { url: string, number: number, state: PullState,
+/**
+ * None where it has none, or they have not been read yet.
+ */
+checks: Checks | null, };
+
+export type PullState = "open" | "draft" | "merged" | "closed";
 
 export type PurgeReport = {
 /**
@@ -889,6 +1056,12 @@ retry_after_secs?: number, };
 
 export type ReactionCount = { name: string, glyph: string | null, count: number, };
 
+export type ReadRequest = { id: number,
+/**
+ * An entry's id.
+ */
+until: number, };
+
 /**
  * What a split or a merge did.
  */
@@ -901,6 +1074,24 @@ keys: Array<ItemKey>,
  * The one that a merge made.
  */
 cluster: number | null, };
+
+export type Risk = {
+/**
+ * Apart from the network.
+ */
+level: Level, network: Network,
+/**
+ * The hosts that it reaches and that are not known, where they can be told.
+ */
+hosts: Array<string>,
+/**
+ * One sentence.
+ */
+reason: string,
+/**
+ * It is red only because it was not understood.
+ */
+is_unknown: boolean, };
 
 export type Row = {
 /**
@@ -936,9 +1127,13 @@ bumps: number, reopened: boolean, has_draft: boolean,
  */
 stale_replies: number, links: Array<FoundLink>,
 /**
- * The title of its hand-off.
+ * The title of its hand-off, until that is dispatched.
  */
-hand_off: string | null, work: Work | null,
+hand_off: string | null,
+/**
+ * Of its latest session, unless that is dismissed.
+ */
+fix: Fix | null, work: Work | null,
 /**
  * Its channel is never sent to a model.
  */
@@ -1048,6 +1243,70 @@ ts: SlackTs | null, permalink: string | null, problem: RadarError | null, };
  */
 export type Sent = { "outcome": "sent", ts: SlackTs | null, permalink: string | null, } | { "outcome": "unseen_replies", replies: Array<Post>, };
 
+export type Session = { id: number, title: string,
+/**
+ * `owner/name`.
+ */
+repo: string,
+/**
+ * In the order of their numbers in a batch.
+ */
+fixes: Array<Fix>, coder: CoderKind, state: SessionState,
+/**
+ * Such as "Making the change", "PR #12 is open", or why it failed.
+ */
+line: string, problem: RadarError | null, mode: Mode, model: string | null, effort: Effort | null,
+/**
+ * False while Auto started it and the owner has had no hand in it.
+ */
+by_owner: boolean,
+/**
+ * An estimate, and not a bill.
+ */
+cost_usd: number,
+/**
+ * How many of the agent's messages and cards the owner has not seen.
+ */
+unread: number,
+/**
+ * The oldest open card's entry.
+ */
+card: number | null,
+/**
+ * While it is on disk.
+ */
+worktree: string | null,
+/**
+ * The worktree stays because it holds work that is not pushed.
+ */
+is_kept: boolean,
+/**
+ * Goes on with it in a terminal.
+ */
+terminal_command: string | null, is_dismissed: boolean, started_at: Time, moved_at: Time, };
+
+export type SessionRequest = { id: number, };
+
+export type SessionState = "queued" | "working" | "waiting" | "idle" | "failed" | "stopped" | "interrupted";
+
+export type SessionsStatus = {
+/**
+ * An agent is set up for sessions.
+ */
+is_set_up: boolean,
+/**
+ * The Unattended switch.
+ */
+unattended: boolean,
+/**
+ * While the grant holds.
+ */
+granted_until: Time | null, auto: boolean, active: number, waiting: number, unread: number,
+/**
+ * Why the state of PRs is not being read, while it is not.
+ */
+pulls_problem: RadarError | null, };
+
 /**
  * One setting as the owner sees it.
  */
@@ -1060,6 +1319,15 @@ value: JsonValue, default: JsonValue, secret: boolean,
  * What it means and what it takes, in a sentence or two.
  */
 help: string, };
+
+/**
+ * A mention for which Auto has started no session.
+ */
+export type Skip = { key: ItemKey, summary: string, reason: string,
+/**
+ * It starts by itself once that has passed.
+ */
+waits: boolean, };
 
 export type Skipped = { why: string, count: number, };
 
@@ -1095,7 +1363,17 @@ export type Spend = {
 /**
  * Such as 2026-03-14.
  */
-day: string, member: Agent, runs: number, usage: Usage, };
+day: string, member: Spender, runs: number, usage: Usage, };
+
+/**
+ * What counts towards the daily cap. `Sessions` is those that Auto starts, and the gate's model.
+ */
+export type Spender = "lead" | "investigator" | "watcher" | "sessions";
+
+/**
+ * The steps of a fix, in their order.
+ */
+export type Stage = "verdict" | "ticket" | "change" | "pull_request" | "review" | "sweep" | "reply" | "checks" | "over";
 
 export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable";
 
@@ -1106,12 +1384,43 @@ export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
  */
 export type TakenOver = { verdicts: number, drafts: number, handled: number, };
 
-export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "digest" } | { "type": "settings" };
+export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "settings" };
+
+export type TellRequest = { id: number, text: string, };
 
 /**
  * A moment by the wall clock; RFC 3339 in JSON.
  */
 export type Time = string;
+
+export type ToolCall = { name: string,
+/**
+ * The command, the path or the address, whole.
+ */
+subject: string, diffs: Array<Diff>, output: string, state: CallState, };
+
+export type Transcript = { session: Session,
+/**
+ * Those that are new or have changed, by rising id.
+ */
+entries: Array<TranscriptEntry>, revision: number,
+/**
+ * The last entry that the owner has seen.
+ */
+read_until: number, };
+
+export type TranscriptEntry = { id: number, at: Time, } & TranscriptSaid;
+
+export type TranscriptRequest = { id: number,
+/**
+ * The `revision` of an earlier answer, or 0 for all.
+ */
+since: number, };
+
+/**
+ * All of it is plain text.
+ */
+export type TranscriptSaid = { "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, };
 
 export type TriageStatus = { agreement: Agreement, encoder: EncoderStatus,
 /**
@@ -1122,6 +1431,11 @@ muted_names: { [key in string]: string },
  * The names in `team` and `muted_authors` that no stored message's author has.
  */
 strangers: Array<string>, };
+
+/**
+ * The model, the effort and plan mode hold from the next turn, the other modes at once.
+ */
+export type TuneRequest = { id: number, mode: Mode, model: string | null, effort: Effort | null, };
 
 /**
  * Who owes the next word in a thread.

@@ -1,6 +1,7 @@
 import { RefreshCw, Sparkles } from "lucide-react";
 import type { Board } from "../api/generated";
 import { useCommands } from "../commands/registry";
+import { DispatchAll } from "../fix/DispatchAll";
 import { askForBatch, starting } from "../item/asks";
 import { useStill } from "../list/useStill";
 import { Button } from "../parts/Button";
@@ -9,9 +10,11 @@ import styles from "./Board.module.css";
 const BATCH = 5;
 
 /** The asks that cover many rows. While the list is `inUse` their line neither comes nor goes, so no row moves. */
-export function Batches({ board, inUse }: { board: Board; inUse: boolean }) {
-  const { waiting_for_lead: waiting, stale_drafts: stale } = board;
-  const [shown] = useStill(waiting + stale > 0, inUse);
+export function Batches({ board, crewOn, inUse }: { board: Board; crewOn: boolean; inUse: boolean }) {
+  const { batches } = board;
+  const waiting = crewOn ? board.waiting_for_lead : 0;
+  const stale = crewOn ? board.stale_drafts : 0;
+  const [shown] = useStill(waiting + stale + batches.length > 0, inUse);
   const pending = starting.useValue();
   const askLead = () => askForBatch("ask_lead");
   const reanalyze = () => askForBatch("reanalyze");
@@ -41,6 +44,9 @@ export function Batches({ board, inUse }: { board: Board; inUse: boolean }) {
           {`Re-analyze ${stale.toLocaleString()} stale`}
         </Button>
       )}
+      {batches.map((batch) => (
+        <DispatchAll key={batch.repo} batch={batch} named={batches.length > 1} />
+      ))}
     </div>
   );
 }

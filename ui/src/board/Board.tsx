@@ -4,6 +4,7 @@ import type { Board as BoardData, GroupId, ItemKey, Overview, Row, Time } from "
 import { boardQuery } from "../api/queries";
 import { Chat } from "../chat/Chat";
 import { useCommands } from "../commands/registry";
+import { dispatch } from "../fix/dispatch";
 import { leaving, touched } from "../item/acts";
 import { ListAndDetail } from "../list/ListAndDetail";
 import { useList } from "../list/useList";
@@ -17,9 +18,11 @@ import styles from "./Board.module.css";
 import { BoardRow, pressButton } from "./BoardRow";
 import { Today } from "./Digest";
 import { Emptiness } from "./Emptiness";
+import { FixesInFlight, fixLines } from "./FixesInFlight";
 import { GroupSection } from "./GroupSection";
 import { NowStrip } from "./NowStrip";
-import { arrange, linesOf } from "./sections";
+import { Skips, skipLines } from "./Skips";
+import { arrange, linesOf, type Section } from "./sections";
 
 export function Board({ overview }: { overview: Overview }) {
   const { data, error, refetch } = useQuery(boardQuery);
@@ -33,14 +36,28 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
   const groups = useRef<HTMLDivElement>(null);
   const [limits, setLimits] = useState<Partial<Record<GroupId, number>>>({});
   const [unfolded, setUnfolded] = useState<ItemKey[]>([]);
+  const [fixesOpen, setFixesOpen] = useState(false);
+  const [allSkips, setAllSkips] = useState(false);
   const crewOn = isCrewOn(overview);
   const inUse = useInUse(groups);
   const [said] = useStill(board.lead_today, inUse);
   const [seen, admit] = useStill(board, inUse || open !== undefined);
   const gone = new Set(leaving.useValue().flat());
   const { sections, arrivals } = arrange(board, { seen, leaving: gone, touched, limits, open });
-  const list = useList(linesOf(sections), scroller);
-  const isEmpty = sections.every(({ fold }) => fold);
+  const groupsOnly = sections.filter(({ fold }) => !fold);
+  const resolved = sections.filter(({ id }) => id === "looks_resolved");
+  const otherFolds = sections.filter(({ id, fold }) => fold && id !== "looks_resolved");
+  const list = useList(
+    [
+      ...linesOf(groupsOnly),
+      ...skipLines(board.skips, allSkips),
+      ...linesOf(resolved),
+      ...fixLines(board.fixes, fixesOpen),
+      ...linesOf(otherFolds),
+    ],
+    scroller,
+  );
+  const isEmpty = groupsOnly.length === 0;
 
   const asOf = sections.flatMap(({ shown }) => shown).find((row) => row.as_of)?.as_of;
 
@@ -48,13 +65,37 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
   if (arrivals === 0 && seen !== board) admit();
 
   const setFolded = ({ key }: Row, folded: boolean) =>
-    setUnfolded([...unfolded.filter((other) => other !== key), ...(folded ? [] : [key])]);
+    setUnfolded((keys) => [...keys.filter((other) => other !== key), ...(folded ? [] : [key])]);
   const current = sections.flatMap(({ shown }) => shown).find(({ key }) => key === list.key);
   useCommands({
     button: current && (() => pressButton(current, list, crewOn)),
+    dispatch:
+      current?.action === "dispatch" &&
+      list.selection.length === 0 &&
+      (() => dispatch(current.key).then((taken) => taken || setFolded(current, false))),
     unfold: current && (() => setFolded(current, false)),
     fold: current && (() => setFolded(current, true)),
   });
+
+  const draw = (section: Section) => (
+    <GroupSection
+      key={section.id}
+      section={section}
+      list={list}
+      setLimit={(limit) => setLimits({ ...limits, [section.id]: limit })}
+    >
+      {section.shown.map((row) => (
+        <BoardRow
+          key={row.key}
+          row={row}
+          list={list}
+          crewOn={crewOn}
+          unfolded={unfolded.includes(row.key)}
+          setFolded={(folded) => setFolded(row, folded)}
+        />
+      ))}
+    </GroupSection>
+  );
 
   return (
     <ListAndDetail
@@ -67,28 +108,20 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
       {!overview.sample && <NowStrip overview={overview} />}
       <div ref={scroller} className={styles.scroller}>
         <Today board={{ ...seen, today: board.today, lead_today: said }} overview={overview} />
-        {crewOn && <Batches board={board} inUse={inUse} />}
+        <Batches board={board} crewOn={crewOn} inUse={inUse} />
         {isEmpty && <Emptiness overview={overview} />}
         <div ref={groups}>
-          {sections.map((section) => (
-            <GroupSection
-              key={section.id}
-              section={section}
-              list={list}
-              setLimit={(limit) => setLimits({ ...limits, [section.id]: limit })}
-            >
-              {section.shown.map((row) => (
-                <BoardRow
-                  key={row.key}
-                  row={row}
-                  list={list}
-                  crewOn={crewOn}
-                  unfolded={unfolded.includes(row.key)}
-                  onToggle={() => setFolded(row, unfolded.includes(row.key))}
-                />
-              ))}
-            </GroupSection>
-          ))}
+          {groupsOnly.map(draw)}
+          <Skips skips={board.skips} list={list} all={allSkips} showAll={() => setAllSkips(true)} />
+          {resolved.map(draw)}
+          <FixesInFlight
+            sessions={board.fixes}
+            problem={overview.sessions.pulls_problem}
+            list={list}
+            opened={fixesOpen}
+            setOpened={setFixesOpen}
+          />
+          {otherFolds.map(draw)}
         </div>
         {asOf && !overview.sample && <ArchiveNote asOf={asOf} />}
       </div>

@@ -1,9 +1,23 @@
-import { Check, ChevronRight, ExternalLink, Link2, MessageCircleQuestionMark, Wrench } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import {
+  Check,
+  ChevronRight,
+  ExternalLink,
+  GitPullRequest,
+  Link2,
+  MessageCircleQuestionMark,
+  Wrench,
+} from "lucide-react";
 import { useState } from "react";
 import type { ItemKey, Row as RowData, Button as Verb } from "../api/generated";
 import { useDetail } from "../api/queries";
 import { askWhy } from "../chat/talk";
-import { askLead, investigable, investigate, useWorking } from "../item/asks";
+import { DispatchButton } from "../fix/DispatchButton";
+import { copyTask, dispatch, previewQuery, teachDispatchKey, tryAgain } from "../fix/dispatch";
+import { FixLinks } from "../fix/FixLinks";
+import { SessionLine, Unread } from "../fix/marks";
+import { describePull } from "../fix/words";
+import { askLead, investigable, investigate, starting, useWorking } from "../item/asks";
 import { Findings } from "../item/Findings";
 import { Message } from "../item/Message";
 import { WorkState } from "../item/WorkState";
@@ -15,7 +29,7 @@ import { Problem } from "../parts/notes";
 import { age, day, inFull, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import { isUnderWay } from "../shell/crew";
-import { openItem } from "../shell/place";
+import { openItem, openSession } from "../shell/place";
 import styles from "./Board.module.css";
 import { keysOf } from "./sections";
 
@@ -26,6 +40,11 @@ const verbs: Record<Verb, string> = {
   ask_lead: "Ask lead",
   reply: "Reply",
   reopen: "Reopen",
+  dispatch: "Dispatch fix",
+  copy_task: "Copy task",
+  answer: "Answer",
+  try_again: "Try again",
+  open_session: "Open session",
 };
 
 const needsCrew = (verb: Verb) => verb === "investigate" || verb === "ask_lead";
@@ -40,12 +59,23 @@ export function pressButton(row: RowData, list: List, crewOn: boolean) {
   else if (verb === "reply") openItem(row.key, "reply");
   else if (verb === "investigate") investigate(investigable(row.key, row.members));
   else if (verb === "ask_lead") askLead([row.key]);
+  else if (verb === "dispatch") teachDispatchKey();
+  else if (verb === "copy_task") copyTask(row.key);
+  else if (verb === "try_again") row.fix && tryAgain(row.fix);
+  else if (verb === "answer" || verb === "open_session")
+    row.fix && openSession(row.fix.session, row.fix.card);
   else list.actOn([{ id: row.key, keys: keysOf(row) }], { kind: verb });
 }
 
-type Props = { row: RowData; list: List; crewOn: boolean; unfolded: boolean; onToggle: () => void };
+type Props = {
+  row: RowData;
+  list: List;
+  crewOn: boolean;
+  unfolded: boolean;
+  setFolded: (folded: boolean) => void;
+};
 
-export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
+export function BoardRow({ row, list, crewOn, unfolded, setFolded }: Props) {
   const now = useNow();
   const [hovered, setHovered] = useState(false);
   const isCursor = list.cursor === row.key;
@@ -56,6 +86,16 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
   const size = row.cluster_size || (isSeries ? 0 : row.members.length);
   const verb = verbOf(row, crewOn);
   const working = useWorking(row.key, row.work);
+  const pending = starting.useValue().includes(row.key);
+  const pull = row.fix?.pull_request;
+  // WebKit lets only a fresh click write to the clipboard, so the task is read ahead.
+  useQuery({ ...previewQuery({ keys: [row.key] }), enabled: verb === "copy_task" && (hovered || isCursor) });
+  const button = {
+    small: true,
+    look: hovered || isCursor ? "plain" : "quiet",
+    className: styles.verb,
+    tabIndex,
+  } as const;
   const draft = row.stale_replies > 0 ? `Draft · ${row.stale_replies} new` : "Draft";
   // A repeat that stands on a row of its own does not speak for the others.
   const repeats = row.members.length > row.posts ? `×${size}` : `1 of ${size}`;
@@ -102,12 +142,16 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
             aria-expanded={unfolded}
             command="unfold"
             tabIndex={tabIndex}
-            onClick={onToggle}
+            onClick={() => setFolded(unfolded)}
           />
         )
       }
       trail={
-        <span className={styles.buttons} data-crew={crewOn || undefined}>
+        <span
+          className={styles.buttons}
+          data-crew={crewOn || undefined}
+          data-fix={!!(row.fix || row.hand_off) || undefined}
+        >
           {crewOn && !row.withheld && (hovered || isCursor) && (
             <Button
               small
@@ -129,17 +173,36 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
               onClick={() => openOutside(link)}
             />
           )}
-          <Button
-            small
-            look={hovered || isCursor ? "plain" : "quiet"}
-            className={styles.verb}
-            command="button"
-            tabIndex={tabIndex}
-            busy={needsCrew(verb) && working}
-            onClick={() => pressButton(row, list, crewOn)}
-          >
-            {verbs[verb]}
-          </Button>
+          {pull && (
+            <Button
+              small
+              look="quiet"
+              icon={GitPullRequest}
+              aria-label={describePull(pull)}
+              tabIndex={tabIndex}
+              onClick={() => openOutside(pull.url)}
+            />
+          )}
+          {verb === "dispatch" ? (
+            // The fold holds the remedy for most refusals.
+            <DispatchButton
+              {...button}
+              busy={pending}
+              run={() => dispatch(row.key).then((taken) => taken || setFolded(false))}
+            >
+              {verbs[verb]}
+            </DispatchButton>
+          ) : (
+            <Button
+              {...button}
+              command="button"
+              busy={needsCrew(verb) ? working : verb === "try_again" && pending}
+              // The second half of a double click on Dispatch fix would land on the button that follows it.
+              onClick={(event) => (!row.fix || event.detail <= 1) && pressButton(row, list, crewOn)}
+            >
+              {verbs[verb]}
+            </Button>
+          )}
         </span>
       }
       onPointerEnter={() => setHovered(true)}
@@ -149,7 +212,13 @@ export function BoardRow({ row, list, crewOn, unfolded, onToggle }: Props) {
         <div className={styles.unfolded}>
           <Problem problem={detail.error} retry={detail.refetch} />
           {row.work?.state === "failed" && <WorkState work={row.work} inFull />}
-          {detail.data && <Findings findings={detail.data.findings} unfolded />}
+          {row.fix && (
+            <div>
+              <SessionLine of={row.fix} inFull />
+              <FixLinks fix={row.fix} />
+            </div>
+          )}
+          {detail.data && <Findings detail={detail.data} onRow />}
           {(isSeries ? row.members : [row.key]).map((key) => (
             <Posted key={key} itemKey={key} />
           ))}
@@ -176,7 +245,7 @@ function Posted({ itemKey }: { itemKey: ItemKey }) {
 }
 
 /** What the crew has for the row. Unfolding it shows the rest. */
-function Marks({ row: { hand_off, links, work } }: { row: RowData }) {
+function Marks({ row: { hand_off, links, work, fix } }: { row: RowData }) {
   return (
     <>
       {hand_off && (
@@ -192,7 +261,9 @@ function Marks({ row: { hand_off, links, work } }: { row: RowData }) {
           </span>
         </span>
       )}
-      {work && <WorkState work={work} />}
+      {work && (!fix || work.state !== "done") && <WorkState work={work} />}
+      {fix && <SessionLine of={fix} />}
+      {fix && <Unread count={fix.unread} />}
     </>
   );
 }

@@ -3,8 +3,13 @@ import styles from "./commands.module.css";
 import { Keys } from "./Keys";
 import { commandIds, commands, groups } from "./registry";
 
-export function Help({ crew, onClose }: { crew: boolean; onClose: () => void }) {
-  const listed = commandIds.filter((id) => commands[id].keys.length > 0 && (crew || !commands[id].crew));
+type Props = { crew: boolean; sessions: boolean; onClose: () => void };
+
+export function Help({ crew, sessions, onClose }: Props) {
+  const listed = commandIds.filter(
+    (id) =>
+      commands[id].keys.length > 0 && (crew || !commands[id].crew) && (sessions || !commands[id].sessions),
+  );
   return (
     <Dialog title="Keyboard shortcuts" width={640} onClose={onClose}>
       <div className={styles.help}>

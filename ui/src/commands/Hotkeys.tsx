@@ -15,7 +15,7 @@ function Hotkey({ id, keys }: { id: CommandId; keys: string }) {
     keys,
     (event) => {
       const run = handlerOf(id);
-      if (!run || !isForUs(event, keys)) return;
+      if (!run || !isForUs(event, id, keys)) return;
       if (symbol && (event.metaKey || (event.ctrlKey && !event.altKey))) return;
       event.preventDefault();
       if (!event.repeat || commands[id].repeats) run();
@@ -25,9 +25,10 @@ function Hotkey({ id, keys }: { id: CommandId; keys: string }) {
   return null;
 }
 
-function isForUs(event: KeyboardEvent, keys: string): boolean {
+function isForUs(event: KeyboardEvent, id: CommandId, keys: string): boolean {
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return false;
   const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
+  if (commands[id].outsideFields) return !within("textarea, select, input:not([type=checkbox]), fieldset");
   if (keys.startsWith("mod+")) return true;
   if (within("textarea, select, input:not([type=checkbox])")) return keys === "escape";
   if (keys === "enter") return !within("button, a, summary");

@@ -12,6 +12,10 @@ export type Command = {
   repeats?: boolean;
   /** It needs agents, so the help leaves it out until a runtime is set up. */
   crew?: boolean;
+  /** The same, until sessions are on offer. */
+  sessions?: boolean;
+  /** Its key means something else in a field, or among the buttons of one. */
+  outsideFields?: boolean;
 };
 
 export const groups = ["Item", "List", "Crew", "Go to", "Radar"] as const;
@@ -26,7 +30,16 @@ const table = {
   resolve: { title: "Resolve", group: "Item", keys: ["shift+e"] },
   reopen: { title: "Reopen", group: "Item", keys: ["u"] },
   reply: { title: "Reply", group: "Item", keys: ["r"] },
-  send: { title: "Send, from the reply box", group: "Item", keys: ["mod+enter"], motion: true },
+  // Before `send`, which takes the key wherever the focus is.
+  dispatch: {
+    title: "Dispatch fix",
+    group: "Item",
+    keys: ["mod+enter"],
+    motion: true,
+    sessions: true,
+    outsideFields: true,
+  },
+  send: { title: "Send, from the box that you type in", group: "Item", keys: ["mod+enter"], motion: true },
   earlier: { title: "Link the earlier answer", group: "Item", keys: ["f"] },
   snippets: { title: "Insert a snippet", group: "Item", keys: [";", "mod+;"] },
   merge: { title: "Merge", group: "Item", keys: ["m"] },
@@ -37,7 +50,9 @@ const table = {
   investigateIn: { title: "Investigate in other repositories", group: "Item", keys: ["shift+i"], crew: true },
   askLead: { title: "Ask lead", group: "Item", keys: ["q"], crew: true },
   askWhy: { title: "Ask the Lead why", group: "Item", keys: ["shift+w"], crew: true },
-  reanalyze: { title: "Re-analyze this draft", group: "Item", keys: ["y"], crew: true },
+  reanalyze: { title: "Re-analyze this", group: "Item", keys: ["y"], crew: true },
+  start: { title: "Start a session", group: "Item", keys: ["shift+d"], sessions: true },
+  session: { title: "Open its session", group: "Item", keys: ["shift+v"], sessions: true },
   p0: { title: "Set priority to P0", group: "Item", keys: [] },
   p1: { title: "Set priority to P1", group: "Item", keys: [] },
   p2: { title: "Set priority to P2", group: "Item", keys: [] },
@@ -60,12 +75,17 @@ const table = {
   crewOn: { title: "Turn the crew on", group: "Crew", keys: [], crew: true },
   crewOff: { title: "Turn the crew off", group: "Crew", keys: [], crew: true },
   retryCrew: { title: "Let the crew try again", group: "Crew", keys: [], crew: true },
+  stopSession: { title: "Stop this session", group: "Crew", keys: [] },
+  resumeSession: { title: "Resume this session", group: "Crew", keys: [] },
+  unattendedOff: { title: "Turn Unattended off", group: "Crew", keys: [] },
   board: { title: "Board", group: "Go to", keys: ["g>b"] },
   ledger: { title: "Ledger", group: "Go to", keys: ["g>l"] },
+  sessions: { title: "Sessions", group: "Go to", keys: ["g>v"], sessions: true },
   team: { title: "Team", group: "Go to", keys: ["g>t"] },
   activity: { title: "Activity", group: "Go to", keys: ["g>a"] },
   settings: { title: "Settings", group: "Go to", keys: ["g>s"] },
   crewSettings: { title: "The crew’s settings", group: "Go to", keys: ["g>c"] },
+  sessionSettings: { title: "The settings of sessions", group: "Go to", keys: [] },
   digest: { title: "Full digest", group: "Go to", keys: ["g>d"] },
   search: { title: "Search the Ledger", group: "Radar", keys: ["/"] },
   poll: { title: "Poll now", group: "Radar", keys: ["p"] },

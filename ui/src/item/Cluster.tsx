@@ -1,16 +1,18 @@
 import { Merge, Search, Split } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Detail, Item, Waiter } from "../api/generated";
+import type { Detail, Item } from "../api/generated";
 import { runCommand } from "../commands/registry";
+import { isMerged } from "../fix/words";
 import { Button } from "../parts/Button";
 import { PriorityMark } from "../parts/notes";
-import { day, inFull, moment, useNow } from "../parts/time";
+import { day, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import { useCrewOn } from "../shell/crew";
 import { openItem } from "../shell/place";
 import { investigable, investigate, useWorking } from "./asks";
 import { isClustered, merge, split } from "./clusters";
 import styles from "./DetailPane.module.css";
+import { Waiting } from "./Waiting";
 
 /** The rest of an item's cluster, who waits on it, and the ways to change it. */
 export function Cluster({ detail }: { detail: Detail }) {
@@ -26,7 +28,7 @@ export function Cluster({ detail }: { detail: Detail }) {
           <Members items={notes} />
         </section>
       )}
-      {waiting.length > 0 && <Waiting waiting={waiting} />}
+      {waiting.length > 0 && !isMerged(detail.fix) && <Waiting waiting={waiting} />}
       {detail.perhaps_repeats.length > 0 && (
         <section className={styles.section} aria-label="May be the same">
           <header>
@@ -103,28 +105,5 @@ function Members({ items, button = splitOut }: { items: Item[]; button?: (item: 
         </li>
       ))}
     </ul>
-  );
-}
-
-function Waiting({ waiting }: { waiting: Waiter[] }) {
-  const now = useNow();
-  return (
-    <section className={styles.section} aria-label="Waiting">
-      <header>
-        <h3>{count(waiting.length, "person", "people")} waiting</h3>
-      </header>
-      <ul className={styles.repeats}>
-        {waiting.map(({ user, user_name, key, channel_label, since }) => (
-          <li key={user}>
-            <button type="button" onClick={() => openItem(key)}>
-              <span dir="auto">{user_name}</span>
-              <small title={inFull(since)} data-wide>
-                <bdi>{channel_label}</bdi> · since {moment(since, now)}
-              </small>
-            </button>
-          </li>
-        ))}
-      </ul>
-    </section>
   );
 }

@@ -1,13 +1,23 @@
-import { ChevronDown, EyeOff, MessageCircleQuestionMark, Search, Sparkles } from "lucide-react";
+import {
+  ChevronDown,
+  EyeOff,
+  MessageCircleQuestionMark,
+  Search,
+  Sparkles,
+  SquareTerminal,
+} from "lucide-react";
 import type { Detail } from "../api/generated";
 import { runCommand } from "../commands/registry";
+import { isStartable, useCanDispatch } from "../fix/dispatch";
 import { Button } from "../parts/Button";
 import { isUnderWay, stopRun, useCrewOn } from "../shell/crew";
 import { useWorking } from "./asks";
 import styles from "./DetailPane.module.css";
 import { WorkState } from "./WorkState";
 
-export function CrewActions({ detail: { key, work, withheld, repositories } }: { detail: Detail }) {
+export function CrewActions({ detail }: { detail: Detail }) {
+  const { key, work, withheld, repositories } = detail;
+  const startable = useCanDispatch() && isStartable(detail);
   const crewOn = useCrewOn();
   const busy = useWorking(key, work);
   if (withheld) {
@@ -18,7 +28,12 @@ export function CrewActions({ detail: { key, work, withheld, repositories } }: {
       </p>
     );
   }
-  if (!crewOn && !work) return null;
+  if (!crewOn && !work && !startable) return null;
+  const start = startable && (
+    <Button small icon={SquareTerminal} command="start" onClick={() => runCommand("start")}>
+      Start
+    </Button>
+  );
   return (
     <section className={styles.crew} aria-label="Crew">
       {crewOn && (
@@ -55,8 +70,10 @@ export function CrewActions({ detail: { key, work, withheld, repositories } }: {
           >
             Why?
           </Button>
+          {start}
         </div>
       )}
+      {!crewOn && start && <div>{start}</div>}
       {work && (
         <p role="status">
           <WorkState work={work} inFull />

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import type { Detail, ItemKey, Post } from "../api/generated";
 import { useDetail } from "../api/queries";
 import { runCommand } from "../commands/registry";
+import { FixSection } from "../fix/FixSection";
 import { Button } from "../parts/Button";
 import { Failed, Problem } from "../parts/notes";
 import { closeItem } from "../shell/place";
@@ -67,11 +68,12 @@ export function DetailPane({ itemKey, members, live }: Props) {
             </h2>
             <Verdict detail={detail} />
             <CrewActions detail={detail} />
+            {detail.fix && <FixSection detail={detail} fix={detail.fix} />}
             <section className={styles.section} aria-label="Message">
               <Message post={detail.message} item={detail} />
             </section>
             {detail.earlier_answer && <EarlierAnswer answer={detail.earlier_answer} />}
-            <Findings findings={detail.findings} />
+            <Findings detail={detail} />
             <Thread detail={detail} replies={replies} unseen={unseen} live={live} />
             <RestOfRow detail={detail} members={members} />
             <Cluster detail={detail} />

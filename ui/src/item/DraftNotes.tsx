@@ -13,14 +13,15 @@ import type { Draft } from "./useDraft";
 
 /** Above the reply box: whose draft it holds, what has overtaken it, and a newer one on offer. */
 export function DraftNotes({ detail, draft }: { detail: Detail; draft: Draft }) {
-  const { key, stale_replies, withheld, work } = detail;
+  const { key, stale_replies, withheld, work, fix } = detail;
   const { text, by, at, offered } = draft;
   const now = useNow();
   const [confirming, setConfirming] = useState(false);
   const busy = useWorking(key, work);
   const isStale = text !== "" && stale_replies.length > 0;
-  const rewritable = useCrewOn() && isStale && !withheld;
-  const rewrite = () => (by === "owner" ? setConfirming(true) : reanalyze(key).catch(toastProblem));
+  const rewritable = useCrewOn() && (isStale || (text === "" && fix !== null)) && !withheld;
+  const rewrite = () =>
+    by === "owner" && text !== "" ? setConfirming(true) : reanalyze(key).catch(toastProblem);
   useCommands({ reanalyze: rewritable && !busy && rewrite });
 
   return (

@@ -1,5 +1,7 @@
 import { Copy, Wrench } from "lucide-react";
-import type { Findings as FindingsData, FoundLink, HandOff } from "../api/generated";
+import type { Detail, FoundLink, HandOff } from "../api/generated";
+import { copyTask } from "../fix/dispatch";
+import { ReadyFix } from "../fix/ReadyFix";
 import { Button } from "../parts/Button";
 import { copy } from "../parts/copy";
 import { Fold } from "../parts/Fold";
@@ -10,8 +12,8 @@ import { capitalised } from "../parts/words";
 import styles from "./Findings.module.css";
 
 /** What agents wrote about an item. All of it is plain text, but for the addresses of its links. */
-export function Findings({ findings, unfolded }: { findings: FindingsData; unfolded?: boolean }) {
-  const { note, links, investigated_at, hand_off } = findings;
+export function Findings({ detail, onRow }: { detail: Detail; onRow?: boolean }) {
+  const { note, links, investigated_at, hand_off } = detail.findings;
   const now = useNow();
   if (!note && links.length === 0 && !investigated_at && !hand_off) return null;
   return (
@@ -33,7 +35,7 @@ export function Findings({ findings, unfolded }: { findings: FindingsData; unfol
           </ul>
         </div>
       )}
-      {hand_off && <Task handOff={hand_off} unfolded={unfolded} />}
+      {hand_off && <Task handOff={hand_off} detail={detail} onRow={onRow} />}
     </section>
   );
 }
@@ -52,7 +54,9 @@ function Found({ link: { url, title, state } }: { link: FoundLink }) {
   );
 }
 
-function Task({ handOff: { title, repo, prompt, at }, unfolded }: { handOff: HandOff; unfolded?: boolean }) {
+type TaskProps = { handOff: HandOff; detail: Detail; onRow?: boolean };
+
+function Task({ handOff: { title, repo, prompt, at }, detail, onRow }: TaskProps) {
   const now = useNow();
   return (
     <div>
@@ -60,7 +64,7 @@ function Task({ handOff: { title, repo, prompt, at }, unfolded }: { handOff: Han
         <h3>
           Hand-off for {repo} · {moment(at, now)}
         </h3>
-        <Button small icon={Copy} onClick={() => copy(prompt)}>
+        <Button small icon={Copy} onClick={() => (detail.is_ready ? copyTask(detail.key) : copy(prompt))}>
           Copy task
         </Button>
       </header>
@@ -68,9 +72,13 @@ function Task({ handOff: { title, repo, prompt, at }, unfolded }: { handOff: Han
         <Wrench aria-hidden />
         <strong dir="auto">{title}</strong>
       </p>
-      <Fold title="The task" open={unfolded}>
-        <p dir="auto">{prompt}</p>
-      </Fold>
+      {detail.is_ready ? (
+        <ReadyFix detail={detail} onRow={onRow} />
+      ) : (
+        <Fold title="The task" open={onRow && !detail.fix}>
+          <p dir="auto">{prompt}</p>
+        </Fold>
+      )}
     </div>
   );
 }

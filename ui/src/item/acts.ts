@@ -53,7 +53,7 @@ async function perform(keys: ItemKey[], what: string, send: () => Promise<Acted>
   const gone = leaves ? [...keys] : [];
   const acted = inTurn(send);
   for (const key of keys) touched.add(key);
-  failures.set(failures.get().filter((failure) => !failure.keys.some((key) => keys.includes(key))));
+  clearFailures(keys);
   leaving.set([...leaving.get(), gone]);
   undoable.set([...undoable.get(), acted]);
   toast.set({ text: keys.length > 1 ? `${what} · ${count(keys.length, "item")}` : what, undo });
@@ -75,6 +75,10 @@ export async function undo() {
     await refetchAll();
     restored.set(keys);
   }, toastProblem);
+}
+
+export function clearFailures(keys: ItemKey[]) {
+  failures.set(failures.get().filter((failure) => !failure.keys.some((key) => keys.includes(key))));
 }
 
 export function useFailure(key: ItemKey): Failure | undefined {

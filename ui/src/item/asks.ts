@@ -22,7 +22,7 @@ export function useWorking(key: ItemKey | undefined, work: Work | null | undefin
 }
 
 /** Two presses can come before the first is drawn. The second does nothing. */
-async function once(ids: string[], ask: () => Promise<Run[]>): Promise<Run[]> {
+export async function once<Begun>(ids: string[], ask: () => Promise<Begun[]>): Promise<Begun[]> {
   if (ids.some((id) => starting.get().includes(id))) return [];
   starting.set([...starting.get(), ...ids]);
   try {

@@ -5,6 +5,8 @@ import type { Action, Detail, ItemKey, Overview, Priority } from "../api/generat
 import { cache, detailQuery, useDetail } from "../api/queries";
 import { askWhy } from "../chat/talk";
 import { commandSubject, commands, runCommand, useCommands } from "../commands/registry";
+import { canDispatch, dispatch, isStartable } from "../fix/dispatch";
+import { StartDialog } from "../fix/StartDialog";
 import { relabel } from "../item/acts";
 import { askLead, investigable, investigate, naming, useWorking } from "../item/asks";
 import { isClustered, merge, split } from "../item/clusters";
@@ -18,7 +20,7 @@ import { Select } from "../parts/inputs";
 import { openOutside } from "../parts/Link";
 import { categories, priorities } from "../parts/words";
 import { isCrewOn, useCrewOn } from "../shell/crew";
-import { openItem } from "../shell/place";
+import { openItem, openSession } from "../shell/place";
 import { canPoll } from "../shell/polling";
 import { toast, toastProblem } from "../shell/toast";
 import styles from "./list.module.css";
@@ -95,6 +97,16 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
     askWhy: sendable && !inBulk && !!key && (() => askWhy(key)),
   });
 
+  const [starting, setStarting] = useState<Detail>();
+  const one = inBulk ? undefined : detail;
+  const fix = one?.fix;
+  useCommands({
+    // With the detail closed, it is for the Board to say whether its row offers that.
+    dispatch: canDispatch(overview) && !!open && !!one?.is_ready && (() => dispatch(open)),
+    start: canDispatch(overview) && one && isStartable(one) && (() => setStarting(one)),
+    session: !!fix && (() => openSession(fix.session, fix.card)),
+  });
+
   return (
     <div className={styles.split}>
       <div className={styles.list} data-covered={open}>
@@ -118,6 +130,7 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
         <DetailPane key={open} itemKey={open} members={subjects[0]?.keys ?? []} live={canPoll(overview)} />
       )}
       {named && <RepositoriesDialog {...named} onClose={naming.reset} />}
+      {starting && <StartDialog detail={starting} onClose={() => setStarting(undefined)} />}
       {merging && (
         <MergeDialog
           detail={merging}

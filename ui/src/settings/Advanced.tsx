@@ -8,6 +8,7 @@ import { ownConnections, titleOf } from "../shell/workspaces";
 import { CREW_KEYS } from "./crew/Crew";
 import { TextField } from "./fields";
 import styles from "./Settings.module.css";
+import { SESSION_KEYS } from "./sessions/Sessions";
 import { TRIAGE_KEYS } from "./Triage";
 import { TURN_KEYS } from "./Turns";
 
@@ -34,6 +35,7 @@ const ELSEWHERE = [
   ...TRIAGE_KEYS.filter((key) => key !== "encoder"),
   ...TURN_KEYS,
   ...CREW_KEYS,
+  ...SESSION_KEYS,
 ];
 const OF_WORKSPACE = ["workspace_url", "slack_user_id", "slack_login"];
 

@@ -13,6 +13,7 @@ import { DigestField } from "./DigestField";
 import { ChoiceField, Field, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
 import { Sources } from "./Sources";
+import { Sessions } from "./sessions/Sessions";
 import { Triage } from "./Triage";
 import { Turns } from "./Turns";
 import { named } from "./values";
@@ -27,6 +28,7 @@ const intervals = {
   3600: "Every hour",
 };
 const notices = {
+  card: "A session waits for you",
   urgent: "A new P0 or P1",
   mention: "You are mentioned",
   deadline: "An answer is nearly due",
@@ -48,6 +50,7 @@ export function Settings({ overview }: { overview: Overview }) {
       </div>
       {settings && <Basics settings={settings} overview={overview} />}
       {settings && <Crew settings={settings} overview={overview} />}
+      {settings && !overview.sample && <Sessions settings={settings} overview={overview} />}
       {settings && !overview.sample && <YourData settings={settings} overview={overview} />}
       {settings && (
         <div className={styles.rest}>

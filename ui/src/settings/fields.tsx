@@ -134,6 +134,24 @@ export function LinesField({ setting, label, help, example }: Props & { example:
   );
 }
 
+/** For a setting that is yes or no. */
+export function SwitchField({ setting, label, help }: Props) {
+  const { value, save, outcome } = useSetting(setting);
+  const helpId = useId();
+  return (
+    <Field label={label} help={<span id={helpId}>{help}</span>} {...outcome}>
+      <input
+        type="checkbox"
+        name={setting.key}
+        aria-label={label}
+        aria-describedby={helpId}
+        checked={value === "true"}
+        onChange={(event) => save(String(event.target.checked))}
+      />
+    </Field>
+  );
+}
+
 type ChoiceProps = Props & { options: Record<string, string>; spell?: (value: string) => string };
 
 /** `spell` names a value that was set elsewhere and is not among the options. */

@@ -11,13 +11,18 @@ import { hasCrew } from "./crew";
 import { goTo, type Tab, tabs } from "./place";
 import { canPoll, setPaused, toneOf } from "./polling";
 import styles from "./shell.module.css";
+import { UnattendedSwitch } from "./UnattendedSwitch";
 
-export function Header({ overview, current }: { overview: Overview; current: Tab }) {
+type Props = { overview: Overview; current: Tab; hasSessions: boolean };
+
+export function Header({ overview, current, hasSessions }: Props) {
   const needs = useQuery(boardQuery).data?.needs.count ?? 0;
+  const { waiting, unread, unattended } = overview.sessions;
+  const shown = tabs.filter((tab) => tab !== "sessions" || hasSessions || tab === current);
   return (
     <header className={styles.header}>
       <nav aria-label="Tabs">
-        {tabs.map((tab) => (
+        {shown.map((tab) => (
           <button
             key={tab}
             type="button"
@@ -29,6 +34,14 @@ export function Header({ overview, current }: { overview: Overview; current: Tab
           >
             {commands[tab].title}
             {tab === "board" && needs > 0 && <span>{needs.toLocaleString()}</span>}
+            {tab === "sessions" && waiting + unread > 0 && (
+              <span
+                data-waiting={waiting > 0 || undefined}
+                title={`${waiting} waiting for you, ${unread} unread`}
+              >
+                {(waiting || unread).toLocaleString()}
+              </span>
+            )}
           </button>
         ))}
       </nav>
@@ -44,6 +57,7 @@ export function Header({ overview, current }: { overview: Overview; current: Tab
           onClick={() => setPaused(!overview.paused)}
         />
       )}
+      {unattended && <UnattendedSwitch overview={overview} />}
       {hasCrew(overview) && <CrewSwitch overview={overview} />}
       <Button
         small

@@ -10,21 +10,40 @@ import { Coverage } from "../coverage/Coverage";
 import { undo, undoable } from "../item/acts";
 import { Ledger } from "../ledger/Ledger";
 import { Dialog } from "../parts/Dialog";
+import { useHasSessions } from "../session/queries";
+import { Sessions } from "../session/Sessions";
 import { Settings } from "../settings/Settings";
 import { Team } from "../team/Team";
 import { Banners, CrewBanner, WorkspaceBanners } from "./Banners";
 import { hasCrew, isCrewOn } from "./crew";
 import { Header } from "./Header";
-import { closeDialog, goTo, move, place, type SetupStep, setUp, showCrewSettings } from "./place";
+import {
+  closeDialog,
+  goTo,
+  move,
+  place,
+  type SetupStep,
+  setUp,
+  showCrewSettings,
+  showSessionSettings,
+} from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
 import styles from "./shell.module.css";
 import { ownConnections } from "./workspaces";
 
-const screens = { board: Board, ledger: Ledger, team: Team, activity: Activity, settings: Settings };
+const screens = {
+  board: Board,
+  ledger: Ledger,
+  sessions: Sessions,
+  team: Team,
+  activity: Activity,
+  settings: Settings,
+};
 
 export function Tabs({ overview }: { overview: Overview }) {
   const { tab, dialog } = place.useValue();
   const Screen = screens[tab];
+  const hasSessions = useHasSessions(overview);
   const pollable = canPoll(overview);
   const connected = ownConnections(overview).length;
   // Among several workspaces, Settings is where one is chosen.
@@ -37,10 +56,12 @@ export function Tabs({ overview }: { overview: Overview }) {
     chat: isCrewOn(overview) && openChat,
     board: () => goTo("board"),
     ledger: () => goTo("ledger"),
+    sessions: hasSessions && (() => goTo("sessions")),
     team: () => goTo("team"),
     activity: () => goTo("activity"),
     settings: () => goTo("settings"),
     crewSettings: showCrewSettings,
+    sessionSettings: !overview.sample && showSessionSettings,
     digest: () => place.set({ tab: "board", dialog: "digest" }),
     search: () => place.set({ tab: "ledger", focus: "search" }),
     undo: undoable.useValue().length > 0 && undo,
@@ -56,7 +77,7 @@ export function Tabs({ overview }: { overview: Overview }) {
 
   return (
     <>
-      <Header overview={overview} current={tab} />
+      <Header overview={overview} current={tab} hasSessions={hasSessions} />
       <Banners overview={overview} />
       <WorkspaceBanners overview={overview} />
       {isCrewOn(overview) && overview.agents.state !== "on" && <CrewBanner agents={overview.agents} />}
@@ -64,7 +85,7 @@ export function Tabs({ overview }: { overview: Overview }) {
         <Screen key={String(overview.sample)} overview={overview} />
       </main>
       {dialog === "palette" && <Palette onClose={closeDialog} />}
-      {dialog === "help" && <Help crew={hasCrew(overview)} onClose={closeDialog} />}
+      {dialog === "help" && <Help crew={hasCrew(overview)} sessions={hasSessions} onClose={closeDialog} />}
       {dialog === "digest" && <DigestDialog overview={overview} onClose={closeDialog} />}
       {dialog === "coverage" && (
         <Dialog title="Coverage" width={760} onClose={closeDialog}>

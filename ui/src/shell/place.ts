@@ -1,7 +1,7 @@
 import type { ItemKey, Target } from "../api/generated";
 import { createStore } from "../parts/store";
 
-export const tabs = ["board", "ledger", "team", "activity", "settings"] as const;
+export const tabs = ["board", "ledger", "sessions", "team", "activity", "settings"] as const;
 export type Tab = (typeof tabs)[number];
 export type SetupStep = "connect" | "add" | "channels" | "import";
 
@@ -10,8 +10,12 @@ type Place = {
   tab: Tab;
   /** The item whose detail is open. */
   item?: ItemKey;
+  /** The session whose chat is open. */
+  session?: number;
+  /** A card of that session, which is to come into view and take the focus. */
+  card?: number;
   /** A field that is to take the focus once it is there, or a part that is to come into view. */
-  focus?: "reply" | "search" | "question" | "answer" | "crew";
+  focus?: "reply" | "search" | "question" | "answer" | "crew" | "sessions";
   dialog?: "palette" | "help" | "digest" | "coverage";
   /** Covers the tabs. It is kept here because `first_run` turns false halfway through. */
   setup?: SetupStep;
@@ -27,11 +31,15 @@ export const openItem = (item: ItemKey, focus?: "reply") => move({ item, focus, 
 export const closeItem = () => move({ item: undefined, focus: undefined });
 export const closeDialog = () => move({ dialog: undefined });
 export const showCrewSettings = () => place.set({ tab: "settings", focus: "crew" });
+export const showSessionSettings = () => place.set({ tab: "settings", focus: "sessions" });
+export const openSession = (session: number, card?: number | null) =>
+  place.set({ tab: "sessions", session, card: card ?? undefined });
 export const showCoverage = () => move({ dialog: "coverage" });
 export const setUp = (setup: SetupStep | undefined, workspace?: string) =>
   move({ setup, workspace, dialog: undefined });
 
 export function follow(target: Target) {
+  if (target.type === "card") return openSession(target.session, target.card);
   place.set({
     tab: target.type === "settings" ? "settings" : "board",
     item: target.type === "item" ? target.key : undefined,

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { call } from "../api/client";
-import type { Agent, CrewStatus, Spend } from "../api/generated";
+import type { CrewStatus, Spend, Spender } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
@@ -12,12 +12,15 @@ import { agents, dollars, tokens } from "./figures";
 import styles from "./Team.module.css";
 
 const AT_FIRST = 7;
-const members = Object.keys(agents) as Agent[];
+const spenders: Record<Spender, string> = { ...agents, sessions: "Sessions" };
 
 export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { status: CrewStatus }) {
   const { data = [], error, refetch } = useQuery({ queryKey: ["spend"], queryFn: () => call("spend") });
   const [all, setAll] = useState(false);
   const days = [...new Set(data.map(({ day }) => day))];
+  const members = (Object.keys(spenders) as Spender[]).filter(
+    (spender) => spender !== "sessions" || data.some(({ member }) => member === spender),
+  );
   return (
     <section aria-label="Spend">
       <header className={styles.heading}>
@@ -29,7 +32,11 @@ export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { statu
       <div className={styles.today}>
         <p>
           {dollars(spent_today_usd)} today, of a daily cap of {dollars(daily_cap_usd)}.{" "}
-          <span className={page.muted}>This is an estimate, and not a bill.</span>
+          <span className={page.muted}>
+            This is an estimate, and not a bill.
+            {members.includes("sessions") &&
+              " Of coding sessions, only those that Auto starts and the gate’s model count."}
+          </span>
         </p>
         <progress aria-label="Today’s spend against the cap" value={spent_today_usd} max={daily_cap_usd} />
       </div>
@@ -40,14 +47,14 @@ export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { statu
             <tr>
               <th>Day</th>
               {members.map((member) => (
-                <th key={member}>{agents[member]}</th>
+                <th key={member}>{spenders[member]}</th>
               ))}
               <th>Total</th>
             </tr>
           </thead>
           <tbody>
             {(all ? days : days.slice(0, AT_FIRST)).map((date) => (
-              <Day key={date} date={date} spends={data.filter(({ day }) => day === date)} />
+              <Day key={date} date={date} members={members} spends={data.filter(({ day }) => day === date)} />
             ))}
           </tbody>
         </table>
@@ -61,7 +68,7 @@ export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { statu
   );
 }
 
-function Day({ date, spends }: { date: string; spends: Spend[] }) {
+function Day({ date, members, spends }: { date: string; members: Spender[]; spends: Spend[] }) {
   const now = useNow();
   return (
     <tr>

@@ -15,6 +15,7 @@ import type {
   RadarError,
   Row,
   Run,
+  SessionsStatus,
   Setting,
 } from "../api/generated";
 
@@ -75,6 +76,18 @@ export const agents = (change: Partial<CrewStatus> = {}): CrewStatus => ({
   active: [],
   spent_today_usd: 0,
   daily_cap_usd: 5,
+  ...change,
+});
+
+export const sessionsStatus = (change: Partial<SessionsStatus> = {}): SessionsStatus => ({
+  is_set_up: true,
+  unattended: false,
+  granted_until: null,
+  auto: false,
+  active: 0,
+  waiting: 0,
+  unread: 0,
+  pulls_problem: null,
   ...change,
 });
 
@@ -169,6 +182,7 @@ export const overview = (change: Partial<Overview> = {}): Overview => ({
   coverage: [],
   crew: [],
   agents: agents({ state: "not_set_up", line: "No model is set up" }),
+  sessions: sessionsStatus({ is_set_up: false }),
   importing: null,
   item_count: 3,
   ...change,
@@ -220,6 +234,7 @@ export const row = (key: string, change: Partial<Row> = {}): Row => ({
   stale_replies: 0,
   links: [],
   hand_off: null,
+  fix: null,
   work: null,
   withheld: false,
   cluster_size: 0,
@@ -241,6 +256,9 @@ export const board = (rows: Row[], change: Partial<Board> = {}): Board => ({
   folds: [],
   waiting_for_lead: 0,
   stale_drafts: 0,
+  fixes: [],
+  batches: [],
+  skips: [],
   ...change,
 });
 
@@ -278,6 +296,9 @@ export const detail = (key: string, change: Partial<Detail> = {}): Detail => ({
   stale_replies: [],
   findings: { note: null, links: [], investigated_at: null, hand_off: null },
   work: null,
+  fix: null,
+  is_ready: false,
+  is_excluded: false,
   withheld: false,
   repositories: [],
   last_send: null,

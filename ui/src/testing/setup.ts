@@ -5,6 +5,8 @@ import { talk } from "../chat/talk";
 import { forgetActs } from "../item/acts";
 import { lastNamed, naming, starting } from "../item/asks";
 import { drafts, flushDrafts } from "../item/drafts";
+import { unsent } from "../session/Composer";
+import { unfolded } from "../session/Folded";
 import { typedChoice } from "../settings/crew/choice";
 import { place } from "../shell/place";
 import { toast } from "../shell/toast";
@@ -16,6 +18,18 @@ afterEach(async () => {
   cleanup();
   await flushDrafts();
   forgetActs();
-  for (const store of [drafts, lastNamed, naming, place, starting, talk, toast, typedChoice]) store.reset();
+  for (const store of [
+    drafts,
+    lastNamed,
+    naming,
+    place,
+    starting,
+    talk,
+    toast,
+    typedChoice,
+    unfolded,
+    unsent,
+  ])
+    store.reset();
   cache.clear();
 });

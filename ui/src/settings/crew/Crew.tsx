@@ -4,10 +4,10 @@ import type { Overview, Setting } from "../../api/generated";
 import { Button } from "../../parts/Button";
 import { Fold } from "../../parts/Fold";
 import { switchCrew } from "../../shell/crew";
-import { move, place } from "../../shell/place";
 import { dollars } from "../../team/figures";
 import { Field, LinesField, TextField } from "../fields";
 import shared from "../Settings.module.css";
+import { useHeading } from "../useHeading";
 import { asTyped, asVariables, named } from "../values";
 import { Channels } from "./Channels";
 import styles from "./Crew.module.css";
@@ -32,15 +32,7 @@ export const CREW_KEYS = [
 type Props = { settings: Setting[]; overview: Overview };
 
 export function Crew({ settings, overview }: Props) {
-  const heading = useRef<HTMLHeadingElement>(null);
-  const wanted = place.useValue().focus === "crew";
-  useEffect(() => {
-    if (!wanted) return;
-    heading.current?.scrollIntoView({ block: "start" });
-    move({ focus: undefined });
-    // After the page has taken the focus, so that Tab goes on from here.
-    queueMicrotask(() => heading.current?.focus({ preventScroll: true }));
-  }, [wanted]);
+  const heading = useHeading("crew");
   const runtime = named(settings, "crew_runtime");
   // The first Save brings the steps that are left, and they would lie below the window's edge.
   const isSetUp = runtime && runtime.value !== "none";
@@ -48,7 +40,7 @@ export function Crew({ settings, overview }: Props) {
   useEffect(() => {
     if (isSetUp && wasSetUp.current === false) heading.current?.scrollIntoView({ block: "start" });
     wasSetUp.current = isSetUp;
-  }, [isSetUp]);
+  }, [isSetUp, heading]);
   if (!runtime) return null;
   return (
     <section aria-label="Crew">
