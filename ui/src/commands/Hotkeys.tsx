@@ -4,7 +4,7 @@ import { type CommandId, commandIds, commands, handlerOf } from "./registry";
 /** Binds the keys of every command. */
 export function Hotkeys() {
   return commandIds.flatMap((id) =>
-    commands[id].keys.map((keys) => <Hotkey key={keys} id={id} keys={keys} />),
+    commands[id].keys.map((keys) => <Hotkey key={`${id} ${keys}`} id={id} keys={keys} />),
   );
 }
 

@@ -74,6 +74,18 @@ test("older runs come on request", async () => {
   expect(screen.queryByText("Show older runs")).toBeNull();
 });
 
+test("sessions get a column of spend once they have cost something", async () => {
+  const spend: Spend[] = [{ day: "2026-03-02", member: "sessions", runs: 2, usage: usage(0.5) }];
+  await openTab("Team", { spend: () => spend });
+  await screen.findByRole("columnheader", { name: "Sessions" });
+  expect(
+    screen
+      .getAllByRole("cell")
+      .slice(-2)
+      .map((it) => it.textContent),
+  ).toEqual(["2 runs · $0.50", "$0.50"]);
+});
+
 test("spend is summed by day, and today's stands against the cap", async () => {
   const spend: Spend[] = [
     { day: "2026-03-02", member: "lead", runs: 3, usage: usage(1) },
