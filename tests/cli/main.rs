@@ -18,5 +18,6 @@ mod polling;
 mod privacy;
 mod repeats;
 mod sending;
+mod sessions;
 mod sources;
 mod workspaces;

@@ -24,7 +24,8 @@ pub fn run(profile: Profile, export: Option<&Path>) -> Result<()> {
         shell::run(&mut Command::new(build_example("quiet-poll")?))?;
     }
     // The product comes last, since this also builds a debug app, with the tests' features.
-    let idle = cfg!(target_os = "linux").then(|| build_example("idle")).transpose()?;
+    let of_the_app = ["transcript", "idle"].into_iter().filter(|_| cfg!(target_os = "linux"));
+    let of_the_app = of_the_app.map(build_example).collect::<Result<Vec<_>>>()?;
     build_product(profile)?;
 
     let default = root().join("../shared/data/dev-export");
@@ -38,11 +39,11 @@ pub fn run(profile: Profile, export: Option<&Path>) -> Result<()> {
         }
         None => println!("Import and triage: skipped. Name an export: cargo xtask bench EXPORT"),
     }
-    let Some(idle) = idle else {
-        println!("Between polls: skipped, as it needs Linux.");
-        return Ok(());
-    };
-    shell::run(Command::new(idle).arg(built(profile, "slack-radar-desktop")))
+    if of_the_app.is_empty() {
+        println!("The app: skipped, as it needs Linux.");
+    }
+    let app = built(profile, "slack-radar-desktop");
+    of_the_app.iter().try_for_each(|example| shell::run(Command::new(example).arg(&app)))
 }
 
 /// The whole command, from its start to its exit, each time into an empty home.

@@ -18,7 +18,7 @@ Usage: cargo xtask COMMAND
   run [--debug]             Install what is missing, build the app and open it
   test                      Install what is missing, check format, lints and types, run all tests
   train                     Fetch both encoders, and rebuild the weights of built-in triage
-  bench [--debug] [EXPORT]  Measure a quiet poll, an import, triage and the app between polls
+  bench [--debug] [EXPORT]  Measure a quiet poll, an import, triage, a long chat and the idle app
   screenshot                Take the README's picture of the sample workspace";
 
 fn main() -> ExitCode {

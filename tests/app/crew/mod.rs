@@ -3,6 +3,7 @@
 mod chat;
 mod journey;
 mod script;
+mod session;
 mod stopping;
 
 use radar_fakes::{ClaudeCode, GitHub, Model};
