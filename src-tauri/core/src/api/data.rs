@@ -85,7 +85,7 @@ impl Radar {
             .await
     }
 
-    fn own_ledger(&self) -> Result<Ledger> {
+    pub(super) fn own_ledger(&self) -> Result<Ledger> {
         if self.shows_sample() {
             let hint = "Leave the sample first.";
             return Err(Error::new(Code::BadRequest, "The sample workspace is on show.", hint));

@@ -96,14 +96,6 @@ impl Radar {
         let now = self.engine.clock.now();
         self.write_to(self.own_ledger()?, move |ledger| work(ledger, now)).await
     }
-
-    fn own_ledger(&self) -> Result<Ledger> {
-        if self.shows_sample() {
-            let cause = "No session works on the sample workspace.";
-            return Err(Error::new(Code::NotAllowed, cause, "Leave the sample first."));
-        }
-        Ok(self.engine.ledger.clone())
-    }
 }
 
 pub(super) fn shown(record: SessionRecord, settings: &Settings) -> Session {

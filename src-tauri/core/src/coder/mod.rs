@@ -29,7 +29,7 @@ const BEGINS_ANEW: &str =
 
 /// Dropping it, also in the middle of a turn, ends its program and all that the program started.
 #[async_trait]
-pub trait Coder: Send {
+pub trait Coder: Send + Sync {
     /// Gives the agent's last message. After an error it takes no other turn.
     async fn turn(&mut self, prompt: &Prompt, host: &dyn Host) -> Result<String>;
 }

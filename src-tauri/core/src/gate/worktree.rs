@@ -234,10 +234,10 @@ impl Worktree {
     }
 
     fn check_unprotected(&self, named: &Path, real: &Path) -> Checked {
-        let named = named.strip_prefix(&self.root).or(named.strip_prefix(&self.given));
+        let named = named.strip_prefix(&self.root).or(named.strip_prefix(&self.given)).ok();
         let real_name = real.strip_prefix(&self.top).unwrap_or(real);
         if is_protected(real_name)
-            || named.is_ok_and(is_protected)
+            || named.is_some_and(is_protected)
             || self.is_under(real, &self.protected_targets)?
         {
             let name = shown(named.unwrap_or(real_name));

@@ -18,7 +18,7 @@ impl Candidate {
 
     /// Its row's reason and button, while its fix has the word.
     pub(super) fn fix_row(&self) -> Option<(String, Button)> {
-        let Followed { fix, is_in_hand, is_news, waiting, .. } = self.fix.as_ref()?;
+        let Followed { fix, is_in_hand, is_news, waiting, .. } = self.fix.as_deref()?;
         let is_broken = matches!(fix.state, SessionState::Failed | SessionState::Interrupted);
         let fails = fix.pull_request.as_ref().is_some_and(|it| it.checks == Some(Checks::Failing));
         let button = match &fix.pull_request {

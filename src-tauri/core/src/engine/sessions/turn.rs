@@ -135,7 +135,8 @@ impl Work<'_> {
                 }
                 Told::Ticket(ticket) => {
                     let ticket = redact(&clipped(&ticket, 300)).into();
-                    self.advance_fix(number, |it| drop(it.ticket.get_or_insert(ticket))).await?;
+                    self.advance_fix(number, |it| it.ticket = it.ticket.take().or(Some(ticket)))
+                        .await?;
                 }
                 Told::PullRequest(_) if has_pull_request => {}
                 Told::PullRequest(pull) => {

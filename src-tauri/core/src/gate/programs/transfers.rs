@@ -101,7 +101,7 @@ fn request(
         stays_one_word(word)?;
         // A file made earlier in the command could stand for the wildcard, and name any host.
         if word.is_glob
-            && !address.split(['*', '?', '[']).next().is_some_and(|it| it.matches('/').count() > 2)
+            && address.split(['*', '?', '[']).next().is_none_or(|it| it.matches('/').count() <= 2)
         {
             call.findings.reaches_anywhere();
         }

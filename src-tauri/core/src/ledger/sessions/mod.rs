@@ -60,10 +60,6 @@ impl SessionRecord {
 }
 
 impl Ledger {
-    pub fn session(&self, id: i64) -> Result<SessionRecord> {
-        self.read(|db| load(db, id))
-    }
-
     /// The latest to move first.
     pub fn sessions(&self) -> Result<Vec<SessionRecord>> {
         let sql = "SELECT id FROM sessions s

@@ -51,7 +51,8 @@ impl Ledger {
         let sql = "UPDATE fixes SET progress = ?3 WHERE session_id = ?1 AND number = ?2
                        AND progress <> ?3 RETURNING pull_number IS NULL";
         self.write(|db| {
-            let lacks_pull_request = db.column(sql, (id, number, Json(progress)))? == [true];
+            let lacks_pull_request =
+                db.column::<bool>(sql, (id, number, Json(progress)))? == [true];
             // It ends with nothing to show but its words, which the owner has to read.
             if lacks_pull_request && !progress.has_step() {
                 fixes::stir(db, id, number, now)?;

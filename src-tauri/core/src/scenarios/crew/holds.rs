@@ -63,7 +63,7 @@ async fn the_daily_cap_holds_every_run_until_tomorrow() {
     world.arrives(BEN, QUESTION).await;
     world.work().await;
     let spend = world.radar.spend().await.unwrap();
-    assert_eq!((spend.len(), spend[0].member, spend[0].runs), (1, crate::run::Agent::Lead, 2));
+    assert_eq!((spend.len(), spend[0].member, spend[0].runs), (1, crate::run::Spender::Lead, 2));
     assert!((spend[0].usage.cost_usd - 1.2).abs() < 1e-9, "{spend:?}");
     assert_eq!(world.crew().await.state, CrewState::OutOfBudget);
 
