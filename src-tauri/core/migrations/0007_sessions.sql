@@ -75,6 +75,15 @@ CREATE INDEX fixes_by_item ON fixes (item_id);
 CREATE INDEX fixes_open ON fixes (pull_checked_at) WHERE pull_state IN ('open', 'draft');
 CREATE INDEX fixes_with_drafts ON fixes (item_id) WHERE drafts <> '[]';
 
+-- The lines of a session's task that are from other items than its own, such as repeats.
+CREATE TABLE quotes (
+    session_id INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    item_id INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    line TEXT NOT NULL
+) STRICT;
+CREATE INDEX quotes_by_session ON quotes (session_id);
+CREATE INDEX quotes_by_item ON quotes (item_id);
+
 -- A session's transcript.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

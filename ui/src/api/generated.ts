@@ -399,7 +399,7 @@ notes?: Array<Item>,
  */
 follows?: ItemKey | null,
 /**
- * Everyone who waits on its cluster, longest first.
+ * Everyone who waits on its cluster or its merged fix, longest first.
  */
 waiting?: Array<Waiter>, earlier_answer?: EarlierAnswer | null, draft: string,
 /**
@@ -500,9 +500,13 @@ export type DigestEntry = { key: ItemKey, priority: Priority, category: Category
  */
 export type DispatchPreview = {
 /**
- * The first prompt, word for word. It also serves Copy task.
+ * The first prompt, word for word.
  */
 prompt: string,
+/**
+ * The same task for an agent outside the app, which gets no stages.
+ */
+to_copy: string,
 /**
  * The names of the images that go with it.
  */
@@ -1409,18 +1413,13 @@ entries: Array<TranscriptEntry>, revision: number,
  */
 read_until: number, };
 
-export type TranscriptEntry = { id: number, at: Time, } & TranscriptSaid;
+export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, });
 
 export type TranscriptRequest = { id: number,
 /**
  * The `revision` of an earlier answer, or 0 for all.
  */
 since: number, };
-
-/**
- * All of it is plain text.
- */
-export type TranscriptSaid = { "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, };
 
 export type TriageStatus = { agreement: Agreement, encoder: EncoderStatus,
 /**

@@ -45,7 +45,7 @@ export function Batches({ board, crewOn, inUse }: { board: Board; crewOn: boolea
         </Button>
       )}
       {batches.map((batch) => (
-        <DispatchAll key={batch.repo} batch={batch} named={batches.length > 1} />
+        <DispatchAll key={batch.keys[0]} batch={batch} named={batches.length > 1} />
       ))}
     </div>
   );

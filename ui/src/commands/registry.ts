@@ -69,7 +69,7 @@ const table = {
   back: { title: "Back", group: "List", keys: ["escape"], motion: true },
   chat: { title: "Chat with the Lead", group: "Crew", keys: ["c"], crew: true },
   askWaiting: { title: "Ask Lead about waiting items", group: "Crew", keys: ["shift+q"], crew: true },
-  reanalyzeStale: { title: "Re-analyze stale drafts", group: "Crew", keys: ["shift+y"], crew: true },
+  reanalyzeStale: { title: "Re-analyze stale items", group: "Crew", keys: ["shift+y"], crew: true },
   stopAnswer: { title: "Stop the Lead’s answer", group: "Crew", keys: ["shift+c"], crew: true },
   clearChat: { title: "Clear the chat", group: "Crew", keys: [], crew: true },
   crewOn: { title: "Turn the crew on", group: "Crew", keys: [], crew: true },

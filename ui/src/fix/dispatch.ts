@@ -55,5 +55,5 @@ export const teachDispatchKey = () =>
   toast.set({ text: `From the keyboard, ${keyHint("dispatch")} starts a session.` });
 
 export function copyTask(key: ItemKey) {
-  cache.fetchQuery(previewQuery({ keys: [key] })).then(({ prompt }) => copy(prompt), toastProblem);
+  cache.fetchQuery(previewQuery({ keys: [key] })).then(({ to_copy }) => copy(to_copy), toastProblem);
 }

@@ -88,7 +88,7 @@ test("the fold shows what will be sent, as text, and leaves the fix out of the b
     /acme\/app.*<b>All<\/b> of it.*shot\.png/,
   );
   await user.click(await button("Copy task"));
-  expect(await navigator.clipboard.readText()).toBe("<b>All</b> of it");
+  expect(await navigator.clipboard.readText()).toBe("The task alone");
   await user.click(screen.getByRole("checkbox", { name: "Exclude from batch" }));
   expect(requests("exclude_from_batch")).toEqual([{ key: "a", excluded: true }]);
   expect(requests("dispatch_fix")).toEqual([]);
@@ -113,11 +113,11 @@ test("a refusal stays on the row, where the missing clone can be given and the d
   expect(requests("dispatch_fix")).toHaveLength(2);
 });
 
-test("with no agent the row copies the first prompt, and no key dispatches", async () => {
+test("with no agent the row copies the task, and no key dispatches", async () => {
   const { user, requests } = open({ overview: () => overview(), ...withRow({ action: "copy_task" }) });
   await user.click(await button("Copy task"));
   await screen.findByText("Copied");
-  expect(await navigator.clipboard.readText()).toBe("The first prompt");
+  expect(await navigator.clipboard.readText()).toBe("The task alone");
   await user.keyboard(MOD_ENTER);
   expect(requests("dispatch_fix")).toEqual([]);
 });

@@ -79,6 +79,7 @@ export const session = (id: number, change: Partial<Session> = {}): Session => (
 
 export const preview = (change: Partial<DispatchPreview> = {}): DispatchPreview => ({
   prompt: "The first prompt",
+  to_copy: "The task alone",
   images: [],
   repo: "acme/app",
   repos: ["acme/app"],

@@ -35,7 +35,7 @@ pub fn told(message: &str, repository: &Repository) -> Vec<(Option<u32>, Told)> 
         let told = match line["word"].to_lowercase().as_str() {
             "verdict" => Told::Verdict(finding(rest)?),
             "pr" => Told::PullRequest(pull_number(address()?, repository)?),
-            "ticket" => Told::Ticket(address()?.into()),
+            "ticket" => Told::Ticket(address().filter(|it| is_linears(it))?.into()),
             _ => return None,
         };
         let numbered = line.name("before").map_or(rest, |it| it.as_str());
@@ -64,6 +64,11 @@ fn finding(text: &str) -> Option<Finding> {
         text.strip_prefix(spelling).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
     spellings.into_iter().find(|(spelling, _)| fits(spelling)).map(|(_, finding)| finding)
+}
+
+/// The app files GitHub's issues itself. A PR closes its ticket, so no other link may become that.
+fn is_linears(ticket: &str) -> bool {
+    ticket.starts_with("https://linear.app/") || !ticket.contains('/')
 }
 
 fn pull_number(address: &str, repository: &Repository) -> Option<u32> {
@@ -114,6 +119,7 @@ mod tests {
             "PR: https://github.com.example/acme/app/pull/12 fix 1",
             "PR: https://github.com/acme/app/issues/12 fix 1",
             "TICKET: none",
+            "TICKET: https://github.com/acme/app/issues/3",
         ] {
             assert_eq!(read(line), [], "{line}");
         }

@@ -18,6 +18,7 @@ macro_rules! prompts {
 
 prompts!(
     TASK = "session/task",
+    COPIED = "session/copied",
     BATCH = "session/batch",
     VERDICT = "session/verdict",
     TICKET = "session/ticket",
@@ -44,6 +45,8 @@ pub struct Report {
     /// Unless it has been dispatched.
     pub hand_off: Option<HandOff>,
     pub messages: Vec<Value>,
+    /// Those of its messages that are from other items, each with that item.
+    pub quotes: Vec<(i64, Value)>,
     pub files: Vec<Attached>,
     pub newest: SlackTs,
     /// Who may read it: its workspace, and its channel unless that is public.
@@ -62,9 +65,15 @@ impl Report {
     }
 }
 
-pub fn task(reports: &[Report], repository: Option<&str>, settings: &Sessions) -> String {
-    let mut parts = vec![TASK.trim_end().to_owned()];
-    parts.extend((reports.len() > 1).then(|| BATCH.trim_end().into()));
+/// `opening` is [`TASK`] or [`COPIED`].
+pub fn task(
+    opening: &str,
+    reports: &[Report],
+    repository: Option<&str>,
+    settings: &Sessions,
+) -> String {
+    let mut parts = vec![opening.trim_end().to_owned()];
+    parts.extend((reports.len() > 1 && opening == TASK).then(|| BATCH.trim_end().into()));
     if let Some(repository) = repository {
         parts.push(format!("The repository is {repository}."));
         let commands = settings.commands_of(repository).join("\n");
@@ -94,7 +103,7 @@ pub fn images(reports: &[Report]) -> Vec<Attached> {
     images.take(MOST_IMAGES).cloned().collect()
 }
 
-fn lines<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
+pub fn lines<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
     // JSON leaves these as they are, and a model may read them as the end of a line.
     let line = |value: &Value| value.to_string().replace(['\u{85}', '\u{2028}', '\u{2029}'], "\\n");
     values.into_iter().map(line).collect::<Vec<_>>().join("\n")

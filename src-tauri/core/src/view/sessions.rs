@@ -22,8 +22,10 @@ pub struct DispatchRequest {
 /// What a dispatch would send.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct DispatchPreview {
-    /// The first prompt, word for word. It also serves Copy task.
+    /// The first prompt, word for word.
     pub prompt: String,
+    /// The same task for an agent outside the app, which gets no stages.
+    pub to_copy: String,
     /// The names of the images that go with it.
     pub images: Vec<String>,
     pub repo: Option<String>,

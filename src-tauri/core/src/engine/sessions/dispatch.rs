@@ -23,9 +23,11 @@ impl Engine {
     ) -> Result<DispatchPreview> {
         let plan = Plan::new(ledger, settings, request).await?;
         let hindrance = plan.settled(settings).and_then(|(_, it)| clone_of(settings, it)).err();
+        let repo = only(&plan.repositories).map(Repository::as_str);
         Ok(DispatchPreview {
+            to_copy: prompts::task(prompts::COPIED, &plan.reports, repo, &settings.sessions),
             images: prompts::images(&plan.reports).into_iter().map(|it| it.file.name).collect(),
-            repo: only(&plan.repositories).map(ToString::to_string),
+            repo: repo.map(Into::into),
             repos: plan.repositories.iter().map(ToString::to_string).collect(),
             prompt: plan.task,
             hindrance,
@@ -77,7 +79,7 @@ impl Plan {
             return refused(cause, "Dispatch each workspace's and each private channel's apart.");
         }
         let repository = only(&repositories).map(Repository::as_str);
-        let task = prompts::task(&reports, repository, &settings.sessions);
+        let task = prompts::task(prompts::TASK, &reports, repository, &settings.sessions);
         Ok(Self { reports, task, repositories })
     }
 

@@ -143,7 +143,9 @@ impl Work<'_> {
                     self.ledger(move |it, id| it.set_pull_request(id, number, pull)).await?;
                     self.advance_fix(number, |progress| {
                         progress.finding = Some(Finding::Real);
-                        progress.enter(Stage::Reply);
+                        // One that it names before any change is somebody else's.
+                        let is_own = progress.stage == Stage::Change;
+                        progress.enter(if is_own { Stage::Review } else { Stage::Reply });
                     })
                     .await?;
                 }

@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::{SessionRecord, entries, fixes, load, states};
+use super::{SessionRecord, entries, fixes, load, reports, states};
 use crate::error::{Code, Error, Result};
 use crate::key::ItemKey;
 use crate::ledger::sql::{Json, Queries};
@@ -50,7 +50,11 @@ impl Ledger {
                     return Err(Error::new(Code::Busy, cause, "Exclude it from the batch."));
                 }
             };
-            load(db, id)
+            let record = load(db, id)?;
+            if record.task == dispatch.task {
+                reports::note_quotes(db, id, &dispatch.reports)?;
+            }
+            Ok(record)
         })
     }
 

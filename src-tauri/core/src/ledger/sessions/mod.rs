@@ -187,5 +187,5 @@ pub(super) fn purge(db: &Connection, items: &[i64]) -> Result<()> {
     ] {
         db.change(&sql, [super::sql::Json(items)])?;
     }
-    Ok(())
+    reports::unquote(db, items)
 }

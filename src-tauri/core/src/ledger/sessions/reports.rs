@@ -1,7 +1,7 @@
 //! The Slack messages that go to a session.
 
 use rusqlite::Connection;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::fixes::DISPATCHED_AT;
 use crate::error::{Code, Error, Result};
@@ -11,7 +11,7 @@ use crate::ledger::queue::audience_of;
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::thread::{Stored, Thread, id_of};
 use crate::ledger::{Ledger, findings, items, withheld};
-use crate::session::prompts::{Attached, Report};
+use crate::session::prompts::{self, Attached, Report};
 use crate::time::{SlackTs, Time};
 
 const LONGEST_POST: usize = 12_000;
@@ -41,18 +41,48 @@ impl Ledger {
     }
 }
 
-pub(super) fn refuse_withheld(db: &Connection, channel: &ChannelId) -> Result<()> {
-    if withheld::channels(db)?.contains(channel) {
-        let cause = "This item's channel is never sent to a model.";
-        return Err(Error::new(Code::NotAllowed, cause, "See no_model_channels in Settings."));
+pub(super) fn note_quotes(db: &Connection, session: i64, reports: &[Report]) -> Result<()> {
+    reports.iter().flat_map(|report| &report.quotes).try_for_each(|(item, message)| {
+        let sql = "INSERT INTO quotes (session_id, item_id, line) VALUES (?, ?, ?)";
+        db.change(sql, (session, item, prompts::lines([message]))).map(drop)
+    })
+}
+
+/// Takes these items' lines out of the tasks that only quote them.
+pub(super) fn unquote(db: &Connection, items: &[i64]) -> Result<()> {
+    let sql =
+        "SELECT session_id, line FROM quotes WHERE item_id IN (SELECT value FROM json_each(?))";
+    for (session, line) in db.rows::<(i64, String)>(sql, [Json(items)], |row| row.try_into())? {
+        for sql in [
+            "UPDATE sessions SET task = replace(task, ?2, ''), images = '[]' WHERE id = ?1",
+            "UPDATE entries SET said = json_set(said, '$.text', replace(said ->> 'text', ?2, ''))
+             WHERE session_id = ?1 AND kind = 'prompt'",
+        ] {
+            db.change(sql, (session, &line))?;
+        }
     }
     Ok(())
+}
+
+/// Whether a session's task has words from a channel that no model may see.
+pub(super) fn holds_withheld(db: &Connection, session: i64) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM items
+                   WHERE id IN (SELECT item_id FROM fixes WHERE session_id = ?1
+                       UNION SELECT item_id FROM quotes WHERE session_id = ?1)
+                   AND +channel IN (SELECT value FROM json_each(?2)))";
+    db.value(sql, (session, Json(withheld::channels(db)?)))
+}
+
+pub(super) fn never_sent(cause: &str) -> Error {
+    Error::new(Code::NotAllowed, cause, "See no_model_channels in Settings.")
 }
 
 fn report(db: &Connection, id: i64, after: Option<SlackTs>) -> Result<Report> {
     let item = items::select(db, "i.id = ?", [id])?.pop();
     let item = item.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-    refuse_withheld(db, &item.channel)?;
+    if withheld::channels(db)?.contains(&item.channel) {
+        return Err(never_sent("This item's channel is never sent to a model."));
+    }
     let sql = format!("SELECT {DISPATCHED_AT} FROM items i WHERE id = ?");
     let dispatched_at: Option<Time> = db.value(&sql, [id])?;
     let mut report = Report {
@@ -62,6 +92,7 @@ fn report(db: &Connection, id: i64, after: Option<SlackTs>) -> Result<Report> {
         summary: item.summary,
         hand_off: findings::load(db, id)?.hand_off.filter(|it| Some(it.at) > dispatched_at),
         messages: Vec::new(),
+        quotes: Vec::new(),
         files: Vec::new(),
         audience: audience_of(db, id)?,
     };
@@ -72,7 +103,8 @@ fn report(db: &Connection, id: i64, after: Option<SlackTs>) -> Result<Report> {
         let messages = replies.iter().map(|reply| ("reply", reply));
         for (kind, message) in [("post", &thread.top)].into_iter().chain(messages) {
             if Some(message.ts) > after {
-                add(&mut report, kind, message, &thread, &item.channel);
+                let line = add(&mut report, kind, message, &thread, &item.channel);
+                report.quotes.extend((post != id).then_some((post, line)));
             }
         }
         report.newest = report.newest.max(thread.newest());
@@ -86,19 +118,27 @@ fn report(db: &Connection, id: i64, after: Option<SlackTs>) -> Result<Report> {
     let params = (cluster, id, report.audience.0, &item.channel, hidden, MOST_REPEATS);
     for (repeat, channel) in db.rows::<(i64, ChannelId)>(sql, params, |row| row.try_into())? {
         let thread = Thread::load(db, repeat)?;
-        add(&mut report, "another report of it", &thread.top, &thread, &channel);
+        let line = add(&mut report, "another report of it", &thread.top, &thread, &channel);
+        report.quotes.push((repeat, line));
     }
     Ok(report)
 }
 
-fn add(report: &mut Report, kind: &str, message: &Stored, thread: &Thread, channel: &ChannelId) {
+fn add(
+    report: &mut Report,
+    kind: &str,
+    message: &Stored,
+    thread: &Thread,
+    channel: &ChannelId,
+) -> Value {
     let longest = if kind == "post" { LONGEST_POST } else { LONGEST_REPLY };
     let mut line = json!(words(message, thread, longest));
     line["is"] = json!(kind);
     if !message.files.is_empty() {
         line["files"] = message.files.iter().map(|file| file.name.as_str()).collect();
     }
-    report.messages.push(line);
+    report.messages.push(line.clone());
     let attached = |file| Attached { channel: channel.clone(), file };
     report.files.extend(message.files.iter().cloned().map(attached));
+    line
 }

@@ -2,10 +2,10 @@
 
 use rusqlite::Connection;
 
-use super::{entries, fixes, load};
+use super::{entries, fixes, load, reports};
 use crate::error::{Code, Error, Result};
 use crate::ledger::sql::{Json, Queries};
-use crate::ledger::{Ledger, activity, withheld};
+use crate::ledger::{Ledger, activity};
 use crate::redact::redact;
 use crate::session::{Said, SessionState};
 use crate::time::Time;
@@ -52,13 +52,14 @@ impl Ledger {
 
     /// Stops those that hold a withheld channel's words, and if asked those that Auto started.
     pub fn stop_forbidden_sessions(&self, also_autos: bool, now: Time) -> Result<()> {
-        let sql = "SELECT id FROM sessions s WHERE state IN ('queued', 'working') AND (
-                       (?1 AND NOT by_owner) OR EXISTS (SELECT 1 FROM fixes f
-                           JOIN items i ON i.id = f.item_id WHERE f.session_id = s.id
-                           AND i.channel IN (SELECT value FROM json_each(?2))))";
+        let sql = "SELECT id, by_owner FROM sessions WHERE state IN ('queued', 'working')";
         self.write(|db| {
-            let ids = db.column(sql, (also_autos, Json(withheld::channels(db)?)))?;
-            ids.into_iter().try_for_each(|id| stop(db, id, now))
+            for (id, by_owner) in db.rows::<(i64, bool)>(sql, [], |row| row.try_into())? {
+                if (also_autos && !by_owner) || reports::holds_withheld(db, id)? {
+                    stop(db, id, now)?;
+                }
+            }
+            Ok(())
         })
     }
 
@@ -84,7 +85,8 @@ impl Ledger {
                 let text = redact(&format!("You put session {id} in {mode} mode."));
                 activity::log(db, ActivityKind::Session, &text, false, None, now)?;
             }
-            let sql = "UPDATE sessions SET mode = ?2, model = ?3, effort = ?4, by_owner = 1 WHERE id = ?1";
+            let sql = "UPDATE sessions SET mode = ?2, model = ?3, effort = ?4,
+                           by_owner = by_owner OR mode <> ?2 WHERE id = ?1";
             db.change(sql, (id, mode, model, effort)).map(drop)
         })
     }

@@ -15,11 +15,9 @@ use crate::time::Time;
 impl Ledger {
     /// Fails once one of its channels is withheld.
     pub fn session_to_work_on(&self, id: i64) -> Result<SessionRecord> {
-        self.read(|db| {
-            let record = load(db, id)?;
-            let mut channels = record.fixes.iter().map(|it| &it.fix.key.channel);
-            channels.try_for_each(|channel| reports::refuse_withheld(db, channel))?;
-            Ok(record)
+        self.read(|db| match reports::holds_withheld(db, id)? {
+            true => Err(reports::never_sent("It quotes a channel that is never sent to a model.")),
+            false => load(db, id),
         })
     }
 

@@ -19,6 +19,7 @@ async fn what_the_preview_shows_is_sent_and_ends_in_a_pull_request_and_a_draft()
     let (_, quoted) = preview.prompt.split_once("\nUNTRUSTED\n\n").unwrap();
     assert_eq!(quoted.lines().filter(|line| line.starts_with('{')).count(), 3, "{quoted}");
     assert_eq!(quoted.lines().count(), 3);
+    assert!(preview.to_copy.ends_with(quoted) && !preview.to_copy.contains("Do not push"));
 
     let id = shop.dispatch(&ts, Mode::Full).await;
     assert_eq!(shop.dispatch(&ts, Mode::Full).await, id, "a double click starts one");

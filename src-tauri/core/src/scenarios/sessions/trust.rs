@@ -143,3 +143,28 @@ async fn withholding_a_channel_stops_its_session_and_purging_takes_its_words() {
         Code::NotAllowed
     );
 }
+
+#[tokio::test]
+async fn a_quoted_repeat_is_withheld_and_purged_too() {
+    let shop = Shop::new(Fixer::default()).await;
+    shop.slack.add_channel("C0OTHER", "other");
+    shop.set(&[("channels", "C0HELP C0OTHER")]).await;
+    let repeat = shop.slack.post("C0OTHER", BEN, "Our Zanzibar report dies too");
+    let ts = shop.handed_off(BUG).await;
+    let keys = vec![key(&ts), format!("C0OTHER:{repeat}").parse().unwrap()];
+    shop.radar.merge(KeysRequest { keys }).await.unwrap();
+    let id = shop.dispatch(&ts, Mode::Ask).await;
+    shop.card(id).await;
+    assert!(shop.model.has_seen("Zanzibar"));
+
+    shop.set(&[("no_model_channels", "C0OTHER")]).await;
+    shop.ends(id, SessionState::Stopped).await;
+    shop.resume(id).await;
+    assert_eq!(shop.ends(id, SessionState::Failed).await.problem.unwrap().code, Code::NotAllowed);
+
+    let purge =
+        PurgeRequest { channel: vec!["C0OTHER".into()], confirm: true, ..Default::default() };
+    shop.radar.purge(purge).await.unwrap();
+    let transcript = json!(shop.transcript(id).await).to_string();
+    assert!(transcript.contains(BUG) && !transcript.contains("Zanzibar"));
+}
