@@ -60,6 +60,10 @@ impl Launch {
 
 /// For those who installed the app alone. It needs no display, and runs beside the app.
 fn serve_mcp() -> ExitCode {
+    if std::env::var_os(radar_core::session::IN_A_SESSION).is_some() {
+        eprintln!("A coding session may not use this command.");
+        return ExitCode::FAILURE;
+    }
     let served = Home::locate().and_then(|home| {
         radar_core::api::start_logging(&home);
         tauri::async_runtime::block_on(radar_core::mcp::serve(&home))

@@ -91,7 +91,7 @@ fn a_session_has_no_slack_secret_and_may_neither_send_nor_configure() {
     let Connected { app, slack, .. } = &connected;
     // With all else that it would need, so that only the refusal stands in its way.
     let own: String = app.env.iter().map(|(name, value)| format!("{name}='{value}' ")).collect();
-    let tries = [format!("send {key} Hello"), "config set unattended yes".into()];
+    let tries = [format!("send {key} --text Hello"), "config set unattended yes".into()];
     let tries = tries.map(|arguments| Fixer::shell(&format!("{own}'{BINARY}' {arguments}")));
     let turn = [&tries[..], &[Reply::text("VERDICT: needs plan")]].concat();
     model.script(Fixer::default().on(Fixer::VERDICT, turn).script());

@@ -10,8 +10,8 @@ use crate::stage::{ANA, CHANNEL, button, field};
 
 const TASK: &str = "Write the rows one by one.";
 const QUESTION: &str = "Which format should large exports take?";
-const PULL: &str = "https://github.com/acme/app/pull/1";
-const FIXED: &str = "This is fixed in https://github.com/acme/app/pull/1";
+const PULL: &str = "https://github.com/acme/app/pull/8";
+const FIXED: &str = "This is fixed in https://github.com/acme/app/pull/8";
 
 fn lead(request: &Request) -> Reply {
     if !request.calls.is_empty() || !briefing(request)["board"].is_null() {
@@ -34,6 +34,7 @@ fn from_dispatch_through_a_question_and_a_merge_to_the_drafted_reply() {
     let crew = Crew::on_claude_code();
     let Crew { stage, github, model, claude } = &crew;
     let hosted = github.host(REPOSITORY);
+    github.add_issue(REPOSITORY, 7, "Export answers 500 on large files", "");
     let clone = format!("{REPOSITORY}={}", hosted.clone.display());
     stage.configure(&[("repositories", REPOSITORY.into()), ("clones", clone)]);
     // Or a poll might read the PR before its merge, and not again for half an hour.
@@ -70,7 +71,7 @@ fn from_dispatch_through_a_question_and_a_merge_to_the_drafted_reply() {
     assert_eq!(hosted.subjects(&hosted.branches()[0]), [Fixer::SUBJECT]);
 
     page.click(&button("Board"));
-    page.wait_for(&row_with("PR #1 is open, and a reply is drafted"));
+    page.wait_for(&row_with("PR #8 is open, and a reply is drafted"));
     let asked = model.requests().len();
     github.merge(PULL);
     tray.click("Poll now");

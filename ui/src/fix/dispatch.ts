@@ -17,9 +17,11 @@ export function useCanDispatch(): boolean {
   return useQuery({ ...overviewQuery, select: canDispatch }).data ?? false;
 }
 
-/** A ready hand-off has Dispatch fix instead, and a session under way has its chat. */
+/** A ready hand-off has Dispatch fix instead, and a session that is not over has its chat. */
 export const isStartable = ({ withheld, is_ready, fix }: Detail) =>
-  !withheld && !is_ready && !(fix && isActive(fix));
+  !withheld && !is_ready && (!fix || (!isActive(fix) && (fix.is_dismissed || hasEnded(fix))));
+
+const hasEnded = ({ pull_request: pull }: Fix) => pull?.state === "merged" || pull?.state === "closed";
 
 export const previewQuery = (request: DispatchRequest) =>
   queryOptions({ queryKey: ["preview_dispatch", request], queryFn: () => call("preview_dispatch", request) });

@@ -89,7 +89,7 @@ export function SessionHeader({ session }: { session: Session }) {
       <Problem problem={act.error ?? problem} />
       {session.is_kept && (
         <Caution>
-          Its worktree is kept, as it holds work that is not pushed. {worktree && <code>{worktree}</code>}
+          Its worktree is kept, since work in it could be lost. {worktree && <code>{worktree}</code>}
         </Caution>
       )}
     </header>

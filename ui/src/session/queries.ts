@@ -4,6 +4,8 @@ import type { Overview, Transcript, TranscriptEntry } from "../api/generated";
 import { cache } from "../api/queries";
 import { canDispatch } from "../fix/dispatch";
 
+const STREAM_PACE_MS = 200;
+
 export const sessionsQuery = queryOptions({ queryKey: ["sessions"], queryFn: () => call("sessions") });
 
 /** Past chats can be read also after the agent is taken away. */
@@ -25,6 +27,8 @@ export const transcriptQuery = (id: number) =>
     // `merged` keeps what is unchanged, without comparing thousands of entries.
     structuralSharing: false,
     refetchOnMount: "always",
+    // The core announces no change for each word, which would have the whole window read again.
+    refetchInterval: ({ state }) => (state.data?.session.state === "working" ? STREAM_PACE_MS : false),
   });
 
 function merged(known: TranscriptEntry[], changed: TranscriptEntry[]): TranscriptEntry[] {

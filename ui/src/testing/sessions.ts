@@ -11,7 +11,6 @@ import type {
   SessionsStatus,
   ToolCall,
   TranscriptEntry,
-  TranscriptSaid,
 } from "../api/generated";
 import { crewed, sessionsStatus } from "./examples";
 
@@ -87,7 +86,8 @@ export const preview = (change: Partial<DispatchPreview> = {}): DispatchPreview 
   ...change,
 });
 
-export const entry = (id: number, said: TranscriptSaid): TranscriptEntry => ({ id, at: AT, ...said });
+type Said<Entry = TranscriptEntry> = Entry extends unknown ? Omit<Entry, "id" | "at"> : never;
+export const entry = (id: number, said: Said): TranscriptEntry => ({ id, at: AT, ...said });
 export const words = (id: number, text: string) => entry(id, { kind: "agent", text });
 
 export const toolCall = (subject: string, change: Partial<ToolCall> = {}): ToolCall => ({

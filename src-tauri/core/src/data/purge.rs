@@ -70,7 +70,8 @@ fn retain(ledger: &Ledger, settings: &Settings, now: Time) -> Result<()> {
             .extend(poll::watched(ledger, connection)?.into_iter().filter_map(|it| it.1.channel));
     }
     // A reply that no poll has seen yet may be about to reopen one.
-    let spared = ledger.not_known_silent(&watched, period)?;
+    let mut spared = ledger.not_known_silent(&watched, period)?;
+    spared.extend(ledger.items_in_flight()?);
     let request = PurgeRequest { before: Some(now - period), confirm: true, ..Default::default() };
     let report = ledger.purge(&request, &spared)?;
     if report.items == 0 {

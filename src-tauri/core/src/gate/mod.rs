@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use self::findings::{Checked, Findings, Red};
 pub use self::tools::attempt;
+pub(crate) use self::tools::is_connector;
 use self::worktree::{Worktree, tidied};
 use crate::session::{Attempt, Risk};
 use crate::settings::KnownHost;

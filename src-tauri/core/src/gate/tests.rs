@@ -133,7 +133,7 @@ fn tool_calls_are_judged_by_all_that_they_reach() {
         ("red never", "Bash", json!("ls")),
         ("red never", "PowerShell", json!({"command": "ls"})),
         ("unknown never", "TodoWrite", json!({})),
-        ("unknown any", "mcp__linear__create_issue", json!({})),
+        ("red any", "mcp__linear__create_issue", json!({})),
     ] {
         assert_eq!(verdict(&scratch.call(tool, &input)), expected, "{tool} {input}");
     }

@@ -44,11 +44,19 @@ pub(super) fn judge_other(tool: &str, findings: &mut Findings) -> Checked {
     if has(RUNNING, tool) {
         return Err(Red(format!("The tool {name} starts work that the gate cannot see.")));
     }
-    if tool == "WebSearch" || tool.starts_with("mcp__") {
+    if tool == "WebSearch" || is_connector(tool) {
         findings.reaches_anywhere();
+    }
+    if is_connector(tool) {
+        return Err(Red(format!("The tool {name} acts as you in another service.")));
     }
     findings.does_not_know(format!("The gate does not know the tool {name}."));
     Ok(())
+}
+
+/// It may be Slack's, so only the owner can allow it.
+pub fn is_connector(tool: &str) -> bool {
+    tool.starts_with("mcp__")
 }
 
 fn keeps_sandbox(input: &Value) -> bool {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Git;
 use crate::error::{Code, Error, Result};
+use crate::github::Pulls;
 use crate::repository::Repository;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -22,7 +23,12 @@ pub struct Origin {
 
 impl Git {
     /// Fetches the default branch. The clone's own branches and files stay as they are.
-    pub async fn origin(&self, clone: &Path, repository: &Repository) -> Result<Origin> {
+    pub async fn origin(
+        &self,
+        clone: &Path,
+        repository: &Repository,
+        github: &Pulls,
+    ) -> Result<Origin> {
         let listed = self.find(clone, &["config", "--get-regexp", r"^remote\..*\.url$"]).await?;
         let listed = listed.unwrap_or_default();
         let remotes: Vec<(&str, Repository)> = listed.lines().filter_map(remote).collect();
@@ -35,9 +41,13 @@ impl Git {
         };
         let preferred = self.find(clone, &["config", "remote.pushDefault"]).await?;
         let preferred = preferred.as_deref().unwrap_or("origin");
-        let is_fork = |other: &Repository| parts(other).1 == parts(repository).1;
-        let target = remotes.iter().find(|(name, it)| *name == preferred && is_fork(it));
-        let (remote, pushed_to) = target.unwrap_or(source);
+        // A namesake may be public where the repository is not, so GitHub has to confirm a fork.
+        let is_namesake = |it: &Repository| it != repository && parts(it).1 == parts(repository).1;
+        let (remote, pushed_to) =
+            match remotes.iter().find(|(name, it)| *name == preferred && is_namesake(it)) {
+                Some(other) if github.has_fork(&other.1).await? => other,
+                _ => source,
+            };
 
         let head = self.run(clone, &["ls-remote", "--symref", "--", source.0, "HEAD"]).await?;
         let base = head.lines().find_map(|line| line.strip_prefix("ref: refs/heads/"));

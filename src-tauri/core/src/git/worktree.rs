@@ -35,7 +35,8 @@ impl Worktree {
         }
     }
 
-    pub async fn switch(&self, branch: &str) -> Result<()> {
+    /// `all` are the session's branches.
+    pub async fn switch(&self, branch: &str, all: &[&str]) -> Result<()> {
         let on = self.git.find(&self.path, &["symbolic-ref", "--short", "HEAD"]).await?;
         if on.as_deref() == Some(branch) {
             return Ok(());
@@ -46,11 +47,48 @@ impl Worktree {
                 "Tell the agent to commit them or take them back.",
             ));
         }
-        let args: &[&str] = match self.tip(branch).await? {
+        let (tip, strays) = (self.tip(branch).await?, self.has_strays(all).await?);
+        let args: &[&str] = match tip {
+            Some(tip) if strays && self.descends_from("HEAD", &tip).await? => {
+                &["switch", "--no-track", "--force-create", branch]
+            }
+            _ if strays => {
+                let cause = "The worktree has commits that are on none of the session's branches.";
+                let hint = format!("Tell the agent to bring them onto {branch}.");
+                return Err(Error::new(Code::Busy, cause, hint));
+            }
             Some(_) => &["switch", branch],
             None => &["switch", "--no-track", "--create", branch, &self.origin.commit],
         };
         self.git.run(&self.path, args).await.map(drop)
+    }
+
+    /// Whether leaving HEAD would leave commits behind.
+    async fn has_strays(&self, branches: &[&str]) -> Result<bool> {
+        let args = ["rev-list", "--ignore-missing", "-1", "HEAD", "--not", "--remotes"];
+        let args = [&args[..], branches, &[&self.origin.commit, "--"]].concat();
+        Ok(!self.git.run(&self.path, &args).await?.is_empty())
+    }
+
+    async fn descends_from(&self, commit: &str, ancestor: &str) -> Result<bool> {
+        let args = ["merge-base", "--is-ancestor", ancestor, commit];
+        Ok(self.git.find(&self.path, &args).await?.is_some())
+    }
+
+    /// The remote branch's last commit, if ours is without it. A failed fetch is left to the push.
+    pub async fn lacks_from_remote(&self, branch: &str) -> Result<Option<String>> {
+        let (remote, ours) = (&self.origin.remote, format!("refs/heads/{branch}"));
+        let args = ["fetch", "--quiet", "--no-tags", "--", remote, &ours];
+        if self.git.find(&self.path, &args).await?.is_none() {
+            return Ok(None);
+        }
+        let theirs = self.git.run(&self.path, &["rev-parse", "FETCH_HEAD"]).await?;
+        Ok((!self.descends_from(&ours, &theirs).await?).then_some(theirs))
+    }
+
+    /// Ties it to a clone that was moved.
+    pub async fn repair(&self) -> Result<()> {
+        self.in_clone(&["worktree", "repair", &self.path.to_string_lossy()]).await
     }
 
     /// To files that git knows.
@@ -65,6 +103,9 @@ impl Worktree {
 
     /// Oldest first.
     pub async fn commits(&self, branch: &str) -> Result<Vec<Commit>> {
+        if self.tip(branch).await?.is_none() {
+            return Ok(Vec::new());
+        }
         let range = format!("{}..refs/heads/{branch}", self.origin.commit);
         let args = ["log", "-z", "--reverse", "--no-show-signature", "--format=%H%n%s%n%b", &range];
         let commit = |text: &str| {

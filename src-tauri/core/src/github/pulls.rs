@@ -90,6 +90,14 @@ impl Pulls {
         Ok(found.first().map(|it| it.number))
     }
 
+    pub async fn has_fork(&self, other: &Repository) -> Result<bool> {
+        let described: Value = self.gh.get(&format!("repos/{other}"), other.as_str()).await?;
+        let is_ours = |it: &str| it.eq_ignore_ascii_case(self.repository.as_str());
+        Ok(["parent", "source"]
+            .iter()
+            .any(|it| described[it]["full_name"].as_str().is_some_and(is_ours)))
+    }
+
     pub async fn open(&self, head: &str, base: &str, title: &str, body: &str) -> Result<u32> {
         self.create("pulls", title, body, &[("head", head), ("base", base)]).await
     }

@@ -151,6 +151,15 @@ impl Ledger {
 
     /// All or nothing. Other processes hear of it if a row changed.
     fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        self.write_telling(|_| true, work)
+    }
+
+    /// The same, where the outcome decides whether the others are to hear.
+    fn write_telling<T>(
+        &self,
+        is_news: impl FnOnce(&T) -> bool,
+        work: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
         let mut writer = lock(&self.0.writer);
         let before = writer.total_changes();
         let commit = || {
@@ -167,7 +176,7 @@ impl Ledger {
             Ok(value)
         };
         let value = commit().map_err(|error| name_the_file(&self.0.home, error))?;
-        if writer.total_changes() != before {
+        if writer.total_changes() != before && is_news(&value) {
             self.0.home.announce_change();
         }
         Ok(value)

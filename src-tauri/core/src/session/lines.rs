@@ -39,9 +39,14 @@ pub fn told(message: &str, repository: &Repository) -> Vec<(Option<u32>, Told)> 
             _ => return None,
         };
         let numbered = line.name("before").map_or(rest, |it| it.as_str());
-        Some((NUMBER.captures(numbered).and_then(|it| it[1].parse().ok()), told))
+        Some((named_fix(numbered), told))
     };
     LINE.captures_iter(message).filter_map(read).collect()
+}
+
+/// The first fix that a text names, as in "in fix 2, rename it".
+pub fn named_fix(text: &str) -> Option<u32> {
+    NUMBER.captures(text)?[1].parse().ok()
 }
 
 /// The rest of the first line that begins with this word, and all below it.

@@ -126,7 +126,7 @@ pub struct Session {
     pub card: Option<i64>,
     /// While it is on disk.
     pub worktree: Option<String>,
-    /// The worktree stays because it holds work that is not pushed.
+    /// The worktree stays because work in it could be lost.
     pub is_kept: bool,
     /// Goes on with it in a terminal.
     pub terminal_command: Option<String>,

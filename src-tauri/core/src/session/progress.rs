@@ -24,6 +24,8 @@ pub struct Progress {
     pub seen: SlackTs,
     /// The last commit that the app pushed.
     pub pushed: Option<String>,
+    /// The owner's message led to a commit, which is to join the open pull request.
+    pub is_push_due: bool,
     /// The commits whose failed checks the agent has been told of.
     pub repaired: Vec<String>,
 }
@@ -53,6 +55,7 @@ impl Progress {
             ticket: None,
             seen,
             pushed: None,
+            is_push_due: false,
             repaired: Vec::new(),
         }
     }
@@ -79,7 +82,7 @@ impl Progress {
     pub fn has_step(&self) -> bool {
         match self.stage {
             Stage::Verdict => self.turns < VERDICT_TURNS,
-            stage => stage != Stage::Over,
+            stage => stage != Stage::Over || self.is_push_due,
         }
     }
 

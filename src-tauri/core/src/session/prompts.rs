@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::Fix;
 use crate::findings::HandOff;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::File;
@@ -28,6 +29,7 @@ prompts!(
     REVIEW = "session/review",
     SWEEP = "session/sweep",
     CHECKS = "session/checks",
+    DIVERGED = "session/diverged",
     REPLY = "session/reply",
     GATE = "gate",
 );
@@ -89,6 +91,15 @@ pub fn task(
         parts.push(if reports.len() > 1 { format!("Fix {number}:\n{lines}") } else { lines });
     }
     parts.join("\n\n")
+}
+
+/// Goes with the owner's message to a batch.
+pub fn branches(fixes: &[Fix]) -> String {
+    let each = fixes.iter().map(|fix| format!("\nFix {}: {}", fix.number, fix.branch));
+    format!(
+        "Commit any change on the branch of the fix that it belongs to:{}",
+        each.collect::<String>()
+    )
 }
 
 /// A stage's words, with text from outside below them.

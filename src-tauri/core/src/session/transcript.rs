@@ -20,7 +20,6 @@ pub struct Entry {
 /// All of it is plain text.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[ts(rename = "TranscriptSaid")]
 pub enum Said {
     Owner {
         text: String,

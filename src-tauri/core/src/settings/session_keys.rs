@@ -85,7 +85,7 @@ pub(super) const SESSION_KEYS: &[Key] = &[
         "Give the words as you would type them in Slack.",
         sessions.linear_command,
         get: plain,
-        set: |typed| prompt(typed),
+        set: |typed| prompt(typed.trim()),
     ),
     key!(
         "fix_review",

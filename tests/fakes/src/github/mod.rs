@@ -59,6 +59,8 @@ struct State {
     /// Each with its repository in lower case.
     issues: Vec<(String, Value)>,
     hosted: BTreeMap<String, Hosted>,
+    /// Each fork's parent.
+    parents: BTreeMap<String, String>,
     checks: Vec<Value>,
     fault: Option<GitHubFault>,
     requests: Vec<GitHubRequest>,
@@ -117,6 +119,10 @@ impl GitHub {
         let hosted = Hosted::new(self.home.path(), repository);
         lock(&self.state).hosted.insert(repository.into(), hosted.clone());
         hosted
+    }
+
+    pub fn mark_as_fork(&self, fork: &str, parent: &str) {
+        lock(&self.state).parents.insert(fork.into(), parent.into());
     }
 
     /// `conclusion` is such as `success` or `failure`.

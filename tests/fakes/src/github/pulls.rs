@@ -24,6 +24,10 @@ pub(super) fn answer(
         |why| Some((422, json!({"message": "Validation Failed", "errors": [{"message": why}]})));
     Some(match (request.method.as_str(), rest) {
         _ if !state.repositories.contains(&repository) => return None,
+        ("GET", []) => {
+            let parent = state.parents.get(&repository).map(|it| json!({"full_name": it}));
+            (200, json!({"full_name": repository, "fork": parent.is_some(), "parent": parent}))
+        }
         ("GET", ["pulls"]) => {
             let from_head =
                 pulls.filter(|pull| params.get("head").is_none_or(|head| pull["head"] == **head));

@@ -34,7 +34,9 @@ impl Desk<'_> {
         let (id, settings) = (self.session, self.engine.keeper.settings().await?);
         let record = self.engine.ledger.run(move |ledger| ledger.session_to_work_on(id)).await?;
         let mode = record.session.mode;
-        if mode == Mode::Full {
+        if mode == Mode::Full
+            && !matches!(attempt, Attempt::Other(tool) if gate::is_connector(tool))
+        {
             return Ok(None);
         }
         let by_the_owner = self.assess(attempt, &record, &[], &settings);
@@ -56,7 +58,8 @@ impl Desk<'_> {
             risk.hosts = by_the_owner.hosts;
         }
         // The ledger keeps no secret, so the card could not show the whole of this.
-        if *redact(&call.subject) != call.subject {
+        let mut shown = call.diffs.iter().map(|diff| &diff.new).chain([&call.subject]);
+        if shown.any(|text| *redact(text) != *text) {
             risk.reason += " Part of it looks like a secret, and is hidden here.";
             return Ok(Some(Risk { level: Level::Red, ..risk }));
         } else if self.engine.sessions_status(&settings).await?.granted_until.is_none() {

@@ -86,7 +86,7 @@ impl<'a> Desk<'a> {
         self.scribe.write().await?;
         let (session, opened_at) = (self.session, clock.now());
         let Some(card) = ledger.run(move |it| it.open_card(session, asks, opened_at)).await? else {
-            return Ok(deny(STOPPED));
+            return stopped().await;
         };
         let _open = OpenCard(self.scribe, card);
         let mut changes = changed.subscribe();
@@ -99,7 +99,7 @@ impl<'a> Desk<'a> {
                 (_, Some(answer)) => return Ok(answer),
                 (CardState::Open, _) => {}
                 (CardState::Expired, _) => return Ok(deny(UNANSWERED)),
-                _ => return Ok(deny(STOPPED)),
+                _ => return stopped().await,
             }
             tokio::select! {
                 _ = changes.changed() => {}
@@ -109,7 +109,11 @@ impl<'a> Desk<'a> {
     }
 }
 
-const STOPPED: &str = "The session was stopped.";
+/// The session's task is about to be dropped. Any answer would send the agent to its model again.
+async fn stopped() -> Result<Answer> {
+    std::future::pending().await
+}
+
 const UNANSWERED: &str = "The owner did not answer within two hours. Look for no way around this: \
 say what you need, and end your turn.";
 

@@ -4,6 +4,7 @@ use super::host::Desk;
 use super::work::Work;
 use crate::error::{Code, Error, Result};
 use crate::github::Pulls;
+use crate::ledger::FixRecord;
 use crate::session::{
     Answer, Asks, CallState, Level, Mode, Network, Risk, Stage, ToolCall, lines, prompts,
 };
@@ -16,7 +17,9 @@ impl Work<'_> {
         if self.wants_ticket()? && self.record.session.mode != Mode::Plan {
             let item = self.fix()?.item;
             match self.ledger(move |ledger, _| ledger.ticket_of_a_repeat(item)).await? {
-                Some(ticket) => self.advance(|progress| progress.ticket = Some(ticket)).await?,
+                Some(ticket) => {
+                    self.advance(|it| (it.has_claimed_ticket, it.ticket) = (true, ticket)).await?;
+                }
                 None => self.file_ticket().await?,
             }
         }
@@ -37,8 +40,10 @@ impl Work<'_> {
     async fn file_ticket(&mut self) -> Result<()> {
         let kind = self.settings.sessions.ticket;
         if kind == TicketKind::Linear {
-            self.advance(|progress| progress.has_claimed_ticket = true).await?;
-            return self.prompt(prompts::LINEAR, &[]).await.map(drop);
+            if self.claim_ticket().await? {
+                self.prompt(prompts::LINEAR, &[]).await?;
+            }
+            return Ok(());
         }
         let message = self.prompt(prompts::TICKET, &[]).await?;
         let written =
@@ -48,8 +53,8 @@ impl Work<'_> {
             self.get_leave(&format!("File the issue “{title}” in {}", self.record.repository))
                 .await?;
         }
-        self.advance(|progress| progress.has_claimed_ticket = true).await?;
-        let Some((title, body)) = written else { return Ok(()) };
+        let is_first = self.claim_ticket().await?;
+        let Some((title, body)) = written.filter(|_| is_first) else { return Ok(()) };
         let title = title.trim_matches([' ', '*', '`', '\r']);
         if kind == TicketKind::LinearBot {
             self.scribe.note("The command for Linear's bot is in the reply box, for you to send.");
@@ -69,6 +74,12 @@ impl Work<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// False if a repeat's session has claimed one meanwhile.
+    async fn claim_ticket(&mut self) -> Result<bool> {
+        let item = self.fix()?.item;
+        self.ledger(move |ledger, id| ledger.claim_ticket(id, item)).await
     }
 
     pub async fn open_pull_request(&mut self) -> Result<()> {
@@ -111,13 +122,16 @@ impl Work<'_> {
 
     /// The branch's last commit, if the app has not pushed it.
     pub async fn unpushed(&self) -> Result<Option<String>> {
-        let fix = self.fix()?;
+        self.unpushed_of(self.fix()?).await
+    }
+
+    pub async fn unpushed_of(&self, fix: &FixRecord) -> Result<Option<String>> {
         let last = self.worktree.commits(&fix.fix.branch).await?.pop().map(|commit| commit.id);
         Ok(last.filter(|last| Some(last) != fix.progress.pushed.as_ref()))
     }
 
     pub async fn push(&mut self) -> Result<()> {
-        let Some(commit) = self.unpushed().await? else { return Ok(()) };
+        let Some(mut commit) = self.unpushed().await? else { return Ok(()) };
         let (record, number) = (self.fix()?.clone(), self.record.current);
         if let Some(pull) = &record.fix.pull_request {
             let is_ours = record.progress.pushed.is_some()
@@ -128,7 +142,14 @@ impl Work<'_> {
                 return Ok(());
             }
         }
-        let (branch, remote) = (&record.fix.branch, &self.worktree.origin.remote);
+        let branch = &record.fix.branch;
+        if record.progress.pushed.is_some()
+            && let Some(lacking) = self.worktree.lacks_from_remote(branch).await?
+        {
+            self.prompt(&format!("{}{lacking}", prompts::DIVERGED), &[]).await?;
+            commit = self.unpushed().await?.unwrap_or(commit);
+        }
+        let remote = &self.worktree.origin.remote;
         self.get_leave(&format!("Push {branch} to {remote}, for a pull request")).await?;
         self.worktree.push(&commit, branch).await?;
         self.scribe.note(format!("Pushed {branch}."));
@@ -152,14 +173,14 @@ impl Work<'_> {
             reason,
             is_unknown: false,
         };
-        match desk.show_card(Asks::Permission { call, risk }).await? {
-            Answer::Allow { .. } => Ok(()),
-            _ => Err(Error::new(
-                Code::NotAllowed,
-                format!("This was not allowed: {what}."),
-                "Try again to allow it.",
-            )),
+        if let Answer::Allow { .. } = desk.show_card(Asks::Permission { call, risk }).await? {
+            return Ok(());
         }
+        // Or a message, which makes the session the owner's, would be taken for leave.
+        let id = self.id;
+        self.engine.ledger.run(move |ledger| ledger.hold_session(id)).await?;
+        let cause = format!("This was not allowed: {what}.");
+        Err(Error::new(Code::NotAllowed, cause, "Try again to allow it."))
     }
 
     fn head(&self) -> Result<String> {

@@ -1,7 +1,7 @@
 //! The stages of a fix. Each can be cut off and taken again, and none then does anything twice.
 
 use super::work::Work;
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::poll;
 use crate::session::{Finding, MOST_SWEEPS, Mode, Stage, lines, prompts};
 
@@ -16,6 +16,10 @@ impl Work<'_> {
             Stage::Sweep => self.sweep().await,
             Stage::Reply => self.reply().await,
             Stage::Checks => self.repair().await,
+            Stage::Over if self.fix()?.progress.is_push_due => {
+                self.push().await?;
+                self.advance(|progress| progress.is_push_due = false).await
+            }
             Stage::Over => self.enter(Stage::Checks).await,
         }
     }
@@ -44,6 +48,11 @@ impl Work<'_> {
         match self.unpushed().await? {
             _ if self.fix()?.fix.stage != Stage::Change => Ok(()),
             Some(_) => self.enter(Stage::PullRequest).await,
+            None if !is_plan && self.worktree.is_dirty().await? => Err(Error::new(
+                Code::Busy,
+                "The change is not committed.",
+                "Try again, and allow the commit.",
+            )),
             None => {
                 self.advance(|progress| {
                     progress.finding =

@@ -10,7 +10,7 @@ use crate::engine::crew::holds;
 use crate::error::{Code, Error, Result};
 use crate::git::Worktree;
 use crate::ledger::{FixRecord, Ledger, SessionRecord};
-use crate::session::{Progress, Stage, prompts};
+use crate::session::{Progress, Stage, lines, prompts};
 use crate::settings::Settings;
 
 pub(super) struct Work<'a> {
@@ -68,7 +68,7 @@ impl<'a> Work<'a> {
             })
             .await?;
         let has_step =
-            |it: &&FixRecord| !it.fix.has_ended() && (it.progress.has_step() || it.needs_repair());
+            |it: &&FixRecord| it.is_live() && (it.progress.has_step() || it.needs_repair());
         // All verdicts come before any change.
         let next = self
             .record
@@ -83,11 +83,8 @@ impl<'a> Work<'a> {
             let texts: Vec<String> = messages.into_iter().map(|(_, text)| text).collect();
             self.answer_owner(texts.join("\n\n"), last).await?;
         } else if let Some(number) = next {
-            if !self.record.session.by_owner && holds::is_over_cap(spent, &self.settings.crew) {
-                return Err(Error {
-                    hint: "Try again to go on all the same.".into(),
-                    ..holds::over_cap(&self.settings.crew)
-                });
+            if !self.record.session.by_owner {
+                self.check_autos_leave(spent)?;
             }
             self.turn_to(number).await?;
             self.step().await?;
@@ -97,28 +94,57 @@ impl<'a> Work<'a> {
         Ok(true)
     }
 
+    fn check_autos_leave(&self, spent: f64) -> Result<()> {
+        let (crew, hint) = (&self.settings.crew, "Try again to go on all the same.");
+        if !crew.enabled {
+            Err(Error::new(Code::NotAllowed, "Auto started this, and the crew is off.", hint))
+        } else if holds::is_over_cap(spent, crew) {
+            Err(Error { hint: hint.into(), ..holds::over_cap(crew) })
+        } else {
+            Ok(())
+        }
+    }
+
     async fn answer_owner(&mut self, mut text: String, last: i64) -> Result<()> {
-        // A worktree that is new is on no branch.
-        self.turn_to(self.fix()?.fix.number).await?;
+        let named = lines::named_fix(&text).filter(|it| self.record.fix(*it).is_some());
+        match self.turn_to(named.unwrap_or(self.fix()?.fix.number)).await {
+            // The message may be the one that tells the agent to put this right.
+            Err(error) if error.code == Code::Busy => {}
+            turned => turned?,
+        }
         if self.record.fixes.iter().any(|it| it.fix.stage == Stage::Verdict) {
             text = format!("{text}\n\n{}", prompts::VERDICT);
+        } else if self.record.fixes.len() > 1 {
+            text = format!("{text}\n\n{}", prompts::branches(&self.record.session.fixes));
         }
         self.turn(&text, &[]).await?;
-        self.ledger(move |ledger, id| ledger.note_answered(id, last)).await?;
         if self.record.is_held {
             self.scribe.note("The fix stays stopped. Resume goes on with it.");
-        } else if !self.fix()?.progress.has_step() && self.unpushed().await?.is_some() {
-            match self.fix()?.fix.pull_request {
-                Some(_) => self.push().await?,
-                None => self.enter(Stage::PullRequest).await?,
+        } else {
+            self.note_new_commits().await?;
+        }
+        self.ledger(move |ledger, id| ledger.note_answered(id, last)).await
+    }
+
+    /// Makes a step of publishing them, so that it is tried again after a failure.
+    async fn note_new_commits(&mut self) -> Result<()> {
+        for record in self.record.fixes.clone() {
+            let is_resting = record.is_live() && !record.progress.has_step();
+            if is_resting && self.unpushed_of(&record).await?.is_some() {
+                self.advance_fix(record.fix.number, |progress| match record.fix.pull_request {
+                    Some(_) => progress.is_push_due = true,
+                    None => progress.enter(Stage::PullRequest),
+                })
+                .await?;
             }
         }
         Ok(())
     }
 
     async fn turn_to(&mut self, number: u32) -> Result<()> {
-        let branch = self.record.fix(number).ok_or_else(purged)?.fix.branch.clone();
-        self.worktree.switch(&branch).await?;
+        let branch = &self.record.fix(number).ok_or_else(purged)?.fix.branch;
+        let all: Vec<&str> = self.record.fixes.iter().map(|it| it.fix.branch.as_str()).collect();
+        self.worktree.switch(branch, &all).await?;
         self.ledger(move |ledger, id| ledger.set_current(id, number)).await
     }
 

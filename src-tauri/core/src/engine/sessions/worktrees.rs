@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::dispatch::clone_of;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::git::{Git, Worktree};
+use crate::git::{Git, Origin, Worktree};
+use crate::github::Pulls;
 use crate::ledger::SessionRecord;
 use crate::settings::Settings;
 
@@ -18,9 +19,17 @@ impl Engine {
         let (git, session) = (Git::new(&settings.crew), &record.session);
         // Two fetches in one clone would fail on each other's locks.
         let _alone = self.cloning.lock().await;
+        let (id, repository) = (session.id, &record.repository);
+        let has_moved = record.origin.as_ref().is_some_and(|it| !it.clone.exists());
         let origin = match record.origin.clone() {
+            Some(origin) if has_moved => {
+                Origin { clone: clone_of(settings, repository)?.into(), ..origin }
+            }
             Some(origin) => origin,
-            None => git.origin(clone_of(settings, &record.repository)?, &record.repository).await?,
+            None => {
+                let github = Pulls::new(&settings.crew, repository);
+                git.origin(clone_of(settings, repository)?, repository, &github).await?
+            }
         };
         // The same each time, since an agent finds its conversations by their folder.
         let name = format!("{}-{}", session.started_at.utc().format("%Y%m%d-%H%M%S"), session.id);
@@ -30,10 +39,14 @@ impl Engine {
             if record.folder.is_some() {
                 worktree.discard().await?;
             }
-            let (id, planned) = (session.id, worktree.clone());
+            let planned = worktree.clone();
             self.ledger.run(move |it| it.plan_worktree(id, &planned.origin, &planned.path)).await?;
             worktree.add().await?;
             self.ledger.run(move |ledger| ledger.set_checked_out(id)).await?;
+        } else if has_moved {
+            worktree.repair().await?;
+            let origin = worktree.origin.clone();
+            self.ledger.run(move |ledger| ledger.set_origin(id, &origin)).await?;
         }
         Ok(worktree)
     }

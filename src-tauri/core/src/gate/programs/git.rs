@@ -16,7 +16,7 @@ const DIFF: &str = "-p -u -s -w -b -R -z -a -W -U? -M? -C? -S= -G= --patch --no-
     --function-context --no-ext-diff --no-textconv --minimal --patience --histogram --relative? \
     --merge-base --compact-summary --no-prefix \
     --output! --ext-diff! --textconv! --no-index! -O! --show-signature! --help!";
-const LOG: &str = "-# -n= -i -E -F -L= --oneline --graph --all --branches? --tags? --remotes? \
+const LOG: &str = "-# -n= -i -E -F -L= --oneline --graph --all! --branches? --tags? --remotes? \
     --decorate? --no-decorate --format? --pretty? --abbrev-commit --abbrev? --date= --follow \
     --reverse --max-count= --skip= --since= --until= --after= --before= --author= --grep= \
     --merges --no-merges --first-parent --left-right --count --topo-order --regexp-ignore-case";
@@ -75,6 +75,11 @@ pub(super) fn judge(call: &mut Call, mut words: &[Word]) -> Checked {
         if command == "grep" && !options.has("-e -f") {
             options.take_text()?;
         }
+        let revisions = &options.operands
+            [..options.before_dashes.unwrap_or(usize::MAX).min(options.operands.len())];
+        if revisions.iter().any(|it| is_the_owners_own(&it.text)) {
+            return Err(Red::new("It may read the stash, or another worktree's files."));
+        }
         return call.read_all(&options.operands);
     }
     if lists_only(command, words) {
@@ -95,6 +100,13 @@ pub(super) fn judge(call: &mut Call, mut words: &[Word]) -> Checked {
     call.findings.writes("It changes files, the index or the commits of the worktree.");
     let options = Options::strict(call, &program, &[known], words)?;
     change(call, command, &options)
+}
+
+/// A stash may hold the untracked files of the owner's clone. `:/text` searches it too.
+fn is_the_owners_own(revision: &str) -> bool {
+    let mut names = revision.split(':').take(1).flat_map(|it| it.split(['/', '^', '~', '@', '.']));
+    revision.starts_with(":/")
+        || names.any(|name| has("stash worktrees main-worktree", &name.to_lowercase()))
 }
 
 fn is_local(command: &str) -> bool {

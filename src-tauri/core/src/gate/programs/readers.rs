@@ -53,7 +53,6 @@ fn known(name: &str) -> Option<(&'static str, &'static str)> {
         "cmp" => ("-s -l", ""),
         "od" => ("-c -b -x -A= -t= -N=", ""),
         "hexdump" => ("-C -c -n=", ""),
-        "xxd" => ("-p -l= -r!", ""),
         "diff" => ("-u -r -q -w -b -B -i -N -y -U= --brief --recursive --unified? --color?", ""),
         "realpath" | "readlink" => ("-f -e", ""),
         "md5sum" | "sha1sum" | "sha256sum" | "shasum" => ("-a= -b -c! --check!", ""),
@@ -71,6 +70,9 @@ pub(super) fn judge(call: &mut Call, name: &str, words: &[Word]) -> Option<Check
 fn read(call: &mut Call, name: &str, known: &str, following: &str, words: &[Word]) -> Checked {
     let searches = name.ends_with("grep") || name == "rg";
     let lists = [known, "--version", if searches { SEARCH } else { "" }];
+    if name == "tree" && words.iter().any(|word| hides_an_option(&word.text)) {
+        return Err(Red::new("tree takes the letters after -I, -L or -P for more options."));
+    }
     let mut options = Options::parse(call, name, &lists, words)?;
     if !searches {
         call.read_all(&options.late_values)?;
@@ -78,7 +80,7 @@ fn read(call: &mut Call, name: &str, known: &str, following: &str, words: &[Word
         options.take_text()?;
     }
     let files = &options.operands;
-    if matches!(name, "uniq" | "xxd") && (files.len() > 1 || files.iter().any(|it| it.is_glob)) {
+    if name == "uniq" && (files.len() > 1 || files.iter().any(|it| it.is_glob)) {
         return Err(Red(format!("Given a second file, {name} overwrites it.")));
     }
     // Even without `-r`, diff opens the files of a folder.
@@ -86,4 +88,10 @@ fn read(call: &mut Call, name: &str, known: &str, following: &str, words: &[Word
         return call.read_through_links(files);
     }
     call.read_all(files)
+}
+
+fn hides_an_option(word: &str) -> bool {
+    let letters = word.strip_prefix('-').filter(|rest| !rest.starts_with('-')).unwrap_or_default();
+    let after = letters.split_once(['I', 'L', 'P']).map_or("", |(_, after)| after);
+    !after.bytes().all(|it| it.is_ascii_digit())
 }

@@ -21,7 +21,8 @@ const SYSTEM: &str = "sudo su doas pkexec chroot unshare nsenter kill pkill kill
     halt poweroff systemctl service launchctl crontab at mount umount dd mkfs fdisk diskutil shred \
     truncate chown chgrp chmod chattr xattr setfacl mkfifo mknod install link unlink ln rm mv cp \
     tar unzip zip cpio patch printenv history ps security secret-tool keyctl pass gpg ssh-add \
-    ssh-keygen passwd defaults pbpaste pbcopy xclip slack-radar claude codex gemini git direnv";
+    ssh-keygen passwd defaults pbpaste pbcopy xclip slack-radar claude codex gemini git direnv \
+    xxd";
 const NETWORK: &str = "curl wget ssh scp sftp rsync ftp telnet nc ncat netcat socat ping dig \
     nslookup host whois traceroute nmap openssl http https xh lynx mail sendmail gh glab hub aws \
     gcloud az kubectl helm terraform docker podman psql mysql redis-cli npx pnpx bunx uvx pipx pip \

@@ -115,18 +115,12 @@ fn go_on(
         }
         _ => None,
     };
+    let has_other_work = session.state.is_active() || record.fixes.len() > 1;
+    if (renewed.is_some() && has_other_work) || record.repository != dispatch.repository {
+        let cause = format!("This thread is in session {}, which has other work.", session.id);
+        return Err(Error::new(Code::Busy, cause, "Let it finish or dismiss it, then try again."));
+    }
     if let Some((report, fix)) = renewed {
-        if session.state.is_active()
-            || record.fixes.len() > 1
-            || record.repository != dispatch.repository
-        {
-            let cause = format!("This thread is in session {}, which has other work.", session.id);
-            return Err(Error::new(
-                Code::Busy,
-                cause,
-                "Let it finish or dismiss it, then try again.",
-            ));
-        }
         let mut progress = Progress { seen: report.newest, finding: None, ..fix.progress.clone() };
         progress.enter(Stage::Verdict);
         db.change(

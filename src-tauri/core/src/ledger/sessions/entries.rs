@@ -37,6 +37,7 @@ impl Ledger {
     }
 
     /// What a session's task has heard. An entry takes the place of an earlier one in its slot.
+    /// A working session's chat reads on by itself, so that only a new message wakes all else.
     pub fn transcribe(
         &self,
         id: i64,
@@ -44,7 +45,10 @@ impl Ledger {
         cost_usd: f64,
         now: Time,
     ) -> Result<()> {
-        self.write(|db| {
+        let newest = "SELECT max(id) FROM entries INDEXED BY entries_to_read
+                      WHERE session_id = ? AND kind IN ('agent', 'card')";
+        let write = |db: &Connection| {
+            let before: Option<i64> = db.value(newest, [id])?;
             let sql = "UPDATE sessions SET cost_usd = max(cost_usd + ?2, 0.0), moved_at = ?3
                        WHERE id = ?1 RETURNING by_owner, task <> ''";
             let (by_owner, is_there): (bool, bool) =
@@ -55,8 +59,12 @@ impl Ledger {
             for (slot, said) in heard.iter().filter(|_| is_there) {
                 add(db, id, Some(slot), said, now)?;
             }
-            if states::is_working(db, id)? { Ok(()) } else { close_all(db, id) }
-        })
+            match states::is_working(db, id)? {
+                true => Ok(db.value::<Option<i64>>(newest, [id])? != before),
+                false => close_all(db, id).map(|()| true),
+            }
+        };
+        self.write_telling(|is_news| *is_news, write).map(drop)
     }
 
     /// Oldest first, with their entries' ids.

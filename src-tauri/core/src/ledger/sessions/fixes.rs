@@ -37,12 +37,18 @@ pub struct FixRecord {
     pub head: Option<String>,
     pub failures: Vec<Value>,
     pub is_put_away: bool,
+    is_latest: bool,
     is_in_hand: bool,
     is_news: bool,
     is_stale: bool,
 }
 
 impl FixRecord {
+    /// Its PR has not ended, and no later session has its item.
+    pub fn is_live(&self) -> bool {
+        self.is_latest && !self.fix.has_ended()
+    }
+
     pub fn needs_repair(&self) -> bool {
         let fails =
             self.fix.pull_request.as_ref().is_some_and(|it| it.checks == Some(Checks::Failing));
@@ -108,6 +114,7 @@ fn read(row: &Row) -> rusqlite::Result<FixRecord> {
         head: row.get("pull_head")?,
         failures: json(row, "pull_failures")?,
         is_put_away: row.get("is_put_away")?,
+        is_latest: row.get("is_latest")?,
         is_news: row.get("is_news")?,
         is_stale: row.get("is_stale")?,
     })

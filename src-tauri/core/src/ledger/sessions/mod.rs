@@ -35,6 +35,11 @@ const CARD: &str = "(SELECT min(id) FROM entries INDEXED BY entries_open
 const UNREAD: &str = "(SELECT count(*) FROM entries INDEXED BY entries_to_read
     WHERE session_id = s.id AND id > s.read_until AND kind IN ('agent', 'card'))";
 
+/// SQL for the session `s` being unfinished, or having an open PR.
+const IS_IN_FLIGHT: &str =
+    "NOT is_dismissed AND EXISTS (SELECT 1 FROM fixes WHERE session_id = s.id
+    AND (pull_state IN ('open', 'draft') OR (pull_state IS NULL AND s.state <> 'idle')))";
+
 /// A session with all that its work needs.
 #[derive(Debug, Clone)]
 pub struct SessionRecord {
@@ -70,11 +75,9 @@ impl Ledger {
 
     /// Newest first.
     pub fn fixes_in_flight(&self) -> Result<Vec<SessionRecord>> {
-        let sql = "SELECT id FROM sessions s WHERE NOT is_dismissed AND EXISTS (
-                       SELECT 1 FROM fixes WHERE session_id = s.id AND (pull_state IN ('open', 'draft')
-                           OR (pull_state IS NULL AND s.state <> 'idle')))
-                   ORDER BY id DESC LIMIT ?";
-        self.read(|db| load_all(db, sql, [LISTED]))
+        let sql =
+            format!("SELECT id FROM sessions s WHERE {IS_IN_FLIGHT} ORDER BY id DESC LIMIT ?");
+        self.read(|db| load_all(db, &sql, [LISTED]))
     }
 
     /// Oldest first.

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use rusqlite::ToSql;
+use rusqlite::{Connection, ToSql};
 
-use super::{SessionRecord, fixes, load, load_all, reports};
+use super::{IS_IN_FLIGHT, SessionRecord, fixes, load, load_all, reports};
 use crate::error::Result;
 use crate::git::Origin;
 use crate::ledger::Ledger;
 use crate::ledger::sql::{Json, Queries};
-use crate::session::{Finding, Progress, Said, Stage};
+use crate::session::{Finding, Progress, Said, SessionState, Stage};
 use crate::time::Time;
 
 impl Ledger {
@@ -77,22 +77,47 @@ impl Ledger {
         self.write(|db| fixes::stir(db, id, number, now))
     }
 
-    /// One that was filed for another report of the same cluster.
-    pub fn ticket_of_a_repeat(&self, item: i64) -> Result<Option<String>> {
+    /// Where another report of the same cluster has claimed one: its link, if that is known.
+    pub fn ticket_of_a_repeat(&self, item: i64) -> Result<Option<Option<String>>> {
+        self.read(|db| ticket_of_a_repeat(db, item))
+    }
+
+    /// Whether it is the first of its cluster to claim one.
+    pub fn claim_ticket(&self, id: i64, item: i64) -> Result<bool> {
         let sql =
-            "SELECT max(f.progress ->> 'ticket') FROM fixes f JOIN items i ON i.id = f.item_id
-                   WHERE i.cluster = (SELECT cluster FROM items WHERE id = ?)";
-        self.read(|db| db.value(sql, [item]))
+            "UPDATE fixes SET progress = json_set(progress, '$.has_claimed_ticket', json('true'))
+                   WHERE session_id = ? AND item_id = ?";
+        self.write(|db| {
+            let is_first = ticket_of_a_repeat(db, item)?.is_none();
+            db.change(sql, (id, item)).map(|_| is_first)
+        })
+    }
+
+    /// It takes no step until Resume.
+    pub fn hold_session(&self, id: i64) -> Result<()> {
+        self.set_column(id, "is_held", true)
+    }
+
+    pub fn set_origin(&self, id: i64, origin: &Origin) -> Result<()> {
+        self.set_column(id, "origin", Json(origin))
+    }
+
+    /// Those of sessions that are unfinished or have an open PR. Purging one would end its session.
+    pub fn items_in_flight(&self) -> Result<Vec<i64>> {
+        let sql = format!(
+            "SELECT item_id FROM fixes WHERE session_id IN (SELECT id FROM sessions s WHERE {IS_IN_FLIGHT})"
+        );
+        self.read(|db| db.column(&sql, []))
     }
 
     /// Those whose worktree has no further use.
     pub fn sessions_to_tidy(&self) -> Result<Vec<SessionRecord>> {
         let sql = "SELECT id FROM sessions WHERE worktree IS NOT NULL AND NOT is_kept
-                       AND (state = 'idle' OR (is_dismissed AND state NOT IN ('queued', 'working')))";
+                       AND state NOT IN ('queued', 'working')";
         let is_over = |it: &fixes::FixRecord| match it.fix.pull_request {
             Some(_) => it.fix.has_ended(),
             None if it.fix.finding == Some(Finding::FalseAlarm) => it.fix.stage == Stage::Over,
-            None => it.is_put_away,
+            None => it.is_put_away && it.fix.state == SessionState::Idle,
         };
         let mut records = self.read(|db| load_all(db, sql, []))?;
         records.retain(|it| it.session.is_dismissed || it.fixes.iter().all(is_over));
@@ -117,4 +142,13 @@ impl Ledger {
         let sql = format!("UPDATE sessions SET {column} = ?2 WHERE id = ?1 AND {column} IS NOT ?2");
         self.write(|db| db.change(&sql, (id, value)).map(drop))
     }
+}
+
+fn ticket_of_a_repeat(db: &Connection, item: i64) -> Result<Option<Option<String>>> {
+    let sql =
+        "SELECT f.progress ->> 'ticket' AS ticket FROM fixes f JOIN items i ON i.id = f.item_id
+               WHERE i.cluster = (SELECT cluster FROM items WHERE id = ?)
+                   AND (ticket IS NOT NULL OR f.progress ->> 'has_claimed_ticket')
+               ORDER BY ticket IS NULL";
+    db.first(sql, [item], |row| row.get(0))
 }

@@ -24,6 +24,7 @@ async fn listed_people_start_one_plan_at_a_time_and_skips_have_their_reasons() {
         [Fixer::question("Which export?", ["CSV", "PDF"]), Reply::text("VERDICT: needs plan")];
     let shop = Shop::crewed(Fixer::default().on(Fixer::VERDICT, asks)).await;
     let before = shop.mention(ANA, "the avatar upload hangs").await;
+    shop.let_pass(TimeDelta::minutes(1));
     let tomorrow = (shop.now() + TimeDelta::days(2)).utc().with_timezone(&chrono::Local);
     let hours = tomorrow.format("%a 09:00-17:00").to_string();
     shop.set(&[("auto_start", "auto"), ("auto_people", ANA), ("auto_hours", &hours)]).await;
@@ -79,4 +80,15 @@ async fn what_auto_started_is_pushed_only_under_the_grant_or_on_a_card() {
     assert_eq!(shop.hosted.branches().len(), 1);
     shop.answer(card, ALLOW).await;
     assert_eq!(shop.ends(id, SessionState::Idle).await.line, "PR #2 is open");
+
+    shop.set(&[("unattended", "yes")]).await;
+    let id = shop.session_of(&shop.mention(ANA, "the search finds nothing").await).await;
+    until(async || shop.model.is_hanging()).await;
+    shop.set(&[("unattended", "no")]).await;
+    shop.model.release();
+    shop.answer(shop.card(id).await.0, Answer::Deny { reason: String::new() }).await;
+    shop.ends(id, SessionState::Failed).await;
+    shop.tell(id, "Do not push this").await;
+    shop.ends(id, SessionState::Stopped).await;
+    assert_eq!(shop.hosted.branches().len(), 2);
 }

@@ -62,7 +62,8 @@ async fn a_card_is_denied_after_two_hours() {
 
 #[tokio::test]
 async fn stop_cancels_the_card_and_holds_the_work_until_resume() {
-    let shop = Shop::new(Fixer::default().on("Explain", [Reply::text("It is the buffer.")])).await;
+    let shop =
+        Shop::new(Fixer::default().on("Explain it", [Reply::text("It is the buffer.")])).await;
     let id = shop.dispatch(&shop.handed_off(BUG).await, Mode::Ask).await;
     shop.card(id).await;
     shop.radar.stop_session(SessionRequest { id }).await.unwrap();
