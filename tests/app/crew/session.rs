@@ -4,7 +4,7 @@ use radar_fakes::desktop::wait_until;
 use radar_fakes::{Fixer, Reply, Request};
 use serde_json::json;
 
-use super::script::{self, SUMMARY, briefing};
+use super::script::{self, SEARCH, SUMMARY, briefing};
 use super::{Crew, REPORT, REPOSITORY, row_with};
 use crate::stage::{ANA, CHANNEL, button, field};
 
@@ -14,7 +14,8 @@ const PULL: &str = "https://github.com/acme/app/pull/8";
 const FIXED: &str = "This is fixed in https://github.com/acme/app/pull/8";
 
 fn lead(request: &Request) -> Reply {
-    if !request.calls.is_empty() || !briefing(request)["board"].is_null() {
+    if request.offers(SEARCH) || !request.calls.is_empty() || !briefing(request)["board"].is_null()
+    {
         return script::answer(request);
     }
     let item = briefing(request)["items"][0].take();
@@ -71,7 +72,7 @@ fn from_dispatch_through_a_question_and_a_merge_to_the_drafted_reply() {
     assert_eq!(hosted.subjects(&hosted.branches()[0]), [Fixer::SUBJECT]);
 
     page.click(&button("Board"));
-    page.wait_for(&row_with("PR #8 is open, and a reply is drafted"));
+    page.wait_for(&format!("{}[contains(., 'A reply is drafted')]", row_with("PR #8 is open")));
     let asked = model.requests().len();
     github.merge(PULL);
     tray.click("Poll now");

@@ -1281,7 +1281,7 @@ card: number | null,
  */
 worktree: string | null,
 /**
- * The worktree stays because it holds work that is not pushed.
+ * The worktree stays because work in it could be lost.
  */
 is_kept: boolean,
 /**

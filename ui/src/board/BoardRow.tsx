@@ -234,9 +234,13 @@ export function BoardRow({ row, list, crewOn, unfolded, setFolded }: Props) {
   );
 }
 
-function noteOf({ reason, snoozed_until, due_at, as_of }: RowData, now: number): string {
+function noteOf({ reason, fix, snoozed_until, due_at, as_of }: RowData, now: number): string {
   if (snoozed_until) return `Until ${moment(snoozed_until, now)}`;
-  return due_at && !as_of && Date.parse(due_at) > now ? `${reason} · due ${moment(due_at, now)}` : reason;
+  // A fix's own line stands beside the title already.
+  const rest = fix && reason.startsWith(fix.line) ? reason.slice(fix.line.length) : undefined;
+  const why = rest?.replace(/^[,:] (?:and )?(.)/u, (_, first: string) => first.toUpperCase()) ?? reason;
+  if (!due_at || as_of || Date.parse(due_at) <= now) return why;
+  return `${why ? `${why} · due` : "Due"} ${moment(due_at, now)}`;
 }
 
 function Posted({ itemKey }: { itemKey: ItemKey }) {

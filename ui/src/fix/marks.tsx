@@ -2,7 +2,6 @@ import { CircleAlert, MessageCircleQuestionMark } from "lucide-react";
 import type { Fix } from "../api/generated";
 import work from "../item/WorkState.module.css";
 import { Dot } from "../parts/notes";
-import { states } from "../session/words";
 import styles from "./fix.module.css";
 
 type Props = { of: Pick<Fix, "state" | "line">; inFull?: boolean };
@@ -13,8 +12,8 @@ export function SessionLine({ of: { state, line }, inFull }: Props) {
   return (
     <span className={work.work} data-work={look} data-state={state} data-in-full={inFull} title={line}>
       {(state === "working" || state === "queued") && <Dot tone={state === "working" ? "live" : "idle"} />}
-      {state === "waiting" && <MessageCircleQuestionMark aria-label={states.waiting} />}
-      {state === "failed" && <CircleAlert aria-label={states.failed} />}
+      {state === "waiting" && <MessageCircleQuestionMark aria-label="Waits for you" />}
+      {state === "failed" && <CircleAlert aria-label="Failed" />}
       <bdi>{line}</bdi>
     </span>
   );

@@ -17,7 +17,19 @@ function blocksOf(text: string): Block[] {
   return blocks.filter(({ lines }) => lines.some((line) => line.trim() !== ""));
 }
 
-/** An agent's words, as plain text. Only its code fences are set apart. */
+const EMPHASIS = /(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+$)/m;
+
+/** Splitting leaves each match at an odd place. */
+function emphasized(text: string) {
+  return text.split(EMPHASIS).map((part, index) => {
+    if (index % 2 === 0) return part;
+    const Mark = part.startsWith("`") ? "code" : "strong";
+    // biome-ignore lint/suspicious/noArrayIndexKey: a part has no identity but its place
+    return <Mark key={index}>{part.replace(/^(?:`|\*\*|#+ )|(?:`|\*\*)$/g, "")}</Mark>;
+  });
+}
+
+/** An agent's words. Of Markdown it takes only code, bold and headings: no link, image or HTML. */
 export function Prose({ text }: { text: string }) {
   return (
     <div className={styles.prose}>
@@ -29,7 +41,7 @@ export function Prose({ text }: { text: string }) {
           </pre>
         ) : (
           // biome-ignore lint/suspicious/noArrayIndexKey: as above
-          <p key={index}>{lines.join("\n").trim()}</p>
+          <p key={index}>{emphasized(lines.join("\n").trim())}</p>
         ),
       )}
     </div>

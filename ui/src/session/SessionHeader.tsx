@@ -11,7 +11,7 @@ import { Caution, Problem, Tag } from "../parts/notes";
 import { follow } from "../shell/place";
 import { dollars } from "../team/figures";
 import styles from "./Sessions.module.css";
-import { isActive, isHalted, states } from "./words";
+import { isActive, isHalted } from "./words";
 
 type Act = "stop_session" | "resume_session" | "dismiss_session";
 
@@ -35,7 +35,6 @@ export function SessionHeader({ session }: { session: Session }) {
         <h1 dir="auto" title={title}>
           {title}
         </h1>
-        <Tag>{states[state]}</Tag>
         {!session.by_owner && <Tag>Started by Auto</Tag>}
         <span data-spacer />
         {terminal_command && (

@@ -75,12 +75,13 @@ test("an agent's words stay text, and prompts and output are folded", async () =
   const diffs = [{ path: "src/a.rs", old: "same\nold", new: "same\nnew" }];
   const { view, user } = await openChat([
     entry(1, { kind: "prompt", stage: "verdict", text: "The long prompt" }),
-    words(2, "<img src=x> and\n```rust\nlet a = 1;\n```\nafter"),
+    words(2, "<img src=x> and\n```rust\nlet a = 1;\n```\nafter `b` **is** done"),
     entry(3, { kind: "tool", call: toolCall("src/a.rs", { name: "Edit", diffs, output: "It is edited" }) }),
   ]);
   await screen.findByText("<img src=x> and");
   expect(view.querySelector("img")).toBeNull();
   expect(screen.getByText("let a = 1;").tagName).toBe("PRE");
+  expect(["b", "is"].map((it) => screen.getByText(it).tagName)).toEqual(["CODE", "STRONG"]);
   expect([...view.querySelectorAll("[data-sign]")].map((it) => it.textContent)).toEqual([
     " same",
     "-old",
@@ -149,7 +150,7 @@ test("a chat tells its cost and its kept worktree, and copies the terminal's com
     session: { cost_usd: 0.42, is_kept: true, worktree: "/trees/1", terminal_command: "claude --resume 7" },
   });
   expect(screen.getByRole("region", { name: "Session" }).textContent).toMatch(
-    /about \$0\.42.*not pushed\. \/trees\/1/,
+    /about \$0\.42.*could be lost\. \/trees\/1/,
   );
   await user.click(await button(/^Copy the command/));
   expect(await navigator.clipboard.readText()).toBe("claude --resume 7");

@@ -1,15 +1,5 @@
 import type { Effort, Mode, SessionState, Stage } from "../api/generated";
 
-export const states: Record<SessionState, string> = {
-  queued: "Queued",
-  working: "Working",
-  waiting: "Waits for you",
-  idle: "Idle",
-  failed: "Failed",
-  stopped: "Stopped",
-  interrupted: "Interrupted",
-};
-
 export const modes: Record<Mode, string> = {
   plan: "Plan",
   ask: "Ask each time",

@@ -116,6 +116,8 @@ async fn write(mut stdin: ChildStdin, mut queued: UnboundedReceiver<Value>) {
         let _ = stdin.write_all(format!("{message}\n").as_bytes()).await;
         let _ = stdin.flush().await;
     }
+    // An agent that finds its input closed before it is ended tells its model of that.
+    tokio::time::sleep(Duration::from_secs(5)).await;
 }
 
 fn went_silent() -> Error {

@@ -30,7 +30,7 @@ export function Permission({ call, risk, answering }: { call: ToolCall; risk: Ri
       <strong>
         <Verbatim text={call.name} />
       </strong>
-      {call.subject && (
+      {call.subject && call.diffs[0]?.path !== call.subject && (
         <pre className={transcript.code} data-subject>
           <Verbatim text={call.subject} />
         </pre>

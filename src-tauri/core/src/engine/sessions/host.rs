@@ -11,7 +11,7 @@ use super::scribe::Scribe;
 use crate::coder::{Ask, Happening, Host};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::session::{Answer, Asks, CardState};
+use crate::session::{Answer, Asks, Attempt, CardState, ToolCall};
 
 const PATIENCE: TimeDelta = TimeDelta::hours(2);
 
@@ -31,7 +31,10 @@ pub(super) struct Desk<'a> {
 
 #[async_trait]
 impl Host for Desk<'_> {
-    fn hear(&self, happening: Happening) {
+    fn hear(&self, mut happening: Happening) {
+        if let Happening::Tool { call, .. } = &mut happening {
+            self.shorten_paths(call);
+        }
         if matches!((&happening, &self.expects), (Happening::Began(id), Some(known)) if id != known)
         {
             self.has_forgotten.notify_one();
@@ -68,10 +71,26 @@ impl<'a> Desk<'a> {
         }
     }
 
+    /// The worktree's own long path says nothing.
+    fn shorten_paths(&self, call: &mut ToolCall) {
+        let folder = self.worktree.join("").display().to_string();
+        for path in call.diffs.iter_mut().map(|diff| &mut diff.path).chain([&mut call.subject]) {
+            if let Some(inside) = path.strip_prefix(&folder).filter(|it| !it.is_empty()) {
+                *path = inside.into();
+            }
+        }
+    }
+
     async fn decide(&self, ask: Ask) -> Result<Answer> {
         let asks = match ask {
-            Ask::Permission { attempt, call } => match self.weigh(&attempt, &call).await? {
-                Some(risk) => Asks::Permission { call, risk },
+            Ask::Permission { attempt, mut call } => match self.weigh(&attempt, &call).await? {
+                Some(risk) => {
+                    // A command is shown as it would run.
+                    if !matches!(attempt, Attempt::Shell(_)) {
+                        self.shorten_paths(&mut call);
+                    }
+                    Asks::Permission { call, risk }
+                }
                 None => return Ok(Answer::Allow { remember_hosts: false, mode: None }),
             },
             Ask::Questions(questions) => Asks::Questions { questions },

@@ -112,6 +112,6 @@ async fn editing_freely_asks_for_commands_and_for_what_is_outside() {
     }
     let session = shop.ends(id, SessionState::Idle).await;
     assert!(!std::path::Path::new(&session.worktree.unwrap()).join("../outside.txt").exists());
-    let has_diff = |it: &Entry| matches!(&it.said, session::Said::Tool { call } if call.diffs.iter().any(|it| it.new == "mended\n"));
+    let has_diff = |it: &Entry| matches!(&it.said, session::Said::Tool { call } if call.diffs.iter().any(|it| it.path == "new.txt" && it.new == "mended\n"));
     assert!(shop.transcript(id).await.entries.iter().any(has_diff));
 }

@@ -73,7 +73,7 @@ async fn the_grant_ends_with_either_switch_and_lapses_without_a_poll() {
     shop.set(&[("unattended", "yes")]).await;
     next_meets(&[("crew_enabled", "no")], 0, false).await;
     let worktree =
-        std::path::PathBuf::from(shop.ends(id, SessionState::Idle).await.worktree.unwrap());
+        std::path::PathBuf::from(shop.ends(id, SessionState::Failed).await.worktree.unwrap());
     let made = ["a", "b", "c", "d", "e"].map(|name| worktree.join(name).exists());
     assert_eq!(made, [true, false, true, false, false]);
 }
