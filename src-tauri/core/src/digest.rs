@@ -155,10 +155,11 @@ fn figures(
         "" => format!("{name}: {total}"),
         _ => format!("{name}: {total} ({parts})"),
     };
+    let resolved = board.group(GroupId::LooksResolved, 0);
     Ok(vec![
         figure("On the Board", board.rows().count(), &by_priority),
         figure("New in the last 24 hours", arrived as usize, &by_category),
-        figure("Looks resolved", board.group(GroupId::LooksResolved, 0).total as usize, ""),
+        figure("Looks resolved", resolved.total as usize, if resolved.has_more { "or more" } else { "" }),
     ])
 }
 

@@ -1,4 +1,5 @@
-//! Reads an archive into the ledger. Running it again, whole or after a crash, adds only the rest.
+//! Reads an archive into the ledger. Running it again adds only the rest, and an export whose import
+//! was cancelled or cut off is taken up where that stopped.
 
 mod parts;
 mod recognise;
@@ -9,11 +10,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::mpsc;
 
+use tokio_util::sync::CancellationToken;
+
 use self::parts::Packer;
 use self::recognise::Archive;
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
-use crate::ledger::{Ledger, Tally};
+use crate::ledger::{Importer, Ledger, Reached, Tally};
 use crate::phrase::counted;
 use crate::redact::redact;
 use crate::slack::export::original::Original;
@@ -28,7 +31,11 @@ const INHERITED_PER_WRITE: usize = 250;
 
 struct Import<'a> {
     ledger: &'a Ledger,
+    importer: Importer<'a>,
     now: Time,
+    cancel: &'a CancellationToken,
+    /// Of an export.
+    fingerprint: Option<String>,
     progress: &'a dyn Fn(ImportProgress),
     done: ImportProgress,
     report: ImportReport,
@@ -43,12 +50,12 @@ pub fn import(
     ledger: &Ledger,
     path: &Path,
     now: Time,
+    cancel: &CancellationToken,
     progress: impl Fn(ImportProgress),
 ) -> Result<ImportReport> {
     let (done, report, channels, tally, unsent_drafts, last) = Default::default();
-    let progress = &progress;
-    let mut import =
-        Import { ledger, now, progress, done, report, channels, tally, unsent_drafts, last };
+    let (progress, importer, fingerprint) = (&progress, ledger.importer(now), None);
+    let mut import = Import { ledger, importer, now, cancel, fingerprint, progress, done, report, channels, tally, unsent_drafts, last };
     match recognise::archive(path)? {
         (Archive::Export, refusal) => import.export(path, refusal)?,
         (Archive::Slacrawl(database), _) => import.slacrawl(&database)?,
@@ -71,7 +78,7 @@ impl Import<'_> {
             Ok(())
         });
         let is_no_export = |error: &Error| error.hint == CHOOSE;
-        let export =
+        let mut export =
             export.map_err(|error| refusal.filter(|_| is_no_export(&error)).unwrap_or(error))?;
         self.ledger.learn_archived_people(&people, self.now)?;
         self.begin(export.kind, &export.workspaces, export.day_count())?;
@@ -80,7 +87,37 @@ impl Import<'_> {
         {
             self.ledger.name_if_nameless(team, &redact(&name))?;
         }
+        self.importer.last = export.ends_at();
+        let fingerprint = self.fingerprint.insert(export.fingerprint());
+        if let Some(reached) = self.ledger.import_stopped_at(fingerprint)? {
+            export.skip(reached.files as usize);
+            self.resume(reached);
+        }
         self.store(|take| export.read(take))
+    }
+
+    fn resume(&mut self, reached: Reached) {
+        (self.done.files_done, self.done.messages) = (reached.files, reached.messages);
+        (self.tally.known, self.tally.events) = (reached.messages - reached.events, reached.events);
+        (self.report.not_messages, self.last) = (reached.not_messages, reached.last);
+        (self.progress)(self.done);
+    }
+
+    /// None once a file could not be read, as the next import must come upon that again.
+    fn reached(&self) -> Option<Reached> {
+        Some(Reached {
+            archive: self.fingerprint.clone().filter(|_| self.report.unreadable.is_empty())?,
+            files: self.done.files_done,
+            messages: self.done.messages,
+            events: self.tally.events,
+            not_messages: self.report.not_messages,
+            last: self.last,
+        })
+    }
+
+    fn is_cancelled(&mut self) -> bool {
+        self.report.cancelled = self.cancel.is_cancelled();
+        self.report.cancelled
     }
 
     fn slacrawl(&mut self, database: &Database) -> Result<()> {
@@ -100,6 +137,9 @@ impl Import<'_> {
         self.report.not_messages = original.not_messages;
         self.last = original.polled_at.filter(|at| *at <= self.now);
         for items in original.items.chunks(INHERITED_PER_WRITE) {
+            if self.is_cancelled() {
+                break;
+            }
             let (tally, taken_over) = self.ledger.inherit(items, self.now)?;
             self.tally += tally;
             self.report.taken_over += taken_over;
@@ -137,14 +177,18 @@ impl Import<'_> {
                 packer.finish(read);
             });
             for part in parsed {
-                let tally = self.ledger.import(&part.days, part.prejudged, self.now)?;
-                self.tally += Tally { known: tally.known - part.repeated, ..tally };
+                if self.is_cancelled() {
+                    break;
+                }
                 self.last = self.last.max(part.last);
                 self.unsent_drafts += part.unsent_drafts;
                 self.report.not_messages += part.not_messages;
                 self.report.unreadable.extend(part.unreadable);
                 self.done.files_done += part.files;
                 self.done.messages += part.messages + part.unsent_drafts;
+                let reached = self.reached().filter(|_| part.ends_with_a_file);
+                let tally = self.importer.store(&part.days, &part.prepared, reached)?;
+                self.tally += Tally { known: tally.known - part.repeated, ..tally };
                 (self.progress)(self.done);
             }
             Ok(())
@@ -153,8 +197,9 @@ impl Import<'_> {
 
     fn finish(self) -> Result<ImportReport> {
         let channels = Vec::from_iter(self.channels);
-        if let Some(last) = self.last {
-            self.ledger.finish_import(&channels, last)?;
+        // Until it is whole, an archive cannot tell what is still open, and stays off the Board.
+        if let Some(last) = self.last.filter(|_| !self.report.cancelled) {
+            self.importer.finish(&channels, last)?;
         }
         let skipped = [
             ("joins, topic changes and the like", self.tally.events),
@@ -185,7 +230,8 @@ fn summary(path: &Path, report: &ImportReport) -> String {
     let (items, replies) =
         (counted(report.new_items, "new item"), counted(report.new_replies, "reply"));
     let (kind, known) = (report.kind.title(), report.known);
-    let summary = format!("Imported {name}, {kind}: {items}, {replies}, {known} known already.");
+    let what = if report.cancelled { "Cancelled the import of" } else { "Imported" };
+    let summary = format!("{what} {name}, {kind}: {items}, {replies}, {known} known already.");
     match report.unreadable.len() as u32 {
         0 => summary,
         files => format!("{summary} {} could not be read.", counted(files, "file")),

@@ -94,9 +94,7 @@ impl Sample {
                 std::iter::once(top.clone()).chain(replies).collect(),
             ));
         }
-        ledger.import(&days, Default::default(), now)?;
-        let ids: Vec<ChannelId> = described.into_iter().map(|channel| channel.id).collect();
-        ledger.finish_import(&ids, now)?;
+        ledger.import(&days, now)?;
         let text = format!(
             "Opened the sample workspace, {workspace}. Its people and messages are invented."
         );

@@ -78,6 +78,7 @@ impl Radar {
         if shown.are_the_owners {
             self.engine.hand_rules_to_ledger(&shown.settings).await?;
         }
+        let cancel = CancellationToken::new();
         {
             let mut passing = self.passing();
             if passing.importing.is_some() {
@@ -88,10 +89,11 @@ impl Radar {
                 ));
             }
             passing.importing = Some(ImportProgress::default());
+            passing.cancel_import = cancel.clone();
         }
         let (radar, now) = (self.clone(), self.engine.clock.now());
         let report = self.engine.ledger.run(move |ledger| {
-            import::import(ledger, &request.path, now, |progress| {
+            import::import(ledger, &request.path, now, &cancel, |progress| {
                 radar.passing().importing = Some(progress);
                 radar.engine.note_change();
             })
@@ -104,6 +106,12 @@ impl Radar {
         }
         self.engine.note_change();
         report
+    }
+
+    /// Has the import that is under way, if any, end after the write that it is at.
+    pub async fn cancel_import(&self) -> Result<()> {
+        self.passing().cancel_import.cancel();
+        Ok(())
     }
 
     /// Digest now.

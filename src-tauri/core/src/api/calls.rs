@@ -54,6 +54,7 @@ calls! {
     send(SendRequest) -> Sent;
     poll(WorkspaceRequest) -> PollReport;
     import(ImportRequest) -> ImportReport;
+    cancel_import() -> ();
     export(ExportRequest) -> Saved;
     backup(BackupRequest) -> Saved;
     purge(PurgeRequest) -> PurgeReport;

@@ -45,6 +45,7 @@ pub struct Radar {
 struct Passing {
     sample: Option<Sample>,
     importing: Option<ImportProgress>,
+    cancel_import: CancellationToken,
 }
 
 impl Radar {

@@ -51,7 +51,7 @@ impl Radar {
 
     pub async fn board(&self) -> Result<Board> {
         let settings = self.engine.keeper.shown().await.settings;
-        let board = self.engine.arrange_with_folds(&self.ledger(), &settings, None).await?;
+        let board = self.engine.arrange(&self.ledger(), &settings, None).await?;
         let (now, is_on) = (self.engine.clock.now(), settings.crew.is_on() && !self.shows_sample());
         let auto = self.engine.auto_state(&settings).await?.filter(|_| is_on);
         self.ledger()
@@ -63,9 +63,10 @@ impl Radar {
                     board.group(GroupId::Older, ROWS_IN_A_FOLD as usize),
                 ];
                 for id in [GroupId::Replied, GroupId::Handled] {
-                    let (total, items) = ledger.left(id == GroupId::Replied, ROWS_IN_A_FOLD)?;
-                    let rows = items.iter().map(left_row).collect();
-                    folds.push(Group { id, title: id.title().into(), total, rows });
+                    let left = ledger.left(id == GroupId::Replied, ROWS_IN_A_FOLD)?;
+                    let rows = left.latest.iter().map(left_row).collect();
+                    let (title, total, has_more) = (id.title().into(), left.total, left.has_more);
+                    folds.push(Group { id, title, total, has_more, rows });
                 }
                 folds.retain(|fold| fold.total > 0);
                 let picks = digest::entries(ledger, &board, PICKS, now)?;

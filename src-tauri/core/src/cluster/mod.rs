@@ -100,7 +100,11 @@ pub(crate) fn may_name_a_ticket(text: &str) -> bool {
 }
 
 pub(crate) fn tickets(terms: &[String]) -> impl Iterator<Item = &String> {
-    terms.iter().filter(|term| term.starts_with('#'))
+    terms.iter().filter(|term| is_ticket(term))
+}
+
+pub(crate) fn is_ticket(term: &str) -> bool {
+    term.starts_with('#')
 }
 
 pub(crate) fn weight(term: &str) -> f32 {

@@ -104,7 +104,7 @@ impl Engine {
         let shown = self.keeper.shown().await;
         let caveat =
             if ledger.is(&self.ledger) { self.caveat(&shown, workspace).await? } else { None };
-        let board = self.arrange_with_folds(ledger, &shown.settings, workspace).await?;
+        let board = self.arrange(ledger, &shown.settings, workspace).await?;
         let (workspace, now) = (workspace.map(String::from), self.clock.now());
         ledger
             .run(move |it| digest::render(it, &board, workspace.as_deref(), caveat.as_deref(), now))

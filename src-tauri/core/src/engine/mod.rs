@@ -1,5 +1,6 @@
 //! What runs by itself: polls, digests, notices, the crew and sessions, each when it is due.
 
+mod board;
 mod changes;
 mod crew;
 mod digests;
@@ -24,7 +25,6 @@ use crate::clock::Clock;
 use crate::error::{Code, Error, Result};
 use crate::home::Home;
 use crate::ledger::{LastPoll, Ledger};
-use crate::needs::{Arrangement, SILENCE, arrange};
 use crate::phrase::in_workspace;
 use crate::poll::{self, Cycle};
 use crate::redact::redact;
@@ -49,6 +49,7 @@ pub struct Engine {
     sources: tokio::sync::Mutex<BTreeMap<String, (Connection, Source)>>,
     pollers: Mutex<BTreeMap<String, Poller>>,
     encoding: encoding::Encoding,
+    board: board::LastBoard,
     /// Held while a worktree is made.
     cloning: tokio::sync::Mutex<()>,
 }
@@ -75,6 +76,7 @@ impl Engine {
             sources: tokio::sync::Mutex::default(),
             pollers: Mutex::default(),
             encoding: Default::default(),
+            board: Default::default(),
             cloning: Default::default(),
         })
     }
@@ -86,39 +88,6 @@ impl Engine {
 
     pub fn is_running(&self) -> Result<bool> {
         Ok(self.home.try_lock(ENGINE_LOCK)?.is_none())
-    }
-
-    /// The Board without what has been silent for long, which only its folds show.
-    pub async fn arrange(
-        &self,
-        ledger: &Ledger,
-        settings: &Settings,
-        workspace: Option<&str>,
-    ) -> Result<Arrangement> {
-        self.arrange_since(ledger, settings, workspace, self.clock.now() - SILENCE).await
-    }
-
-    pub async fn arrange_with_folds(
-        &self,
-        ledger: &Ledger,
-        settings: &Settings,
-        workspace: Option<&str>,
-    ) -> Result<Arrangement> {
-        self.arrange_since(ledger, settings, workspace, Time::from_micros(0)).await
-    }
-
-    async fn arrange_since(
-        &self,
-        ledger: &Ledger,
-        settings: &Settings,
-        workspace: Option<&str>,
-        since: Time,
-    ) -> Result<Arrangement> {
-        let (settings, now) = (settings.clone(), self.clock.now());
-        let workspace = workspace.map(String::from);
-        ledger
-            .run(move |it| Ok(arrange(it.candidates(workspace.as_deref(), since)?, &settings, now)))
-            .await
     }
 
     /// One cycle of this workspace, or of all side by side.

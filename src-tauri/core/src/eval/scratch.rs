@@ -42,7 +42,7 @@ pub fn fill(
 ) -> Result<(Vec<Option<ItemKey>>, Vec<Error>)> {
     let now = Time::now();
     let unreadable = match archive {
-        Some(path) => crate::import::import(ledger, path, now, drop)?.unreadable,
+        Some(path) => crate::import::import(ledger, path, now, &Default::default(), drop)?.unreadable,
         None => Vec::new(),
     };
     let channels = ledger.coverage(&[], now)?;
@@ -70,8 +70,7 @@ pub fn fill(
         let channel =
             Channel { id: written.clone(), name, kind, partner: None, is_archived: false };
         ledger.import_channels(None, &[channel], now)?;
-        ledger.import(&threads, Default::default(), now)?;
-        ledger.finish_import(&[written], now)?;
+        ledger.import(&threads, now)?;
     }
     Ok((keys, unreadable))
 }

@@ -4,20 +4,22 @@ use std::sync::mpsc::SyncSender;
 
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
+use crate::ledger::Prepared;
 use crate::message::{Kind, Message};
 use crate::slack::export::Found;
 use crate::time::Time;
-use crate::triage::Prejudged;
 
 /// Small enough that other writers get their turn, large enough that commits cost little.
-const MESSAGES_PER_WRITE: u32 = 1000;
+const MESSAGES_PER_WRITE: u32 = 2500;
 const TEXT_PER_WRITE: usize = 4 << 20;
 const MOST_UNREADABLE: u32 = 1000;
 
 #[derive(Default)]
 pub struct Part {
     pub days: Vec<(ChannelId, Vec<Message>)>,
-    pub prejudged: Prejudged,
+    pub prepared: Prepared,
+    /// No file is in it by halves at its end.
+    pub ends_with_a_file: bool,
     pub messages: u32,
     /// Deleted messages are in `days` twice: with their text, and then as a tombstone.
     pub repeated: u32,
@@ -41,6 +43,7 @@ impl Packer {
     }
 
     pub fn take(&mut self, found: Found) -> Result<()> {
+        self.part.ends_with_a_file = matches!(found, Found::End(_));
         match found {
             Found::Deleted(channel, message) if message.kind == Kind::Post => {
                 let tombstone = Message { kind: Kind::Tombstone, ..message.clone() };
@@ -65,7 +68,9 @@ impl Packer {
                 "Get the export again; a second import adds only what is new.",
             ));
         }
-        if self.part.messages >= MESSAGES_PER_WRITE || self.part.text >= TEXT_PER_WRITE {
+        // An import can only be resumed between two files, so a part rather ends there.
+        let most = MESSAGES_PER_WRITE * if self.part.ends_with_a_file { 1 } else { 2 };
+        if self.part.messages >= most || self.part.text >= TEXT_PER_WRITE {
             // Nobody hears of this error: the side that stores has failed, and has its own.
             let stopped = |_| Error::new(Code::Busy, "The import has stopped.", "Run it again.");
             self.parts.send(std::mem::take(&mut self.part)).map_err(stopped)?;
@@ -82,9 +87,7 @@ impl Packer {
 
 impl Part {
     fn add<const COPIES: usize>(&mut self, channel: ChannelId, copies: [Message; COPIES]) {
-        if copies[0].kind == Kind::Post && copies[0].reply_to.is_none() {
-            self.prejudged.add(&copies[0].text, copies[0].is_bot);
-        }
+        self.prepared.add(&copies[0]);
         self.messages += 1;
         self.text += copies[0].text.len();
         self.last = self.last.max(Some(copies[0].ts.time()));

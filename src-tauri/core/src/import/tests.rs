@@ -35,7 +35,8 @@ impl Desk {
     }
 
     fn import(&self, name: &str) -> Result<ImportReport> {
-        let report = import(&self.ledger, &self.folder.path().join(name), Time::now(), drop)?;
+        let path = self.folder.path().join(name);
+        let report = import(&self.ledger, &path, Time::now(), &Default::default(), drop)?;
         let skipped: u32 = report.skipped.iter().map(|skipped| skipped.count).sum();
         assert_eq!(report.stored + report.known + skipped, report.messages);
         Ok(report)

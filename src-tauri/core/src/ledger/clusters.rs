@@ -6,13 +6,18 @@
 mod by_meaning;
 mod moves;
 mod notes;
+mod recent;
 pub(super) mod reports;
+
+use std::borrow::Cow;
 
 use chrono::TimeDelta;
 use rusqlite::Connection;
 
 pub(super) use self::by_meaning::{perhaps_repeats, place_by_meaning, unite};
 pub(super) use self::moves::{leave, set};
+pub(super) use self::recent::Recent;
+use super::derive::Ahead;
 use super::sql::Queries;
 use crate::cluster::{likeness, terms};
 use crate::error::Result;
@@ -70,11 +75,19 @@ pub(super) fn place(
     ts: SlackTs,
     text: &str,
     category: Category,
+    ahead: &mut Ahead,
 ) -> Result<()> {
     // The new category is not stored yet.
     let seat = Seat { is_noise: category == Category::Noise, ..Seat::of(db, item)? };
-    let terms = if seat.is_noise { Vec::new() } else { terms(text) };
+    let terms: Cow<[String]> = match ahead.prepared.terms(text) {
+        _ if seat.is_noise => Cow::default(),
+        Some(terms) => terms.into(),
+        None => terms(text).into(),
+    };
     reports::index(db, item, ts, &terms)?;
+    if let Some(recent) = &mut ahead.recent {
+        recent.add(item, ts, &terms);
+    }
     if seat.is_owners {
         return moves::keep(db, &seat);
     }
@@ -89,7 +102,7 @@ pub(super) fn place(
         };
         notes::follow(db, &seat, report)?;
         if report.is_none()
-            && let Some(alike) = most_alike(db, &terms, founders(db, &seat, &terms)?)?
+            && let Some(alike) = most_alike(db, &terms, founders(db, &seat, &terms, ahead)?)?
         {
             join(db, item, Seat::of(db, alike)?.head(db)?)?;
         }
@@ -104,9 +117,13 @@ fn join(db: &Connection, item: i64, founder: i64) -> Result<()> {
 
 /// The reports that an item may join, the likeliest first: those alone, the first of each cluster,
 /// and those that the owner or an agent put in one, whose words may be quite different.
-fn founders(db: &Connection, seat: &Seat, terms: &[String]) -> Result<Vec<i64>> {
+fn founders(db: &Connection, seat: &Seat, terms: &[String], ahead: &mut Ahead) -> Result<Vec<i64>> {
     let span = seat.ts.time() - WINDOW..seat.ts.time() + WINDOW;
-    let sharing = reports::sharing(db, terms, span, REPORTS_PER_TERM)?;
+    let near = ahead.recent.as_mut().map(|recent| recent.near(db, terms, span.clone()));
+    let sharing = match near.transpose()?.flatten() {
+        Some(near) => near,
+        None => reports::sharing(db, terms, span, REPORTS_PER_TERM)?,
+    };
     let mut founders = Vec::new();
     for report in sharing.into_iter().filter(|id| *id != seat.id).take(REPORTS_LOOKED_AT) {
         let report = Seat::of(db, report)?;

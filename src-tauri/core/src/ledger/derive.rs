@@ -1,22 +1,22 @@
 //! Works out all that follows from an item's messages: verdict, turn, cluster and index.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use chrono::Local;
 use rusqlite::{Connection, params};
 
+use super::clusters::Recent;
 use super::marks::Marks;
 use super::series::{self, Series};
 use super::sql::Queries;
 use super::thread::{Presence, Stored, Thread};
-use super::{clusters, findings, judging, rechecks, search, team};
+use super::{Prepared, clusters, findings, judging, rechecks, search, team};
 use crate::error::Result;
 use crate::item::{Call, Category, Handled, Judge, Priority, Status, Turn};
 use crate::message::ChannelKind;
 use crate::mrkdwn;
 use crate::time::{SlackTs, Time};
-use crate::triage::{self, Post, Prejudged, Standing, Team};
+use crate::triage::{self, Post, Standing, Team};
 
 /// What happened to an item since it was last derived.
 #[derive(Debug, Default)]
@@ -28,7 +28,12 @@ pub(super) struct Change {
     /// A poll brought its top message, or an edit of it.
     pub is_reworded: bool,
     pub new_replies: Vec<SlackTs>,
-    pub prejudged: Option<Arc<Prejudged>>,
+}
+
+/// What an import knows beforehand. It saves work, and any of it may be missing.
+pub(super) struct Ahead<'a> {
+    pub prepared: &'a Prepared,
+    pub recent: Option<&'a mut Recent>,
 }
 
 pub(super) struct Derived {
@@ -78,6 +83,7 @@ struct Reading<'a> {
     thread: &'a Thread,
     series: &'a Series,
     before: &'a Before,
+    prepared: &'a Prepared,
     /// The messages that have just come, in any thread of its series.
     fresh: &'a [SlackTs],
     /// Its top message is new, or newly worded.
@@ -87,7 +93,21 @@ struct Reading<'a> {
 }
 
 pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> Result<Derived> {
-    let thread = Thread::load(db, item)?;
+    let mut ahead = Ahead { prepared: &Prepared::default(), recent: None };
+    let (derived, document) = derive_with(db, item, change, &mut ahead, now)?;
+    search::index(db, item, &document)?;
+    Ok(derived)
+}
+
+/// Also gives the item's document, which the caller must index.
+pub(super) fn derive_with(
+    db: &Connection,
+    item: i64,
+    change: &Change,
+    ahead: &mut Ahead,
+    now: Time,
+) -> Result<(Derived, String)> {
+    let (thread, prepared) = (Thread::load(db, item)?, ahead.prepared);
     let mut marks = Marks::load(db, item)?;
     let mut before = Before::load(db, item)?;
 
@@ -102,16 +122,28 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         db.change("UPDATE findings SET summary = NULL WHERE item_id = ?", [item])?;
     }
     let is_rejudged = change.rejudge || thread.is_blank();
-    if is_rejudged {
-        before.surely_noise = judging::judge(db, item, judged, &thread, change, &mut marks)?;
-        clusters::place(db, item, thread.top.ts, &judged.text, marks.category)?;
+    let builtin = is_rejudged.then(|| judging::builtin(db, item, judged, &thread, Some(prepared)));
+    let builtin = builtin.transpose()?;
+    if let Some(builtin) = &builtin {
+        builtin.mark(&mut marks);
+        before.surely_noise = builtin.verdict.surely_noise;
+        clusters::place(db, item, thread.top.ts, &judged.text, marks.category, ahead)?;
+    }
+    if marks.status == Status::New {
+        // As it most likely will be, which saves writing the marks twice.
+        marks.hide(before.surely_noise);
     }
 
     let escalated = !change.is_old && marks.priority < was && marks.priority <= Priority::P1;
     // The verdict is stored this early because a series goes by those of its posts.
     db.change(
         "UPDATE items SET revision = revision + 1, user = ?2, reply_count = ?3, last_activity = ?4,
-             urgent_at = coalesce(?5, urgent_at), category = ?6, priority = ?7, judged_by = ?8
+             urgent_at = coalesce(?5, urgent_at), category = ?6, priority = ?7, judged_by = ?8,
+             status = ?9, reason = ?10, left_at = ?11, surely_noise = ?12,
+             is_muted = coalesce(?13, is_muted), sounds_like_outage = coalesce(?14, sounds_like_outage),
+             summary = iif(?15 IS NULL, summary, coalesce(
+                 (SELECT summary FROM findings WHERE item_id = ?1),
+                 (SELECT summary FROM inherited WHERE item_id = ?1), ?15))
          WHERE id = ?1",
         params![
             item,
@@ -122,6 +154,13 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
             marks.category,
             marks.priority,
             marks.judged_by,
+            marks.status,
+            marks.reason,
+            marks.left_at,
+            before.surely_noise,
+            builtin.as_ref().map(|it| it.is_muted),
+            builtin.as_ref().map(|it| it.verdict.sounds_like_outage),
+            builtin.as_ref().map(|it| &it.verdict.summary),
         ],
     )?;
     let mut stirred = if is_rejudged { series::place(db, item)? } else { BTreeSet::new() };
@@ -131,6 +170,7 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         thread: &thread,
         series: &series,
         before: &before,
+        prepared,
         fresh: &change.new_replies,
         is_new: change.rejudge && !change.is_old,
         escalated,
@@ -149,7 +189,6 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
         db.change("INSERT OR IGNORE INTO unnamed (id, item_id) VALUES (?, ?)", (id, item))?;
     }
     rechecks::rejoin(db, item, now)?;
-    search::index(db, item, &thread)?;
     let is_owners_chat = before.is_chat() && thread.top.by_owner;
     if is_owners_chat && change.rejudge {
         let sql = "SELECT id FROM items WHERE channel = (SELECT channel FROM items WHERE id = ?1)
@@ -163,20 +202,22 @@ pub(super) fn derive(db: &Connection, item: i64, change: &Change, now: Time) -> 
     }
     // In a DM, the owner's own message is an answer and nothing to triage.
     derived.is_to_judge = change.is_reworded && !is_owners_chat;
-    Ok(derived)
+    Ok((derived, search::document(&thread, prepared)))
 }
 
 /// Works out the turn again where the item's own messages are as they were. Its revision stays, so
 /// an agent's verdict on it still holds.
 pub(super) fn restand(db: &Connection, item: i64, fresh: &[SlackTs], now: Time) -> Result<Derived> {
     let (thread, series) = (&Thread::load(db, item)?, &Series::load(db, item)?);
-    let before = &Before::load(db, item)?;
-    let reading = Reading { item, thread, series, before, fresh, is_new: false, escalated: false };
+    let (before, prepared) = (&Before::load(db, item)?, &Prepared::default());
+    let (is_new, escalated) = (false, false);
+    let reading = Reading { item, thread, series, before, prepared, fresh, is_new, escalated };
     stand(db, &reading, Marks::load(db, item)?, now)
 }
 
 /// Stores whose turn it is, and brings the item back if what is fresh calls for that.
-fn stand(db: &Connection, reading: &Reading, mut marks: Marks, now: Time) -> Result<Derived> {
+fn stand(db: &Connection, reading: &Reading, stored: Marks, now: Time) -> Result<Derived> {
+    let mut marks = stored.clone();
     let &Reading { item, thread, series, before, .. } = reading;
     let top = post(&thread.top, thread, before.kind == ChannelKind::Dm);
     let replies = replies(reading);
@@ -257,15 +298,11 @@ fn stand(db: &Connection, reading: &Reading, mut marks: Marks, now: Time) -> Res
         marks.settle();
     }
 
-    if marks.judged_by == Judge::Builtin
-        && matches!(marks.status, Status::New | Status::Triaged | Status::Noise)
-    {
-        let is_wanted = marks.kept_at.is_some() || standing.call.is_some() || promise.is_some();
-        let hidden = before.surely_noise && !is_wanted;
-        marks.status = if hidden { Status::Noise } else { Status::Triaged };
+    let is_wanted = marks.kept_at.is_some() || standing.call.is_some() || promise.is_some();
+    marks.hide(before.surely_noise && !is_wanted);
+    if marks != stored {
+        marks.save(db, item)?;
     }
-
-    marks.save(db, item)?;
     let resolved = standing.possibly_resolved.as_ref();
     db.change(
         "UPDATE items SET turn = ?2, waiting_since = ?3, call = ?4, call_ts = ?5, call_user = ?6,
@@ -299,8 +336,11 @@ fn stand(db: &Connection, reading: &Reading, mut marks: Marks, now: Time) -> Res
 }
 
 /// Its own replies, and what else was said in its series or in answer to it, oldest first.
-fn replies<'a>(&Reading { thread, series, before, .. }: &Reading<'a>) -> Vec<Post<'a>> {
-    let read = |message| post(message, thread, before.kind == ChannelKind::Dm);
+fn replies<'a>(&Reading { thread, series, before, prepared, .. }: &Reading<'a>) -> Vec<Post<'a>> {
+    let read = |message: &'a Stored| Post {
+        said: prepared.said(&message.text),
+        ..post(message, thread, before.kind == ChannelKind::Dm)
+    };
     let mut replies: Vec<Post> = thread.replies.iter().map(read).collect();
     for (_, other) in &series.others {
         // What came before the request can only have called the owner.
@@ -336,6 +376,7 @@ fn post<'a>(message: &'a Stored, thread: &Thread, is_dm: bool) -> Post<'a> {
         text: &message.text,
         reactions: &message.reactions,
         deleted: message.presence == Presence::Deleted,
+        said: None,
     }
 }
 

@@ -1,17 +1,16 @@
-//! The three ways that messages come in: a page of history, a thread, and an archive.
+//! The two ways that a poll brings messages in: a page of history, and a thread.
 
 use std::collections::HashSet;
 
 use super::coverage::{self, Span};
 use super::sql::Queries;
-use super::store::{Batch, IMPORTING, Origin, Tally, was_purged};
+use super::store::{Batch, Origin, Tally, was_purged};
 use super::thread::{find, id_of};
 use super::{Ledger, rechecks, sends};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
 use crate::time::{SlackTs, Time};
-use crate::triage::Prejudged;
 
 pub struct Page {
     pub channel: ChannelId,
@@ -98,37 +97,6 @@ impl Ledger {
                 rechecks::checked(db, item, read.started_at)?;
             }
             Ok((tally, !changed))
-        })
-    }
-
-    /// Stores part of an archive. Coverage is left alone: an archive proves nothing about it.
-    pub fn import(
-        &self,
-        days: &[(ChannelId, Vec<Message>)],
-        prejudged: Prejudged,
-        now: Time,
-    ) -> Result<Tally> {
-        self.write(|db| {
-            let mut batch = Batch::new(db, Origin::Archive, now);
-            for (channel, messages) in days {
-                for message in messages {
-                    batch.store(channel, message)?;
-                }
-            }
-            batch.finish_with(&prejudged.into())
-        })
-    }
-
-    /// Counts the age of these channels' archived items from `last`, the archive's last message.
-    pub fn finish_import(&self, channels: &[ChannelId], last: Time) -> Result<()> {
-        self.write(|db| {
-            for channel in channels {
-                db.change(
-                    "UPDATE items SET as_of = ?2 WHERE channel = ?1 AND (as_of < ?2 OR as_of = ?3)",
-                    (channel, last, IMPORTING),
-                )?;
-            }
-            Ok(())
         })
     }
 }

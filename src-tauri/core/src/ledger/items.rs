@@ -17,6 +17,8 @@ use crate::message::ChannelKind;
 use crate::mrkdwn;
 use crate::view::{Counts, Filter, ItemsPage};
 
+const MANY: u32 = 2_000;
+
 impl Ledger {
     /// Newest first. `among` narrows it to these items, which is how Needs me is met.
     pub fn items(
@@ -27,7 +29,21 @@ impl Ledger {
         limit: u32,
     ) -> Result<ItemsPage> {
         self.read(|db| {
-            let mut conditions = Conditions::of(db, filter, among)?;
+            let (mut conditions, words) = Conditions::without_words(db, filter, among)?;
+            // Where many items fit, the newest are found sooner than all could be sorted.
+            let mut order = "";
+            if let Some(query) = words {
+                let sql = "SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH ? LIMIT +?)";
+                let is_common = among.is_none() && db.value::<u32>(sql, (&query, MANY))? == MANY;
+                order = if is_common { "INDEXED BY items_by_time" } else { "" };
+                conditions.words(query, is_common);
+            } else if among.is_none() && filter.search.trim().is_empty() {
+                match count(db, &conditions, BY_KIND)?.total {
+                    0 => return Ok(ItemsPage { items: Vec::new(), next: None }),
+                    MANY.. if filter.channel.len() != 1 => order = "INDEXED BY items_by_time",
+                    _ => {}
+                }
+            }
             if let Some(after) = after {
                 conditions.sql.push_str(" AND (i.ts, i.channel) < (?, ?)");
                 conditions.values.extend::<[Value; 2]>([Box::new(after.ts), Box::new(after.channel.clone())]);
@@ -35,7 +51,7 @@ impl Ledger {
             conditions.values.push(Box::new(limit + 1));
             // Choosing the page first keeps the joins off the rows that the sort throws away.
             let page = format!(
-                "i.id IN (SELECT i.id FROM items i WHERE {} ORDER BY i.ts DESC, i.channel DESC LIMIT ?)",
+                "i.id IN (SELECT i.id FROM items i {order} WHERE {} ORDER BY i.ts DESC, i.channel DESC LIMIT ?)",
                 conditions.sql
             );
             let mut items = select(db, &page, params_from_iter(&conditions.values))?;
@@ -49,16 +65,28 @@ impl Ledger {
     pub fn counts(&self, filter: &Filter, among: Option<&[i64]>) -> Result<Counts> {
         self.read(|db| {
             let conditions = Conditions::of(db, filter, among)?;
-            let sql = format!(
-                "SELECT count(*), count(*) FILTER (WHERE status = 'resolved'),
-                     count(*) FILTER (WHERE status = 'noise') FROM items i WHERE {}",
-                conditions.sql
-            );
-            let (total, resolved, noise): (u32, u32, u32) =
-                db.query_row(&sql, params_from_iter(&conditions.values), |row| row.try_into())?;
-            Ok(Counts { total, open: total - resolved - noise, resolved, noise })
+            let is_by_kind = among.is_none() && filter.search.trim().is_empty();
+            count(db, &conditions, if is_by_kind { BY_KIND } else { ("items", "1") })
         })
     }
+}
+
+/// A table that has an item's channel, status, category and priority, and what each row counts for.
+pub(super) const BY_KIND: (&str, &str) = ("item_counts", "i.items");
+
+pub(super) fn count(
+    db: &Connection,
+    conditions: &Conditions,
+    (table, each): (&str, &str),
+) -> Result<Counts> {
+    let sql = format!(
+        "SELECT coalesce(sum({each}), 0), coalesce(sum({each} * (status = 'resolved')), 0),
+             coalesce(sum({each} * (status = 'noise')), 0) FROM {table} i WHERE {}",
+        conditions.sql
+    );
+    let (total, resolved, noise): (u32, u32, u32) =
+        db.query_row(&sql, params_from_iter(&conditions.values), |row| row.try_into())?;
+    Ok(Counts { total, open: total - resolved - noise, resolved, noise })
 }
 
 pub(super) type Value = Box<dyn ToSql>;
@@ -82,10 +110,16 @@ impl Conditions {
     pub fn of(db: &Connection, filter: &Filter, among: Option<&[i64]>) -> Result<Self> {
         let (mut conditions, words) = Self::without_words(db, filter, among)?;
         if let Some(query) = words {
-            let sql = "i.id IN (SELECT rowid FROM search WHERE search MATCH ?)";
-            conditions.and(sql, [Box::new(query) as Value]);
+            conditions.words(query, false);
         }
         Ok(conditions)
+    }
+
+    /// Common words only check the items that are found another way.
+    fn words(&mut self, query: String, are_common: bool) {
+        let id = if are_common { "+i.id" } else { "i.id" };
+        let sql = format!("{id} IN (SELECT rowid FROM search WHERE search MATCH ?)");
+        self.and(&sql, [Box::new(query) as Value]);
     }
 
     /// The search's words are given apart, as a query on the full-text index.

@@ -8,12 +8,12 @@ use super::marks::Marks;
 use super::sql::Queries;
 use super::thread::{Stored, Thread};
 use super::tuning::Tuning;
-use super::{Ledger, meanings, outages};
+use super::{Ledger, Prepared, meanings, outages};
 use crate::error::Result;
 use crate::item::{Category, Judge, Priority, Status};
 use crate::key::{ChannelId, ItemKey};
 use crate::time::Time;
-use crate::triage::{self, Context, Prejudged, Verdict};
+use crate::triage::{self, Context, Verdict};
 
 /// So many of the newest items are judged anew when the owner teaches or sets something.
 const RECENT: u32 = 200;
@@ -26,34 +26,19 @@ pub(super) struct Judged {
     pub is_muted: bool,
 }
 
-/// Gives the built-in verdict, unless a higher judge has spoken. Says if it is surely noise.
-pub(super) fn judge(
-    db: &Connection,
-    item: i64,
-    message: &Stored,
-    thread: &Thread,
-    change: &Change,
-    marks: &mut Marks,
-) -> Result<bool> {
-    let Judged { verdict, is_muted } =
-        builtin(db, item, message, thread, change.prejudged.as_deref())?;
-    db.change(
-        "UPDATE items SET surely_noise = ?3, is_muted = ?4, sounds_like_outage = ?5,
-             summary = coalesce((SELECT summary FROM findings WHERE item_id = ?1),
-                 (SELECT summary FROM inherited WHERE item_id = ?1), ?2)
-         WHERE id = ?1",
-        (item, &verdict.summary, verdict.surely_noise, is_muted, verdict.sounds_like_outage),
-    )?;
-    // A mute is the owner's word, which outranks the Lead's.
-    if is_muted && marks.judged_by == Judge::Lead && marks.status.is_open() {
-        marks.judged_by = Judge::Builtin;
+impl Judged {
+    /// Gives the item this verdict, unless a higher judge has spoken.
+    pub fn mark(&self, marks: &mut Marks) {
+        // A mute is the owner's word, which outranks the Lead's.
+        if self.is_muted && marks.judged_by == Judge::Lead && marks.status.is_open() {
+            marks.judged_by = Judge::Builtin;
+        }
+        if marks.judged_by == Judge::Builtin {
+            marks.category = self.verdict.category;
+            marks.priority = self.verdict.priority;
+            marks.reason.clone_from(&self.verdict.reason);
+        }
     }
-    if marks.judged_by == Judge::Builtin {
-        marks.category = verdict.category;
-        marks.priority = verdict.priority;
-        marks.reason = verdict.reason;
-    }
-    Ok(verdict.surely_noise)
 }
 
 /// What built-in triage says of the item now, whoever has judged it.
@@ -62,7 +47,7 @@ pub(super) fn builtin(
     item: i64,
     message: &Stored,
     thread: &Thread,
-    prejudged: Option<&Prejudged>,
+    prepared: Option<&Prepared>,
 ) -> Result<Judged> {
     let tuning = Tuning::of(db)?;
     let sql = "SELECT channel, outage_people FROM items WHERE id = ?";
@@ -76,7 +61,7 @@ pub(super) fn builtin(
         meaning: tuning.encoder.zip(meaning.as_ref()),
     };
     let is_plain = tuning.learned.is_empty() && context.usual.is_none() && meaning.is_none();
-    let ready = prejudged.filter(|_| is_plain).and_then(|it| it.get(&message.text, message.is_bot));
+    let ready = prepared.filter(|_| is_plain).and_then(|it| it.verdict(&message.text, message.is_bot));
     let mut verdict = ready.unwrap_or_else(|| {
         triage::judge_in(&context, &tuning.learned, &message.text, message.is_bot, &thread.names)
     });

@@ -84,6 +84,15 @@ impl Marks {
         (self.reopened_at, self.reopened_by) = (Some(now), by.map(Into::into));
     }
 
+    /// Built-in triage's say on the status, which it has only while nobody else has had one.
+    pub fn hide(&mut self, is_hidden: bool) {
+        if self.judged_by == Judge::Builtin
+            && matches!(self.status, Status::New | Status::Triaged | Status::Noise)
+        {
+            self.status = if is_hidden { Status::Noise } else { Status::Triaged };
+        }
+    }
+
     /// It is no longer marked as reopened.
     pub fn settle(&mut self) {
         (self.reopened_at, self.reopened_by) = (None, None);

@@ -3,8 +3,10 @@
 mod activity;
 mod acts;
 pub mod agents;
+mod archives;
 mod backup;
 mod board;
+mod candidates;
 mod channels;
 mod chat;
 mod clusters;
@@ -27,6 +29,7 @@ mod names;
 mod notebook;
 mod notices;
 mod outages;
+mod prepared;
 mod promises;
 mod purge;
 mod queue;
@@ -57,6 +60,7 @@ use std::time::Duration;
 use rusqlite::{Connection, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
+pub use archives::{Importer, Reached};
 pub use channels::{ChannelOutcome, ChannelState, Watch};
 pub use connections::ConnectionState;
 pub use coverage::{Bookmark, Span};
@@ -64,6 +68,7 @@ pub use facts::LastPoll;
 pub use ingest::{Page, ThreadRead};
 pub use mentions::Search;
 pub use notebook::Hold;
+pub use prepared::Prepared;
 pub use queue::Order;
 pub use runs::{Ending, Live};
 pub use sends::Outcome;
@@ -82,6 +87,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0005_repeats.sql")),
     M::up(include_str!("../../migrations/0006_learning.sql")),
     M::up(include_str!("../../migrations/0007_sessions.sql")),
+    M::up(include_str!("../../migrations/0008_speed.sql")),
 ];
 
 /// Synchronous; async code goes through [`Ledger::run`].
@@ -132,6 +138,11 @@ impl Ledger {
 
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Differs after any write, by any process.
+    pub fn version(&self) -> Result<i64> {
+        self.read(|db| sql::Queries::value(db, "PRAGMA data_version", []))
     }
 
     /// Reads every page, and fails if one is damaged.
@@ -190,10 +201,14 @@ fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
 
 fn connect(home: &Home) -> Result<Connection> {
     let db = Connection::open(home.join(FILE))?;
-    db.busy_timeout(Duration::from_secs(15))?;
+    // SQLite's own wait backs off to 100 ms, and would miss the pauses between an import's writes.
+    db.busy_handler(Some(|tries| {
+        std::thread::sleep(Duration::from_millis(1));
+        tries < 15_000
+    }))?;
     // Or a cached statement is planned anew whenever a bound value changes.
     db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-    db.set_prepared_statement_cache_capacity(96);
+    db.set_prepared_statement_cache_capacity(128);
     // FULL, because a send that a power cut made us forget could go out twice.
     db.execute_batch(
         "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 8388608",

@@ -58,6 +58,7 @@ impl Ledger {
             }
             if request.confirm && !taken.is_empty() {
                 delete(db, &taken)?;
+                super::archives::forget_import(db)?;
             }
             Ok(last)
         };

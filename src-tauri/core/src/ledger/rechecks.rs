@@ -81,7 +81,8 @@ impl Ledger {
                 format!(
                     "SELECT i.channel, i.ts FROM items i INDEXED BY items_listed
                      LEFT JOIN threads t ON t.item_id = i.id
-                     WHERE i.is_listed AND i.as_of IS NOT NULL AND {WATCHED} AND t.item_id IS NULL
+                     WHERE i.is_listed AND i.stirred_at = 1 << 62 AND i.as_of IS NOT NULL
+                         AND {WATCHED} AND t.item_id IS NULL
                      LIMIT ?2"
                 ),
                 spare,
@@ -94,23 +95,25 @@ impl Ledger {
                 VOUCHES_FOR.num_microseconds().unwrap_or_default()
             );
             let is_lively = format!(
-                "NOT ({is_swept} AND (c.sweep_tells OR i.reply_count = 0))
+                "i.as_of IS NULL AND NOT ({is_swept} AND (c.sweep_tells OR i.reply_count = 0))
                      AND i.status NOT IN ('resolved', 'noise') AND i.last_activity > {}",
                 (now - SILENCE).micros()
             );
-            let next = |condition: &str, limit: i64| {
+            let next = |from: &str, condition: &str, limit: i64| {
                 let sql = format!(
-                    "SELECT i.channel, i.ts FROM threads t CROSS JOIN items i ON i.id = t.item_id
+                    "SELECT i.channel, i.ts FROM {from} ON i.id = t.item_id
                      JOIN channels c ON c.id = i.channel
                      WHERE t.due IS NOT NULL AND NOT t.behind AND {WATCHED} AND {condition}
-                     ORDER BY t.due LIMIT ?2"
+                     ORDER BY t.due, t.item_id LIMIT ?2"
                 );
                 keys(sql, limit)
             };
             // Thousands of quiet threads must not keep the few lively ones waiting, nor the reverse.
             let left = spare - rotation.len() as i64;
-            let lively = next(&is_lively, left * 3 / 4)?;
-            let longest_due = next(&format!("(i.reply_count > 0 OR NOT {is_swept})"), left)?;
+            let by_activity = "items i INDEXED BY items_live CROSS JOIN threads t";
+            let lively = next(by_activity, &is_lively, left * 3 / 4)?;
+            let is_unvouched = format!("(i.reply_count > 0 OR NOT {is_swept})");
+            let longest_due = next("threads t CROSS JOIN items i", &is_unvouched, left)?;
             // One of those is first, as a rate limit may end the cycle after a single read.
             let mut taken = HashSet::new();
             let turns = longest_due.iter().take(1).chain(&lively).chain(&longest_due);
@@ -124,8 +127,9 @@ impl Ledger {
     pub fn rewind_rechecks(&self, now: Time) -> Result<()> {
         // No thread can be put off for longer than the oldest one.
         let sql = "UPDATE threads SET due = ?1, checked_at = iif(checked_at > ?1, NULL, checked_at)
-                   WHERE checked_at > ?1
-                       OR due > ?1 + max(0, ?1 - (SELECT min(ts) FROM items)) / ?2";
+                   WHERE item_id IN (SELECT item_id FROM threads WHERE checked_at > ?1
+                       UNION ALL SELECT item_id FROM threads
+                       WHERE due > ?1 + max(0, ?1 - (SELECT min(ts) FROM items)) / ?2)";
         self.write(|db| db.change(sql, (now, SILENCE_SHARE)).map(drop))
     }
 

@@ -10,29 +10,47 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 use rusqlite::Connection;
 
 use self::typed::Typed;
+use super::Prepared;
 use super::items::Conditions;
 use super::sql::{Json, Queries};
 use super::thread::Thread;
 use crate::error::Result;
 use crate::key::ChannelId;
-use crate::mrkdwn;
+use crate::mrkdwn::{self, Names};
 use crate::view::Filter;
 
 /// Words past this many are not looked for; a pasted paragraph is found by its start.
 const MOST_TERMS: usize = 64;
 
-pub(super) fn index(db: &Connection, item: i64, thread: &Thread) -> Result<()> {
-    // Full-width letters and half-width kana are found by their usual forms.
-    let usual = ComposingNormalizerBorrowed::new_nfkc();
+pub(super) fn index(db: &Connection, item: i64, document: &str) -> Result<()> {
+    db.change("INSERT OR REPLACE INTO search (rowid, thread) VALUES (?, ?)", (item, document))?;
+    Ok(())
+}
+
+pub(super) fn document(thread: &Thread, prepared: &Prepared) -> String {
     let mut document = String::new();
     for message in thread.all() {
         if let Some(author) = thread.names.get(&message.user) {
-            push_words(&mut document, &usual.normalize(author));
+            push_usual_words(&mut document, author);
         }
-        push_words(&mut document, &usual.normalize(&mrkdwn::plain(&message.text, &thread.names)));
+        match prepared.words(&message.text) {
+            Some(words) => document.push_str(words),
+            None => document.push_str(&words(&message.text, &thread.names)),
+        }
     }
-    db.change("INSERT OR REPLACE INTO search (rowid, thread) VALUES (?, ?)", (item, document))?;
-    Ok(())
+    document
+}
+
+/// One message's part of a document.
+pub(super) fn words(text: &str, names: &Names) -> String {
+    let mut words = String::with_capacity(text.len() + 1);
+    push_usual_words(&mut words, &mrkdwn::plain(text, names));
+    words
+}
+
+/// Full-width letters and half-width kana are found by their usual forms.
+fn push_usual_words(words: &mut String, text: &str) {
+    push_words(words, &ComposingNormalizerBorrowed::new_nfkc().normalize(text));
 }
 
 impl Filter {

@@ -1,19 +1,18 @@
 //! Puts messages into their items. Storing one twice changes nothing.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 
-use super::derive::{Change, derive};
+use super::derive::{Ahead, Change, derive_with};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, find};
-use super::{names, outages, sends, verdicts, waiting};
+use super::{Prepared, names, outages, search, sends, verdicts, waiting};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
+use crate::needs::SILENCE;
 use crate::time::{SlackTs, Time};
-use crate::triage::Prejudged;
 
 /// The `as_of` of an item whose archive is still being read: it counts as history meanwhile.
 pub(super) const IMPORTING: Time = Time::from_micros(i64::MAX);
@@ -59,11 +58,22 @@ pub(super) struct Batch<'a> {
     /// Oldest first, so that a cluster's first item is its earliest.
     changes: BTreeMap<(SlackTs, i64), Change>,
     tally: Tally,
+    /// The items that began in this batch, of which the ledger need not be asked.
+    begun: HashMap<ItemKey, Begun>,
+    named: HashSet<String>,
+    /// The archive's last message, where that is known beforehand.
+    pub archive_ends: Option<Time>,
+}
+
+struct Begun {
+    id: i64,
+    messages: BTreeSet<SlackTs>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(db: &'a Connection, origin: Origin, now: Time) -> Self {
-        Self { db, origin, now, changes: BTreeMap::new(), tally: Tally::default() }
+        let (changes, tally, begun, named, archive_ends) = Default::default();
+        Self { db, origin, now, changes, tally, begun, named, archive_ends }
     }
 
     /// Gives the id of the message's item, if it has one.
@@ -73,11 +83,18 @@ impl<'a> Batch<'a> {
             return Ok(None);
         }
         let key = ItemKey { channel: channel.clone(), ts: message.reply_to.unwrap_or(message.ts) };
-        let item = self.item(&key)?;
-        if let Some(name) = &message.user_name {
+        let item = self.item(&key, message.ts)?;
+        if let Some(name) = message.user_name.as_ref().filter(|name| !name.is_empty())
+            && !self.named.contains(&message.user)
+        {
+            self.named.insert(message.user.clone());
             for named in names::learn_in_passing(self.db, &message.user, name)? {
                 self.changes.entry(named).or_default().rejudge = true;
             }
+        }
+        if self.begun.get_mut(&key).is_some_and(|begun| begun.messages.insert(message.ts)) {
+            self.add(&key, item, message)?;
+            return Ok(Some(item));
         }
         let stored = self.db.first(
             "SELECT state, text = ?3, edited, reactions = ?4 AND files = ?5 AND user = ?6
@@ -118,24 +135,39 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    pub fn finish_with(mut self, prejudged: &Arc<Prejudged>) -> Result<Tally> {
-        self.changes.values_mut().for_each(|change| change.prejudged = Some(prejudged.clone()));
-        self.finish()
+    pub fn finish(self) -> Result<Tally> {
+        self.finish_with(Ahead { prepared: &Prepared::default(), recent: None })
     }
 
-    pub fn finish(mut self) -> Result<Tally> {
+    pub fn finish_with(mut self, mut ahead: Ahead) -> Result<Tally> {
+        let mut begun = BTreeMap::<&ChannelId, u32>::new();
+        self.begun.keys().for_each(|key| *begun.entry(&key.channel).or_default() += 1);
+        for channel in begun {
+            let sql = "UPDATE channels SET item_count = item_count + ?2 WHERE id = ?1";
+            self.db.change(sql, channel)?;
+        }
+        let mut documents = BTreeMap::new();
         for ((_, item), change) in self.changes {
-            let derived = derive(self.db, item, &change, self.now)?;
+            let (derived, document) = derive_with(self.db, item, &change, &mut ahead, self.now)?;
+            documents.insert(item, document);
             self.tally.reopened += u32::from(derived.reopened);
             if derived.is_to_judge || (derived.has_news && self.origin == Origin::Live) {
                 waiting::note_news(self.db, item, self.now)?;
             }
             outages::notice(self.db, item, self.now)?;
         }
+        // Last, and by id: FTS5 starts a new segment after most other writes, and at a lower id.
+        for (item, document) in documents {
+            search::index(self.db, item, &document)?;
+        }
         Ok(self.tally)
     }
 
-    fn item(&mut self, key: &ItemKey) -> Result<i64> {
+    /// Finds or makes the item for a message with this `ts`.
+    fn item(&mut self, key: &ItemKey, ts: SlackTs) -> Result<i64> {
+        if let Some(begun) = self.begun.get(key) {
+            return Ok(begun.id);
+        }
         if let Some(item) = find(self.db, key)? {
             if self.origin == Origin::Live {
                 let sql = "UPDATE items SET as_of = NULL WHERE id = ? AND as_of IS NOT NULL";
@@ -143,23 +175,24 @@ impl<'a> Batch<'a> {
             }
             return Ok(item);
         }
-        let as_of = (self.origin == Origin::Archive).then_some(IMPORTING);
+        // What will be history anyway need not be written again when the import ends.
+        let ends = self.archive_ends.filter(|ends| *ends - ts.time() > SILENCE);
+        let as_of = (self.origin == Origin::Archive).then(|| ends.unwrap_or(IMPORTING));
         self.db.change(
             "INSERT INTO items (channel, ts, last_activity, as_of) VALUES (?1, ?2, ?2, ?3)",
             (&key.channel, key.ts, as_of),
         )?;
-        let item = self.db.last_insert_rowid();
-        self.db.change(
-            "INSERT INTO messages (item_id, ts, state, stored_at) VALUES (?, ?, 'missing', ?)",
-            (item, key.ts, self.now),
-        )?;
-        self.db.change(
-            "UPDATE channels SET item_count = item_count + 1 WHERE id = ?",
-            [&key.channel],
-        )?;
+        let id = self.db.last_insert_rowid();
+        if ts != key.ts {
+            self.db.change(
+                "INSERT INTO messages (item_id, ts, state, stored_at) VALUES (?, ?, 'missing', ?)",
+                (id, key.ts, self.now),
+            )?;
+        }
+        self.begun.insert(key.clone(), Begun { id, messages: BTreeSet::new() });
         self.tally.new_items += 1;
-        self.change(key, item).rejudge = true;
-        Ok(item)
+        self.change(key, id).rejudge = true;
+        Ok(id)
     }
 
     fn add(&mut self, key: &ItemKey, item: i64, message: &Message) -> Result<()> {
@@ -171,6 +204,9 @@ impl<'a> Batch<'a> {
             // An item that began in this batch is to be judged already.
             change.is_old = is_archived && !change.rejudge;
             (change.rejudge, change.is_reworded) = (true, !is_archived);
+        } else if self.begun.contains_key(key) {
+            self.tally.new_replies += 1;
+            self.change(key, item).new_replies.push(message.ts);
         } else {
             let is_old = self.is_old(item, message.ts)?;
             self.tally.new_replies += u32::from(!is_old || self.origin == Origin::Archive);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use rusqlite::Connection;
 
 use super::names::{look_up, owner_ids};
-use super::sql::{Queries, json};
+use super::sql::{Json, Queries};
 use crate::error::{Code, Error, Result};
 use crate::item::words;
 use crate::key::ItemKey;
@@ -41,43 +41,35 @@ impl Thread {
     pub fn load(db: &Connection, item: i64) -> Result<Self> {
         let owner = owner_ids(db)?;
         // A source that cannot say who the owner is still lets us know our own sends.
-        let mut messages = db.rows(
-            "SELECT m.ts, m.state, m.user, m.is_bot OR coalesce(n.is_bot, 0) AS is_bot, m.text,
-                    m.edited, m.reactions, m.files,
-                    EXISTS (SELECT 1 FROM sends s WHERE s.item_id = i.id AND s.ts = m.ts) AS ours
+        let mut query = db.prepare_cached(
+            "SELECT m.ts, m.state, m.user, m.is_bot OR coalesce(n.is_bot, 0), m.text, m.edited,
+                    m.reactions, m.files, n.name, m.ts = i.ts,
+                    EXISTS (SELECT 1 FROM sends s WHERE s.item_id = i.id AND s.ts = m.ts)
              FROM items i JOIN messages m ON m.item_id = i.id LEFT JOIN names n ON n.id = m.user
-             WHERE i.id = ? AND (m.state = 'present' OR m.ts = i.ts)
-             ORDER BY m.ts <> i.ts, m.ts",
-            [item],
-            |row| {
-                let user: String = row.get("user")?;
-                Ok(Stored {
-                    ts: row.get("ts")?,
-                    presence: row.get("state")?,
-                    by_owner: row.get("ours")? || owner.contains(&user),
-                    user,
-                    is_bot: row.get("is_bot")?,
-                    text: row.get("text")?,
-                    edited: row.get("edited")?,
-                    reactions: json(row, "reactions")?,
-                    files: json(row, "files")?,
-                })
-            },
+             WHERE i.id = ? AND (m.state = 'present' OR m.ts = i.ts) ORDER BY m.ts",
         )?;
-        let ids: BTreeSet<&str> = messages
-            .iter()
+        let (mut top, mut replies, mut names) = (None, Vec::new(), Names::new());
+        for row in query.query_map([item], |row| row.try_into())? {
+            let (ts, presence, user, is_bot, text, edited, reactions, files, name, is_top, is_ours) =
+                row?;
+            let (Json(reactions), Json(files)) = (reactions, files);
+            let by_owner = is_ours || owner.contains::<String>(&user);
+            names.extend(Option::map(name, |name| (user.clone(), name)));
+            let message =
+                Stored { ts, presence, user, is_bot, by_owner, text, edited, reactions, files };
+            if is_top { top = Some(message) } else { replies.push(message) }
+        }
+        let top: Stored = top.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
+        let mut ids: BTreeSet<&str> = (replies.iter().chain([&top]))
             .flat_map(|message| {
                 mrkdwn::references(&message.text).into_iter().chain([message.user.as_str()])
             })
-            .filter(|id| !id.is_empty())
+            .filter(|id| !id.is_empty() && !names.contains_key(*id))
             .collect();
-        let names = look_up(db, ids.iter().copied())?;
-        let unnamed =
-            ids.into_iter().filter(|id| !names.contains_key(*id)).map(Into::into).collect();
-        if messages.is_empty() {
-            return Err(rusqlite::Error::QueryReturnedNoRows.into());
-        }
-        Ok(Self { top: messages.remove(0), replies: messages, names, unnamed, owner })
+        names.extend(look_up(db, ids.iter().copied())?);
+        ids.retain(|id| !names.contains_key(*id));
+        let unnamed = ids.into_iter().map(Into::into).collect();
+        Ok(Self { top, replies, names, unnamed, owner })
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Stored> {

@@ -29,7 +29,7 @@ impl Arrangement {
             _ => None,
         };
         let is_new = |item: &&Candidate| mention(item) > item.dispatched_at.max(Some(state.since));
-        let mut items: Vec<_> = self.mentions.iter().filter(is_new).collect();
+        let mut items: Vec<_> = self.mentions.iter().map(|item| &**item).filter(is_new).collect();
         items.sort_by_key(|item| mention(item));
         let (mut start, mut skips) = (None, Vec::new());
         for item in items {

@@ -36,6 +36,10 @@ pub struct Group {
     pub id: GroupId,
     pub title: String,
     pub total: u32,
+    /// A fold may have older rows than those that `total` counts.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[ts(as = "Option<bool>", optional)]
+    pub has_more: bool,
     pub rows: Vec<Row>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use chrono::TimeDelta;
 
@@ -19,19 +20,22 @@ const GROUPS: [GroupId; 4] =
     [GroupId::Decide, GroupId::Yours, GroupId::Unanswered, GroupId::Repeats];
 
 /// The Board at one moment, in its order.
+#[derive(Clone)]
 pub(crate) struct Arrangement {
-    pub(super) placed: Vec<Placed>,
+    pub(super) placed: Arc<Vec<Placed>>,
+    /// Items that have long been silent were left out.
+    pub has_more_silent: bool,
     /// Until then, the passing of time alone changes nothing.
     pub holds_until: Option<Time>,
     pub(super) now: Time,
     /// Also of items that the owner has replied to.
     pub(super) stale_fixes: Vec<ItemKey>,
     /// While Auto is on, the items that are awake and call the owner. Some share a row.
-    pub(super) mentions: Vec<Candidate>,
+    pub(super) mentions: Vec<Arc<Candidate>>,
 }
 
 pub(super) struct Placed {
-    pub item: Candidate,
+    pub item: Arc<Candidate>,
     pub group: GroupId,
     pub row: Row,
     pub deadline: Option<Deadline>,
@@ -39,9 +43,9 @@ pub(super) struct Placed {
 
 pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time) -> Arrangement {
     let mut clusters: BTreeMap<i64, Vec<_>> = BTreeMap::new();
-    let (mut placed, mut moments) = (Vec::new(), Vec::new());
+    let (mut placed, mut moments) = (Vec::with_capacity(candidates.len()), Vec::new());
     let (mut stale_fixes, mut mentions) = (Vec::new(), Vec::new());
-    for item in candidates {
+    for item in candidates.into_iter().map(Arc::new) {
         stale_fixes.extend(item.has_stale_fix().then(|| item.key.clone()));
         moments.push(item.promise.as_ref().map(|(_, due)| *due));
         let is_put_away =
@@ -49,7 +53,8 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         if is_put_away && due_promise(&item, now).is_none() && !item.has_card() {
             continue;
         }
-        if settings.is_auto() && item.call.is_some() && !is_put_away && !is_asleep(&item, now) {
+        let is_awake = !(is_put_away || is_asleep(&item, now) || is_older(&item, now));
+        if settings.is_auto() && item.call.is_some() && is_awake {
             mentions.push(item.clone());
         }
         let deadline = (item.waiting_since)
@@ -88,7 +93,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         };
     }
 
-    placed.sort_by_key(|placed| {
+    placed.sort_by_cached_key(|placed| {
         let (row, since) = (&placed.row, placed.row.since.micros());
         let order = match placed.group {
             GroupId::Unanswered => since,
@@ -99,12 +104,25 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let pressure = priority.map(|_| (row.stale_replies == 0, Reverse(row.bumps)));
         (placed.group, row.action != Button::Answer, priority, pressure, order, placed.item.id)
     });
-    let placed = shared::join(placed);
+    let placed = Arc::new(shared::join(placed));
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
-    Arrangement { placed, holds_until, now, stale_fixes, mentions }
+    Arrangement { placed, has_more_silent: false, holds_until, now, stale_fixes, mentions }
 }
 
 impl Arrangement {
+    /// Compares all that [`arrange`] reads of the settings.
+    pub fn is_the_same_under(one: &Settings, other: &Settings) -> bool {
+        let switches = |it: &Settings| (it.is_auto(), it.coder().is_some(), it.crew.is_on());
+        switches(one) == switches(other)
+            && one.crew.repositories == other.crew.repositories
+            && one.has_the_deadlines_of(other)
+    }
+
+    /// For a moment before `holds_until`.
+    pub fn at(&self, now: Time) -> Self {
+        Self { now, ..self.clone() }
+    }
+
     pub fn needs(&self) -> Needs {
         let groups = GROUPS.map(|id| self.group(id, usize::MAX)).into();
         Needs { count: self.counted().count() as u32, groups }
@@ -114,7 +132,8 @@ impl Arrangement {
         let rows = self.placed.iter().filter(|placed| placed.group == id);
         let total = rows.clone().count() as u32;
         let rows = rows.take(limit).map(|placed| placed.row.clone()).collect();
-        Group { id, title: id.title().into(), total, rows }
+        let has_more = self.has_more_silent && matches!(id, GroupId::Older | GroupId::LooksResolved);
+        Group { id, title: id.title().into(), total, has_more, rows }
     }
 
     /// The rows of the four groups.
@@ -222,7 +241,7 @@ fn brought_back(item: &Candidate) -> Option<Place> {
 }
 
 /// One row for a cluster, under the key of a member that has no row of its own.
-fn cluster_row(members: Vec<(Candidate, bool)>, now: Time) -> Option<Placed> {
+fn cluster_row(members: Vec<(Arc<Candidate>, bool)>, now: Time) -> Option<Placed> {
     let free =
         members.iter().filter(|(item, free)| *free && item.cluster_size > 1).map(|(item, _)| item);
     let lead =
@@ -240,7 +259,7 @@ fn cluster_row(members: Vec<(Candidate, bool)>, now: Time) -> Option<Placed> {
     Some(placed)
 }
 
-fn stand(item: Candidate, (group, reason): Place, deadline: Option<Deadline>, now: Time) -> Placed {
+fn stand(item: Arc<Candidate>, (group, reason): Place, deadline: Option<Deadline>, now: Time) -> Placed {
     let due = deadline.map(|deadline| deadline.due);
     let promised = due_promise(&item, now).map(|(_, due)| *due);
     let group =

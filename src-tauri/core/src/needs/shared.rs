@@ -34,7 +34,7 @@ impl Bond {
 }
 
 pub(super) fn join(placed: Vec<Placed>) -> Vec<Placed> {
-    let (mut joined, mut leads) = (Vec::<Placed>::new(), BTreeMap::new());
+    let (mut joined, mut leads) = (Vec::<Placed>::with_capacity(placed.len()), BTreeMap::new());
     for next in placed {
         let lead = |bond: Bond| (*leads.entry(bond.clone()).or_insert(joined.len()), bond);
         let Some((at, bond)) = Bond::of(&next).map(lead).filter(|(at, _)| *at < joined.len())

@@ -261,6 +261,14 @@ impl Settings {
         Deadline { near: after(allowed - WARNING.min(allowed / 4)), due: after(allowed) }
     }
 
+    /// Compares all that [`Self::deadline`] reads.
+    pub(crate) fn has_the_deadlines_of(&self, other: &Self) -> bool {
+        self.answer_within == other.answer_within
+            && self.answer_within_by_channel == other.answer_within_by_channel
+            && self.working_hours == other.working_hours
+            && self.round_the_clock_channels == other.round_the_clock_channels
+    }
+
     pub fn is_quiet_at(&self, local: NaiveTime) -> bool {
         self.quiet_hours.is_some_and(|hours| hours.contain(local))
     }

@@ -14,7 +14,7 @@ use crate::time::Time;
 const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /// Each day's shifts, from Monday. At least an hour a week, so that every deadline comes.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct WorkingHours([BTreeSet<Shift>; 7]);
 
 /// One that does not end after it starts runs into the next day.

@@ -79,6 +79,8 @@ pub struct ImportReport {
     /// Files that could not be read. The rest is imported.
     pub unreadable: Vec<Error>,
     pub taken_over: TakenOver,
+    /// The figures are of the part that was read. Importing the archive again reads the rest.
+    pub cancelled: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]

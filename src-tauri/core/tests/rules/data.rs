@@ -70,5 +70,6 @@ fn post(message: &Message) -> Post<'_> {
         text: &message.text,
         reactions: &message.reactions,
         deleted: message.kind == Kind::Tombstone,
+        said: None,
     }
 }

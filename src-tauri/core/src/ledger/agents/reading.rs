@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::findings::Link;
 use crate::item::{Category, Handled, Judge, Priority, Status, Turn};
 use crate::key::{ChannelId, ItemKey};
-use crate::ledger::items::{Conditions, Value, select};
+use crate::ledger::items::{BY_KIND, Conditions, Value, count, select};
 use crate::ledger::names::CHANNEL_NAME;
 use crate::ledger::sessions::fixes;
 use crate::ledger::sql::{Json, Queries};
@@ -19,7 +19,7 @@ use crate::ledger::waiting::{HAS_NEWS, RECENT};
 use crate::ledger::{findings, search};
 use crate::message::ChannelKind;
 use crate::mrkdwn;
-use crate::needs::{Candidate, SILENCE};
+use crate::needs::Candidate;
 use crate::phrase::clipped;
 use crate::repository::Repository;
 use crate::session::{Finding, PullRequest};
@@ -185,9 +185,12 @@ impl AgentLedger {
     }
 
     pub fn candidates(&self, now: Time) -> Result<Vec<Candidate>> {
-        let mut candidates = self.ledger.candidates(None, now - SILENCE)?;
+        let mut candidates = self.ledger.candidates(None, now)?.items;
         let hidden = self.ledger.read(|db| self.hidden(db))?;
         candidates.retain(|item| !hidden.contains(&item.key.channel));
+        if hidden.is_empty() {
+            return Ok(candidates);
+        }
         let sql = "SELECT cluster, count(*) FROM items INDEXED BY items_by_cluster
                    WHERE cluster IS NOT NULL AND channel IN (SELECT value FROM json_each(?))
                    GROUP BY cluster";
@@ -202,13 +205,11 @@ impl AgentLedger {
     }
 
     pub fn counts(&self) -> Result<Counts> {
-        let sql = "SELECT count(*), count(*) FILTER (WHERE status = 'resolved'),
-                       count(*) FILTER (WHERE status = 'noise')
-                   FROM items WHERE channel NOT IN (SELECT value FROM json_each(?))";
-        let (total, resolved, noise): (u32, u32, u32) = self
-            .ledger
-            .read(|db| Ok(db.query_row(sql, [Json(self.hidden(db)?)], |row| row.try_into())?))?;
-        Ok(Counts { total, open: total - resolved - noise, resolved, noise })
+        self.ledger.read(|db| {
+            let (mut visible, hidden) = (Conditions::none(), Box::new(Json(self.hidden(db)?)));
+            visible.and("i.channel NOT IN (SELECT value FROM json_each(?))", [hidden as _]);
+            count(db, &visible, BY_KIND)
+        })
     }
 
     /// The busiest first.

@@ -5,12 +5,20 @@ use std::ops::Range;
 use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 
-use crate::cluster::{LEAST_SHARED, terms, weight};
+use crate::cluster::{LEAST_SHARED, is_ticket, terms, weight};
 use crate::error::Result;
 use crate::ledger::sql::{Json, Queries};
 use crate::time::{SlackTs, Time};
 
 pub const EVER: Range<Time> = Time::from_micros(0)..Time::from_micros(i64::MAX);
+
+/// A ticket is looked for in all time, so its term has no period of its own.
+const ALL_TIME: i64 = -1;
+
+/// Some 25 days. The migration that made the table has the same figures.
+fn period(at: Time) -> i64 {
+    at.micros() >> 41
+}
 
 /// With no terms, this takes the item out.
 pub fn index(db: &Connection, item: i64, ts: SlackTs, terms: &[String]) -> Result<()> {
@@ -18,13 +26,15 @@ pub fn index(db: &Connection, item: i64, ts: SlackTs, terms: &[String]) -> Resul
     if old == terms {
         return Ok(());
     }
-    for term in old {
-        let sql = "DELETE FROM report_terms WHERE term = ? AND ts = ? AND item_id = ?";
-        db.change(sql, (term, ts, item))?;
+    let period = |term| if is_ticket(term) { ALL_TIME } else { period(ts.time()) };
+    for term in &old {
+        let sql = "DELETE FROM report_terms WHERE period = ? AND term = ? AND ts = ? AND item_id = ?";
+        db.change(sql, (period(term), term, ts, item))?;
     }
+    let sql = "INSERT OR IGNORE INTO report_terms (period, term, ts, item_id) VALUES (?, ?, ?, ?)";
+    let mut insert = db.prepare_cached(sql)?;
     for term in terms {
-        let sql = "INSERT OR IGNORE INTO report_terms (term, ts, item_id) VALUES (?, ?, ?)";
-        db.change(sql, (term, ts, item))?;
+        insert.execute((period(term), term, ts, item))?;
     }
     if terms.is_empty() {
         return db.change("DELETE FROM reports WHERE item_id = ?", [item]).map(drop);
@@ -62,12 +72,20 @@ pub fn sharing(
     let mut shared: FxHashMap<i64, f32> = FxHashMap::default();
     // A term that has more reports than are looked at may be shared by any of the others.
     let mut unknown = 0.0;
+    let periods = if terms.iter().all(|it| is_ticket(it)) { vec![] } else { periods(db, &span)? };
     for term in terms.iter().filter(|term| weight(term) > 0.0) {
-        let reports = db.column::<i64>(
-            "SELECT item_id FROM report_terms WHERE term = ? AND ts >= ? AND ts < ?
-             ORDER BY ts DESC LIMIT +?",
-            (term, span.start, span.end, per_term),
-        )?;
+        let mut reports = Vec::<i64>::new();
+        for period in if is_ticket(term) { &[ALL_TIME][..] } else { &periods } {
+            let left = per_term - reports.len() as u32;
+            if left == 0 {
+                break;
+            }
+            reports.extend(db.column::<i64>(
+                "SELECT item_id FROM report_terms WHERE period = ? AND term = ? AND ts >= ? AND ts < ?
+                 ORDER BY ts DESC LIMIT +?",
+                (period, term, span.start, span.end, left),
+            )?);
+        }
         let weight = weight(term);
         if reports.len() == per_term as usize {
             unknown += weight;
@@ -80,4 +98,15 @@ pub fn sharing(
         shared.into_iter().filter(|(_, shared)| shared + unknown >= LEAST_SHARED).collect();
     reports.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     Ok(reports.into_iter().map(|(report, _)| report).collect())
+}
+
+/// Those of the span that have reports, newest first.
+fn periods(db: &Connection, span: &Range<Time>) -> Result<Vec<i64>> {
+    let sql = "SELECT max(period) FROM report_terms WHERE period BETWEEN ? AND ?";
+    let (oldest, mut newest, mut periods) = (period(span.start).max(0), period(span.end), vec![]);
+    while let Some(period) = db.value::<Option<i64>>(sql, (oldest, newest))? {
+        periods.push(period);
+        newest = period - 1;
+    }
+    Ok(periods)
 }

@@ -106,7 +106,7 @@ async fn a_verdict_that_leaves_no_row_stands_under_handled_until_there_is_one_ag
 
     world.replies(&ts, ANA, &format!("<@{OWNER}> could you look at this?")).await;
     assert_eq!(world.group(&ts).await, Some(GroupId::Yours));
-    assert_eq!(world.radar.engine().ledger.left(false, 10).unwrap().0, 0);
+    assert_eq!(world.radar.engine().ledger.left(false, 10).unwrap().total, 0);
 }
 
 #[tokio::test]

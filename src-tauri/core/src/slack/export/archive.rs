@@ -58,9 +58,11 @@ impl Archive {
             }
         };
         // The zip library checks a file's checksum and its declared size as it reaches them, so
-        // the file is unpacked once for that before any of it is believed.
-        let file = zip.by_index(entry.index).map_err(io::Error::from);
-        file.and_then(|mut file| io::copy(&mut file, &mut io::sink())).map_err(failed)?;
+        // one that is not read whole is unpacked once for that before any of it is believed.
+        if entry.size > list::SMALL {
+            let file = zip.by_index(entry.index).map_err(io::Error::from);
+            file.and_then(|mut file| io::copy(&mut file, &mut io::sink())).map_err(failed)?;
+        }
         let mut file = zip.by_index(entry.index).map_err(|error| failed(error.into()))?;
         list::each_entry(&entry.path, &mut file, take)
     }

@@ -50,7 +50,11 @@ pub fn marks_a_root(file: &str) -> bool {
 }
 
 pub fn is_day(entry: &Entry) -> bool {
-    NaiveDate::parse_and_remainder(split(&entry.path).1, "%Y-%m-%d").is_ok()
+    day(entry).is_some()
+}
+
+pub fn day(entry: &Entry) -> Option<NaiveDate> {
+    NaiveDate::parse_and_remainder(split(&entry.path).1, "%Y-%m-%d").ok().map(|(day, _)| day)
 }
 
 /// Where the channel lists are or, with none, where the folders of days are.

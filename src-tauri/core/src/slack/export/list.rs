@@ -16,6 +16,9 @@ use crate::slack::parse::Object;
 /// Of one message, person or channel. A channel lists its members, at some 25 bytes each.
 const MAX_ENTRY_MB: usize = 16;
 
+/// A file of up to so many bytes is parsed in memory, which is several times faster.
+pub const SMALL: u64 = 1 << 20;
+
 /// As UTF-8, whatever byte-order mark it starts with.
 pub fn decoded(file: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)
@@ -28,10 +31,18 @@ pub fn each_entry(
     take: &mut dyn FnMut(Object) -> Result<()>,
 ) -> Result<()> {
     let (left, mut stop) = (Cell::new(MAX_ENTRY_MB << 20), None);
-    let file = BufReader::new(Rationed { file: decoded(file), left: &left });
-    let mut json = serde_json::Deserializer::from_reader(file);
-    let read = json.deserialize_any(Entries { take, left: &left, stop: &mut stop });
-    read.and_then(|()| json.end()).map_err(|error| match stop {
+    let entries = Entries { take, left: &left, stop: &mut stop };
+    let mut head = Vec::with_capacity(16 << 10);
+    let size = file.take(SMALL + 1).read_to_end(&mut head).map_err(|it| unreadable(name, it))?;
+    let read = if size as u64 <= SMALL {
+        let mut text = Vec::with_capacity(size + 32);
+        decoded(&head[..]).read_to_end(&mut text).map_err(|it| unreadable(name, it))?;
+        entries.read(serde_json::Deserializer::from_slice(&text))
+    } else {
+        let file = BufReader::new(Rationed { file: decoded(head.chain(file)), left: &left });
+        entries.read(serde_json::Deserializer::from_reader(file))
+    };
+    read.map_err(|error| match stop {
         Some(stop) => stop,
         None if left.get() == 0 => bad(
             format!("{name} has an entry larger than the {MAX_ENTRY_MB} MB that one may have."),
@@ -66,6 +77,15 @@ struct Entries<'a> {
     take: &'a mut dyn FnMut(Object) -> Result<()>,
     left: &'a Cell<usize>,
     stop: &'a mut Option<Error>,
+}
+
+impl Entries<'_> {
+    fn read<'de>(
+        self,
+        mut json: serde_json::Deserializer<impl serde_json::de::Read<'de>>,
+    ) -> serde_json::Result<()> {
+        json.deserialize_any(self).and_then(|()| json.end())
+    }
 }
 
 impl<'de> Visitor<'de> for Entries<'_> {

@@ -11,6 +11,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::path::Path;
 
+use chrono::NaiveDate;
+use sha2::{Digest, Sha256};
+
 use self::archive::{Archive, Entry};
 use self::layout::Root;
 use super::parse::{self, Json};
@@ -18,6 +21,7 @@ use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
 use crate::message::{Channel, ChannelKind, Identity, Message, Person};
 use crate::redact::redact;
+use crate::time::Time;
 use crate::view::ArchiveKind;
 
 /// Of all the JSON, unpacked.
@@ -80,6 +84,7 @@ impl Export {
             return Err(bad(format!("{} holds no Slack channel.", path.display()), CHOOSE));
         }
         export.read_people(&roots, &members, &mut meet)?;
+        export.days.sort_by_cached_key(|(_, file)| layout::day(file).unwrap_or(NaiveDate::MAX));
         Ok(export)
     }
 
@@ -93,7 +98,37 @@ impl Export {
         self.days.len()
     }
 
-    /// Channel by channel, oldest day first. The files after one that cannot be read still follow.
+    /// The same for an export with the same files of the same sizes.
+    pub(crate) fn fingerprint(&self) -> String {
+        let mut hash = Sha256::new();
+        for (channel, file) in &self.days {
+            hash.update(format!("{channel} {} {}\n", file.size, file.path));
+        }
+        hex::encode(hash.finalize())
+    }
+
+    /// Leaves out the first files.
+    pub(crate) fn skip(&mut self, files: usize) {
+        self.days.drain(..files.min(self.days.len()));
+    }
+
+    /// The time of the last day's last message, where that is quickly told.
+    pub(crate) fn ends_at(&mut self) -> Option<Time> {
+        let last = self.days.iter().rev().find_map(|(_, file)| layout::day(file))?;
+        let days = self.days.iter().rev().map(|(_, file)| file);
+        let files = days.skip_while(|it| !layout::is_day(it)).take_while(|it| layout::day(it) == Some(last));
+        let mut newest = None;
+        for file in files.filter(|file| file.size <= list::SMALL) {
+            // A file that cannot be read is reported when its turn comes.
+            let _ = self.archive.each_entry(file, &mut |raw| {
+                newest = newest.max(parse::ts(raw.get("ts")));
+                Ok(())
+            });
+        }
+        newest.map(|ts| ts.time())
+    }
+
+    /// Oldest day first. The files after one that cannot be read still follow.
     pub fn read(mut self, mut take: impl FnMut(Found) -> Result<()>) -> Result<()> {
         for (channel, file) in self.days {
             let read = self.archive.each_entry(&file, &mut |raw| {

@@ -8,7 +8,8 @@ mod tests;
 
 pub use self::channel::{is_aside, reads_as_answer};
 pub use self::promise::{Promise, promise};
-use self::said::{Said, only_asks};
+pub use self::said::Said;
+use self::said::only_asks;
 use super::prose::Quotes;
 use crate::item::{Call, Category, Turn};
 use crate::message::Reaction;
@@ -35,6 +36,14 @@ pub struct Post<'a> {
     pub text: &'a str,
     pub reactions: &'a [Reaction],
     pub deleted: bool,
+    /// Where its text has been read beforehand.
+    pub said: Option<Said>,
+}
+
+impl Post<'_> {
+    fn said(&self) -> Said {
+        self.said.unwrap_or_else(|| Said::read(self.text))
+    }
 }
 
 /// Whose answer ends a wait, beside the owner's.
@@ -91,7 +100,7 @@ pub fn standing(top: &Post, replies: &[Post], category: Category, team: &Team) -
     thread.is_question |=
         category == Category::FeatureRequest && !replies.is_empty() && only_asks(top.text);
     for reply in replies.iter().filter(|reply| !reply.deleted) {
-        let said = Said::read(reply.text);
+        let said = reply.said();
         thread.note_call(reply, &said);
         thread.note_progress(reply, &said);
     }
@@ -104,7 +113,7 @@ pub fn says_something_new(reply: &Post) -> bool {
     if reply.by_owner || reply.deleted {
         return false;
     }
-    let said = Said::read(reply.text);
+    let said = reply.said();
     calls_owner(reply, &said) || said.still_broken || (!reply.is_bot && is_news(&said))
 }
 
@@ -153,7 +162,7 @@ enum Answer {
 
 impl<'a> Thread<'a> {
     fn new(top: &'a Post<'a>, category: Category, team: &'a Team<'a>) -> Self {
-        let is_call = top.mentions_owner && !top.deleted && calls_owner(top, &Said::read(top.text));
+        let is_call = top.mentions_owner && !top.deleted && calls_owner(top, &top.said());
         Self {
             top,
             category,

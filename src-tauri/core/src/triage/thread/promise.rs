@@ -3,7 +3,6 @@
 use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone, Weekday};
 
 use super::Post;
-use super::said::Said;
 use crate::mrkdwn::{self, Names};
 use crate::pattern::Pattern;
 use crate::phrase::clipped;
@@ -28,7 +27,7 @@ pub struct Promise {
 pub fn promise(posts: &[Post], names: &Names, zone: &impl TimeZone) -> Option<Promise> {
     for post in posts.iter().rev().filter(|post| post.by_owner && !post.deleted) {
         let found = made_in(post, names, zone);
-        if found.is_some() || !Said::read(post.text).is_only_polite() {
+        if found.is_some() || !post.said().is_only_polite() {
             return found;
         }
     }
@@ -269,6 +268,7 @@ mod tests {
             text,
             reactions: &[],
             deleted: false,
+            said: None,
         };
         promise(&texts.iter().copied().map(post).collect::<Vec<_>>(), &Names::new(), &Berlin)
     }

@@ -7,44 +7,44 @@ use crate::triage::prose::{self, Quotes, is_question, sentences, words};
 /// Fewer words than this are a remark, unless they advise or link.
 const ANSWER_WORDS: usize = 7;
 
-#[derive(Debug, Default)]
-pub(super) struct Said {
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Said {
     /// A question or a request.
-    pub asks: bool,
+    pub(super) asks: bool,
     /// It ends on a question or asks for details, so that more must follow.
-    pub leaves_open: bool,
+    pub(super) leaves_open: bool,
     /// "Any update?", "bump", "cc @ada": it only calls for attention.
-    pub nudges: bool,
+    pub(super) nudges: bool,
     /// "Same here."
-    pub agrees: bool,
+    pub(super) agrees: bool,
     /// "Still broken", "broken again", "that didn't help".
-    pub still_broken: bool,
+    pub(super) still_broken: bool,
     /// "I get the same error", which from the asker means that it is still broken.
-    pub fails_too: bool,
+    pub(super) fails_too: bool,
     /// "Works now."
-    pub works: bool,
+    pub(super) works: bool,
     /// "Never mind", "got it": it settles a thread only from the asker.
-    pub satisfied: bool,
-    pub names_fix: bool,
+    pub(super) satisfied: bool,
+    pub(super) names_fix: bool,
     /// "Looking into it."
-    pub promises: bool,
+    pub(super) promises: bool,
     /// "Yes", "you can set…": it settles a question, but may be a bug's workaround.
-    pub explains: bool,
+    pub(super) explains: bool,
     /// "By design", "not supported": it settles a report of any kind.
-    pub rules_out: bool,
+    pub(super) rules_out: bool,
     /// "Try…", "have a look at…".
-    pub advises: bool,
+    pub(super) advises: bool,
     /// It says enough to be an answer, and does not plead ignorance or only pass the question on.
-    pub informs: bool,
+    pub(super) informs: bool,
     /// "Makes sense", "thanks for explaining".
-    pub understands: bool,
+    pub(super) understands: bool,
     /// It names a failure, shows output or objects.
-    pub reports_trouble: bool,
-    pub thanks: bool,
+    pub(super) reports_trouble: bool,
+    pub(super) thanks: bool,
     /// It holds thanks, an "ok" or a thumbs-up.
-    pub acknowledges: bool,
+    pub(super) acknowledges: bool,
     /// It holds more than acknowledgements, mentions and word that all is well.
-    pub has_substance: bool,
+    pub(super) has_substance: bool,
     wants_details: bool,
 }
 
@@ -68,7 +68,7 @@ impl Said {
     }
 
     /// "Thanks", "ok".
-    pub fn is_only_polite(&self) -> bool {
+    pub(super) fn is_only_polite(&self) -> bool {
         self.acknowledges && !(self.has_substance || self.asks || self.works || self.names_fix)
     }
 

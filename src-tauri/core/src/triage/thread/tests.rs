@@ -16,6 +16,7 @@ fn post(place: usize, line: &str) -> Post<'_> {
         text,
         reactions: &[],
         deleted: false,
+        said: None,
     }
 }
 
