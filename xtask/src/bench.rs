@@ -1,71 +1,54 @@
-//! Measures a build. `docs/performance.md` has the method and the figures.
+//! Measures release builds. `docs/performance.md` has the method and the figures.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::Command;
-use std::time::Instant;
-use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::setup::{self, Need};
-use crate::shell::{self, Profile, built, root};
-use crate::{build_example, build_product, build_window};
+use crate::shell::{self, Profile, built, cargo, root};
+use crate::{build_example, build_window};
 
-const RUNS: usize = 7;
+/// In this order. `calls`, `window` and `memory` use the ledgers that `import` leaves.
+const PARTS: [&str; 8] =
+    ["import", "calls", "window", "memory", "chat", "writers", "poll", "triage"];
 
-pub fn run(profile: Profile, export: Option<&Path>) -> Result<()> {
-    if let Some(export) = export {
-        ensure!(export.exists(), "There is no export at {}.", export.display());
+pub fn run(asked: &[&str]) -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "The benchmarks need Linux.");
+    for part in asked {
+        ensure!(PARTS.contains(part), "There is no part {part}, only {}.", PARTS.join(", "));
     }
     setup::ensure(Need::Tests)?;
-    if cfg!(target_os = "linux") {
-        // Calls and bytes are the same in any build.
-        build_window()?;
-        shell::run(&mut Command::new(build_example("quiet-poll")?))?;
-    }
-    // The product comes last, since this also builds a debug app, with the tests' features.
-    let of_the_app = ["transcript", "idle"].into_iter().filter(|_| cfg!(target_os = "linux"));
-    let of_the_app = of_the_app.map(build_example).collect::<Result<Vec<_>>>()?;
-    build_product(profile)?;
+    build_window()?;
+    // These drive the release programs and fake Slack for them, which any build does as well.
+    let (driver, poll) = (build_example("bench")?, build_example("quiet-poll")?);
+    let packages = ["slack-radar-desktop", "slack-radar", "radar-bench", "empty-app"];
+    let packages = packages.into_iter().flat_map(|package| ["-p", package]);
+    shell::run(cargo(&["build", "--locked", "--release"]).args(packages))?;
 
-    let default = root().join("../shared/data/dev-export");
-    match export.or(default.exists().then_some(&default)) {
-        Some(export) => {
-            time_import(profile, export)?;
-            let mut triage = shell::cargo(&["run", "--locked", "--example", "triage-speed"]);
-            shell::run(
-                triage.args((profile == Profile::Release).then_some("--release")).arg(export),
-            )?;
-        }
-        None => println!("Import and triage: skipped. Name an export: cargo xtask bench EXPORT"),
+    let [app, cli, bench, empty] =
+        ["slack-radar-desktop", "slack-radar", "radar-bench", "empty-app"]
+            .map(|name| built(Profile::Release, name));
+    let folder = bench.with_file_name("workspaces");
+    let export = root().join("../shared/data/dev-export");
+    let is_asked = |part| asked.is_empty() || asked.contains(&part);
+    let lacks_ledgers = !folder.join("busy/home").exists()
+        && ["calls", "window", "memory"].into_iter().any(is_asked);
+    for part in PARTS.into_iter().filter(|it| is_asked(it) || (*it == "import" && lacks_ledgers)) {
+        let (program, paths): (_, &[&PathBuf]) = match part {
+            "import" => (&bench, &[&folder, &cli]),
+            "calls" => (&bench, &[&folder, &driver]),
+            "window" | "memory" => (&driver, &[&folder, &app, &empty]),
+            "chat" => (&driver, &[&app]),
+            "writers" => (&driver, &[&app, &cli]),
+            "poll" => (&poll, &[]),
+            _ if export.exists() => (&bench, &[&export]),
+            _ => {
+                println!("Triage: skipped, as there is no {}.", export.display());
+                continue;
+            }
+        };
+        shell::run(Command::new(program).arg(part).args(paths))?;
     }
-    if of_the_app.is_empty() {
-        println!("The app: skipped, as it needs Linux.");
-    }
-    let app = built(profile, "slack-radar-desktop");
-    of_the_app.iter().try_for_each(|example| shell::run(Command::new(example).arg(&app)))
-}
-
-/// The whole command, from its start to its exit, each time into an empty home.
-fn time_import(profile: Profile, export: &Path) -> Result<()> {
-    let home = env::temp_dir().join(format!("slack-radar-bench-{}", std::process::id()));
-    let mut import = Command::new(built(profile, "slack-radar"));
-    import.arg("import").arg(export).env("SLACK_RADAR_HOME", &home);
-    import.env("SLACK_RADAR_VAULT_KEY", "made up for the benchmark");
-    let mut seconds = Vec::new();
-    for run in 0..RUNS {
-        fs::create_dir(&home).with_context(|| format!("cannot create {}", home.display()))?;
-        let began = Instant::now();
-        let output = import.output()?;
-        seconds.push(began.elapsed().as_secs_f64());
-        fs::remove_dir_all(&home)?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        if run == 0 {
-            print!("{}", String::from_utf8_lossy(&output.stdout));
-        }
-    }
-    seconds.sort_by(f64::total_cmp);
-    let (least, median, most) = (seconds[0], seconds[RUNS / 2], seconds[RUNS - 1]);
-    println!("Import: median {median:.2} s of {RUNS} runs ({least:.2} to {most:.2} s)");
     Ok(())
 }

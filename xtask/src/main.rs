@@ -4,7 +4,7 @@ mod bench;
 mod setup;
 mod shell;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Result, ensure};
@@ -18,7 +18,7 @@ Usage: cargo xtask COMMAND
   run [--debug]             Install what is missing, build the app and open it
   test                      Install what is missing, check format, lints and types, run all tests
   train                     Fetch both encoders, and rebuild the weights of built-in triage
-  bench [--debug] [EXPORT]  Measure a quiet poll, an import, triage, a long chat and the idle app
+  bench [PART...]           Measure: import, calls, window, memory, chat, writers, poll, triage
   screenshot                Take the README's picture of the sample workspace";
 
 fn main() -> ExitCode {
@@ -28,12 +28,7 @@ fn main() -> ExitCode {
         ["run", "--debug"] => open_app(Profile::Debug),
         ["test"] => test(),
         ["train"] => train(),
-        ["bench"] => bench::run(Profile::Release, None),
-        ["bench", "--debug"] => bench::run(Profile::Debug, None),
-        ["bench", export] => bench::run(Profile::Release, Some(Path::new(export))),
-        ["bench", "--debug", export] | ["bench", export, "--debug"] => {
-            bench::run(Profile::Debug, Some(Path::new(export)))
-        }
+        ["bench", ref parts @ ..] => bench::run(parts),
         ["screenshot"] => screenshot(),
         ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

@@ -159,7 +159,11 @@ fn figures(
     Ok(vec![
         figure("On the Board", board.rows().count(), &by_priority),
         figure("New in the last 24 hours", arrived as usize, &by_category),
-        figure("Looks resolved", resolved.total as usize, if resolved.has_more { "or more" } else { "" }),
+        figure(
+            "Looks resolved",
+            resolved.total as usize,
+            if resolved.has_more { "or more" } else { "" },
+        ),
     ])
 }
 

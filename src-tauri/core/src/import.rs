@@ -55,7 +55,20 @@ pub fn import(
 ) -> Result<ImportReport> {
     let (done, report, channels, tally, unsent_drafts, last) = Default::default();
     let (progress, importer, fingerprint) = (&progress, ledger.importer(now), None);
-    let mut import = Import { ledger, importer, now, cancel, fingerprint, progress, done, report, channels, tally, unsent_drafts, last };
+    let mut import = Import {
+        ledger,
+        importer,
+        now,
+        cancel,
+        fingerprint,
+        progress,
+        done,
+        report,
+        channels,
+        tally,
+        unsent_drafts,
+        last,
+    };
     match recognise::archive(path)? {
         (Archive::Export, refusal) => import.export(path, refusal)?,
         (Archive::Slacrawl(database), _) => import.slacrawl(&database)?,

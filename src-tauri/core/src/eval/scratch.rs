@@ -42,7 +42,9 @@ pub fn fill(
 ) -> Result<(Vec<Option<ItemKey>>, Vec<Error>)> {
     let now = Time::now();
     let unreadable = match archive {
-        Some(path) => crate::import::import(ledger, path, now, &Default::default(), drop)?.unreadable,
+        Some(path) => {
+            crate::import::import(ledger, path, now, &Default::default(), drop)?.unreadable
+        }
         None => Vec::new(),
     };
     let channels = ledger.coverage(&[], now)?;

@@ -42,7 +42,8 @@ impl Ledger {
             )?;
             let after = left_out.unwrap_or(Time::from_micros(-1));
             let mut items = Vec::new();
-            let by = |index, condition| format!("INDEXED BY {index} WHERE {condition} AND {within}");
+            let by =
+                |index, condition| format!("INDEXED BY {index} WHERE {condition} AND {within}");
             let listed = by("items_listed", "i.is_listed AND i.stirred_at > ?");
             candidates::read(db, &listed, [after], &mut items)?;
             let asleep = "i.handled = 'snoozed' AND i.is_listed AND i.stirred_at <= ?";

@@ -1,8 +1,8 @@
 //! Reads items as the Board's rules know them. There may be thousands, so what they share, such as
 //! a channel or a name, is looked up once, and what few of them have only for those.
 
-use std::collections::{BTreeSet, HashSet};
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashSet};
 
 use rusqlite::{Connection, Params, Row};
 use rustc_hash::FxHashMap;
@@ -120,7 +120,8 @@ fn candidate(row: &Row, shared: &mut Shared) -> Result<Candidate> {
             db.prepare_cached(&sql)?.query_row([id], |row| row.try_into())?;
     }
     if item.handled == Some(Handled::Replied) {
-        let reply: Option<SlackTs> = db.value("SELECT max(ts) FROM sends WHERE item_id = ?", [id])?;
+        let reply: Option<SlackTs> =
+            db.value("SELECT max(ts) FROM sends WHERE item_id = ?", [id])?;
         item.reply_link = reply.and_then(|ts| item.key.reply_permalink(channel.url.as_deref(), ts));
     }
     if row.get(32)? {
@@ -206,8 +207,14 @@ impl<'a> Shared<'a> {
         )?;
         let ids = Vec::from_iter(items.iter().map(|it| it.id));
         for post in query.query_map([Json(ids)], |row| row.try_into())? {
-            let (lead, id, ts, replies, last_activity, cluster): (i64, i64, _, u32, _, Option<i64>) =
-                post?;
+            let (lead, id, ts, replies, last_activity, cluster): (
+                i64,
+                i64,
+                _,
+                u32,
+                _,
+                Option<i64>,
+            ) = post?;
             let lead = &mut items[places[&lead]];
             lead.leads.push(ts);
             lead.reply_count += replies;

@@ -61,7 +61,8 @@ pub(super) fn builtin(
         meaning: tuning.encoder.zip(meaning.as_ref()),
     };
     let is_plain = tuning.learned.is_empty() && context.usual.is_none() && meaning.is_none();
-    let ready = prepared.filter(|_| is_plain).and_then(|it| it.verdict(&message.text, message.is_bot));
+    let ready =
+        prepared.filter(|_| is_plain).and_then(|it| it.verdict(&message.text, message.is_bot));
     let mut verdict = ready.unwrap_or_else(|| {
         triage::judge_in(&context, &tuning.learned, &message.text, message.is_bot, &thread.names)
     });

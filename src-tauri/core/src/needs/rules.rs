@@ -132,7 +132,8 @@ impl Arrangement {
         let rows = self.placed.iter().filter(|placed| placed.group == id);
         let total = rows.clone().count() as u32;
         let rows = rows.take(limit).map(|placed| placed.row.clone()).collect();
-        let has_more = self.has_more_silent && matches!(id, GroupId::Older | GroupId::LooksResolved);
+        let has_more =
+            self.has_more_silent && matches!(id, GroupId::Older | GroupId::LooksResolved);
         Group { id, title: id.title().into(), total, has_more, rows }
     }
 
@@ -259,7 +260,12 @@ fn cluster_row(members: Vec<(Arc<Candidate>, bool)>, now: Time) -> Option<Placed
     Some(placed)
 }
 
-fn stand(item: Arc<Candidate>, (group, reason): Place, deadline: Option<Deadline>, now: Time) -> Placed {
+fn stand(
+    item: Arc<Candidate>,
+    (group, reason): Place,
+    deadline: Option<Deadline>,
+    now: Time,
+) -> Placed {
     let due = deadline.map(|deadline| deadline.due);
     let promised = due_promise(&item, now).map(|(_, due)| *due);
     let group =

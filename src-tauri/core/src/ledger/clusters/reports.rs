@@ -28,7 +28,8 @@ pub fn index(db: &Connection, item: i64, ts: SlackTs, terms: &[String]) -> Resul
     }
     let period = |term| if is_ticket(term) { ALL_TIME } else { period(ts.time()) };
     for term in &old {
-        let sql = "DELETE FROM report_terms WHERE period = ? AND term = ? AND ts = ? AND item_id = ?";
+        let sql =
+            "DELETE FROM report_terms WHERE period = ? AND term = ? AND ts = ? AND item_id = ?";
         db.change(sql, (period(term), term, ts, item))?;
     }
     let sql = "INSERT OR IGNORE INTO report_terms (period, term, ts, item_id) VALUES (?, ?, ?, ?)";

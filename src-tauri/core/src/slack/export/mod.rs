@@ -116,7 +116,9 @@ impl Export {
     pub(crate) fn ends_at(&mut self) -> Option<Time> {
         let last = self.days.iter().rev().find_map(|(_, file)| layout::day(file))?;
         let days = self.days.iter().rev().map(|(_, file)| file);
-        let files = days.skip_while(|it| !layout::is_day(it)).take_while(|it| layout::day(it) == Some(last));
+        let files = days
+            .skip_while(|it| !layout::is_day(it))
+            .take_while(|it| layout::day(it) == Some(last));
         let mut newest = None;
         for file in files.filter(|file| file.size <= list::SMALL) {
             // A file that cannot be read is reported when its turn comes.

@@ -1,10 +1,10 @@
 //! Times built-in triage, without the encoder, on each top-level message of an export.
 
-use std::error::Error;
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Instant;
 
+use anyhow::Result;
 use radar_core::message::Kind;
 use radar_core::mrkdwn::Names;
 use radar_core::slack::export::{Export, Found};
@@ -12,10 +12,9 @@ use radar_core::triage::judge;
 
 const RUNS: usize = 15;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let export = PathBuf::from(std::env::args_os().nth(1).ok_or("name an export")?);
+pub fn measure(export: &Path) -> Result<()> {
     let mut messages = Vec::new();
-    Export::open(&export, |_| Ok(()))?.read(|found| {
+    Export::open(export, |_| Ok(()))?.read(|found| {
         if let Found::Message(_, message) = found
             && message.kind == Kind::Post
             && message.reply_to.is_none()

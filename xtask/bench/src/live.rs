@@ -1,0 +1,28 @@
+//! An imported ledger has an easy life: its old items are history. This makes one look as if it
+//! had been polled all along, by an owner who left much unhandled.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rusqlite::Connection;
+
+pub const PASSPHRASE: &str = "made up for the benchmark";
+
+/// `now` is in seconds since the epoch.
+pub fn age(home: &Path, now: i64) -> Result<()> {
+    let (mut db, now) = (Connection::open(home.join("ledger.db"))?, now * 1_000_000);
+    let all = db.transaction()?;
+    all.execute("UPDATE items SET as_of = NULL", [])?;
+    all.execute(
+        "UPDATE items SET handled = 'done', left_at = last_activity
+         WHERE is_listed AND ts % 3 = 0 AND last_activity < ? - 14 * 86400000000",
+        [now],
+    )?;
+    all.execute(
+        "INSERT INTO threads (item_id, reply_count, latest_reply, checked_at, due)
+         SELECT id, reply_count, nullif(last_activity, ts), ?1, ?1 + (?1 - last_activity) / 24
+         FROM items",
+        [now],
+    )?;
+    Ok(all.commit()?)
+}
