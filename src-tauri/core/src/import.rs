@@ -4,6 +4,8 @@
 mod parts;
 mod recognise;
 #[cfg(test)]
+mod resuming;
+#[cfg(test)]
 mod tests;
 
 use std::collections::BTreeSet;

@@ -15,19 +15,19 @@ use crate::view::{Detail, Filter, TakenOver};
 const OUTAGE: &str = "Production is down, all requests fail with 500 and customers cannot log in";
 const NEWS: &str = "It is broken again: the upload fails with error 500";
 
-struct Desk {
-    ledger: Ledger,
-    folder: TempDir,
+pub(super) struct Desk {
+    pub ledger: Ledger,
+    pub folder: TempDir,
 }
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         let ledger = Ledger::open(&Home::at(folder.path().join("home")).unwrap()).unwrap();
         Self { ledger, folder }
     }
 
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();

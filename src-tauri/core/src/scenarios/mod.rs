@@ -6,6 +6,7 @@ mod chats;
 mod crew;
 mod deadlines;
 mod digests;
+mod large;
 mod losses;
 mod memory;
 mod mentions;
