@@ -200,7 +200,7 @@ fn lock(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
 }
 
 fn connect(home: &Home) -> Result<Connection> {
-    let db = Connection::open(home.join(FILE))?;
+    let mut db = Connection::open(home.join(FILE))?;
     // SQLite's own wait backs off to 100 ms, and would miss the pauses between an import's writes.
     db.busy_handler(Some(|tries| {
         std::thread::sleep(Duration::from_millis(1));

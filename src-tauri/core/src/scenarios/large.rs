@@ -56,7 +56,12 @@ async fn counts_agree_with_the_items_through_verdicts_acts_and_a_purge() {
     let agree = || async {
         let noise = Filter { status: vec![Status::Noise], ..Filter::default() };
         let bugs = Filter { category: vec![Category::BugReport], ..Filter::default() };
-        let all = world.radar.items(ItemsRequest::default()).await.unwrap().items;
+        let all = world
+            .radar
+            .items(ItemsRequest { limit: 10, ..Default::default() })
+            .await
+            .unwrap()
+            .items;
         let count =
             |fits: &dyn Fn(&&crate::item::Item) -> bool| all.iter().filter(fits).count() as u32;
         let counts = world.radar.counts(Filter::default()).await.unwrap();
