@@ -8,9 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use radar_core::Radar;
 use radar_core::api::{ActRequest, ChangeSettingsRequest, Filter, ItemsRequest, KeyRequest};
-use radar_core::home::Home;
 use radar_core::item::Action;
-use radar_core::vault::KeySource;
 
 use crate::timing::{Times, on_cpu};
 use crate::workspace::{BUSY, CHANNELS, SIZES, channel};
@@ -35,7 +33,7 @@ pub async fn measure(folder: &Path, slack: &Path) -> Result<()> {
 
     let mut columns = Vec::new();
     for workspace in SIZES.iter().chain([&BUSY]) {
-        let radar = open(&Place::of(folder, workspace))?;
+        let radar = live::open(&Place::of(folder, workspace).home())?;
         let mut figures = Figures::new();
         if workspace.name != BUSY.name {
             polls(&radar, &address, &token, &mut figures).await?;
@@ -58,10 +56,6 @@ pub async fn measure(folder: &Path, slack: &Path) -> Result<()> {
         println!("| {name} | {small:.2} | {medium:.2} | {large:.2} | {ratio:.1} | {busy:.2} |");
     }
     searches(&Place::of(folder, &SIZES[2])).await
-}
-
-fn open(place: &Place) -> Result<Radar> {
-    Ok(Radar::open(Home::at(place.home())?, KeySource::Passphrase(live::PASSPHRASE.into()))?)
 }
 
 async fn polls(radar: &Radar, address: &str, token: &str, figures: &mut Figures) -> Result<()> {
@@ -115,7 +109,7 @@ async fn board(radar: &Radar, figures: &mut Figures) -> Result<()> {
 }
 
 async fn searches(place: &Place) -> Result<()> {
-    let (radar, db) = (open(place)?, rusqlite::Connection::open(place.bare())?);
+    let (radar, db) = (live::open(&place.home())?, rusqlite::Connection::open(place.bare())?);
     let searches = [
         ("A common word", talk::word(0)),
         ("Two common words", format!("{} {}", talk::word(1), talk::word(2))),

@@ -80,3 +80,10 @@ fn megabytes(path: &Path) -> Result<f64> {
     }
     fs::read_dir(path)?.map(|entry| megabytes(&entry?.path())).sum()
 }
+
+/// For a profiler, since the command line has no symbols.
+#[tokio::main(flavor = "current_thread")]
+pub async fn in_this_process(export: &Path, home: &Path) -> Result<()> {
+    let radar = live::open(home)?;
+    Ok(radar.import(radar_core::api::ImportRequest { path: export.into() }).await.map(drop)?)
+}

@@ -4,9 +4,16 @@
 use std::path::Path;
 
 use anyhow::Result;
+use radar_core::Radar;
+use radar_core::home::Home;
+use radar_core::vault::KeySource;
 use rusqlite::Connection;
 
 pub const PASSPHRASE: &str = "made up for the benchmark";
+
+pub fn open(home: &Path) -> Result<Radar> {
+    Ok(Radar::open(Home::at(home)?, KeySource::Passphrase(PASSPHRASE.into()))?)
+}
 
 /// `now` is in seconds since the epoch.
 pub fn age(home: &Path, now: i64) -> Result<()> {

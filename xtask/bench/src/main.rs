@@ -21,6 +21,7 @@ fn main() -> Result<()> {
         (Some("bare"), [export, database]) => bare::import(export, database),
         (Some("calls"), [folder, slack]) => calls::measure(folder, slack),
         (Some("triage"), [export]) => triage::measure(export),
+        (Some("profile"), [export, home]) => imports::in_this_process(export, home),
         _ => bail!("`cargo xtask help` says how to run the benchmarks"),
     }
 }

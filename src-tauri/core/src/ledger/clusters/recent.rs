@@ -16,9 +16,9 @@ use crate::error::Result;
 use crate::ledger::sql::Json;
 use crate::time::{SlackTs, Time};
 
-/// Well below the cosine that joins two reports, since one that is near may lead to its cluster's
-/// first, which is alike.
-const NEAR: f32 = 0.4;
+/// Below the cosine that joins two reports, since one that is near may lead to its cluster's first.
+const NEAR: f32 = 0.5;
+const NEAR_ON_A_TICKET: f32 = 0.2;
 /// The ledger is read so much further ahead than is needed.
 const STRIDE: TimeDelta = TimeDelta::days(1);
 
@@ -33,8 +33,21 @@ pub struct Recent {
 struct Report {
     id: i64,
     at: Time,
-    terms: Vec<u32>,
+    /// A bit for each term. Two terms may have the same, which only makes a report seem nearer.
+    terms: [u64; 16],
     weight: f32,
+}
+
+impl Report {
+    fn bit(term: u32) -> (usize, u32) {
+        ((term / 64 % 16) as usize, term % 64)
+    }
+
+    /// 1 or 0: a branch here would cost more than all the rest.
+    fn has(&self, term: u32) -> f32 {
+        let (word, bit) = Self::bit(term);
+        f32::from((self.terms[word] >> bit & 1) as u8)
+    }
 }
 
 impl Recent {
@@ -51,11 +64,10 @@ impl Recent {
         }
         let own = weighed(terms);
         let whole: f32 = own.iter().map(|(_, weight)| weight).sum();
-        let least_cosine = if tickets(terms).next().is_some() { 0.0 } else { NEAR };
+        let least_cosine = if tickets(terms).next().is_some() { NEAR_ON_A_TICKET } else { NEAR };
         let mut near = Vec::new();
         for report in own.iter().filter_map(|(term, _)| self.by_term.get(term)).flatten() {
-            let shared = own.iter().filter(|(term, _)| report.terms.contains(term));
-            let shared: f32 = shared.map(|(_, weight)| weight).sum();
+            let shared: f32 = own.iter().map(|(term, weight)| report.has(*term) * weight).sum();
             if shared >= LEAST_SHARED.max(least_cosine * (whole * report.weight).sqrt())
                 && span.contains(&report.at)
             {
@@ -71,9 +83,15 @@ impl Recent {
         if !self.span.as_ref().is_some_and(|span| span.contains(&ts.time())) {
             return;
         }
-        let (terms, weights): (Vec<u32>, Vec<f32>) = weighed(terms).into_iter().unzip();
-        let report = Rc::new(Report { id, at: ts.time(), terms, weight: weights.iter().sum() });
-        for term in &report.terms {
+        let (terms, mut report) =
+            (weighed(terms), Report { id, at: ts.time(), terms: [0; 16], weight: 0.0 });
+        for (term, weight) in &terms {
+            let (word, bit) = Report::bit(*term);
+            report.terms[word] |= 1 << bit;
+            report.weight += weight;
+        }
+        let report = Rc::new(report);
+        for (term, _) in &terms {
             let reports = self.by_term.entry(*term).or_default();
             if reports.len() == REPORTS_PER_TERM as usize {
                 reports.pop_front();
