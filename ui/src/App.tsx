@@ -7,6 +7,7 @@ import { Hotkeys } from "./commands/Hotkeys";
 import { useCommands } from "./commands/registry";
 import { flushDrafts, flushDraftsOnLeaving } from "./item/drafts";
 import { Failed } from "./parts/notes";
+import { toastProblem } from "./parts/toast";
 import { startImport } from "./setup/importing";
 import { Setup } from "./setup/Setup";
 import { Banners } from "./shell/Banners";
@@ -16,7 +17,6 @@ import { followToOwnLedger } from "./shell/sample";
 import styles from "./shell/shell.module.css";
 import { Tabs } from "./shell/Tabs";
 import { Toaster } from "./shell/Toaster";
-import { toastProblem } from "./shell/toast";
 
 export function App() {
   useEffect(() => onChanged(followChange), []);

@@ -16,13 +16,13 @@ import { goTo, place } from "../shell/place";
 import { Batches } from "./Batches";
 import styles from "./Board.module.css";
 import { BoardRow, pressButton } from "./BoardRow";
-import { Today } from "./Digest";
 import { Emptiness } from "./Emptiness";
 import { FixesInFlight, fixLines } from "./FixesInFlight";
 import { GroupSection } from "./GroupSection";
 import { NowStrip } from "./NowStrip";
 import { Skips, skipLines } from "./Skips";
 import { arrange, linesOf, type Section } from "./sections";
+import { Today } from "./Today";
 
 export function Board({ overview }: { overview: Overview }) {
   const { data, error, refetch } = useQuery(boardQuery);

@@ -30,7 +30,7 @@ import { age, day, inFull, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import { isUnderWay } from "../shell/crew";
 import { openItem, openSession } from "../shell/place";
-import styles from "./Board.module.css";
+import styles from "./BoardRow.module.css";
 import { keysOf } from "./sections";
 
 const verbs: Record<Verb, string> = {

@@ -6,7 +6,7 @@ import { moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import { setUp, showCoverage } from "../shell/place";
 import { asking, canPoll, pollNow } from "../shell/polling";
-import styles from "./Board.module.css";
+import styles from "./NowStrip.module.css";
 
 export function NowStrip({ overview }: { overview: Overview }) {
   const now = useNow();

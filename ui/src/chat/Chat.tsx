@@ -5,12 +5,13 @@ import { call } from "../api/client";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
+import { isComposing } from "../parts/isComposing";
 import { Dot, Problem } from "../parts/notes";
 import { isUnderWay, stopRun } from "../shell/crew";
 import { move, place } from "../shell/place";
 import styles from "./Chat.module.css";
 import { Conversation } from "./Conversation";
-import { isComposing, Question } from "./Question";
+import { Question } from "./Question";
 import { changeTalk, chatQuery, say, talk } from "./talk";
 
 /** The bar at the foot of the Board, and the conversation above it. With the crew off, it can only be read. */

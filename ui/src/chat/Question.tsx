@@ -1,16 +1,13 @@
 import { ArrowUp } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { Button } from "../parts/Button";
+import { isComposing } from "../parts/isComposing";
 import { count } from "../parts/words";
 import styles from "./Chat.module.css";
 import { changeTalk, say, talk } from "./talk";
 
 const MAX_CHARACTERS = 4000;
 const QUICK = ["What needs me first?", "What changed today?", "What keeps coming up?"];
-
-/** WebKit ends a composition before it tells of the key that ended it, which only its key code gives away. */
-export const isComposing = ({ nativeEvent }: KeyboardEvent) =>
-  nativeEvent.isComposing || nativeEvent.keyCode === 229;
 
 export function Question({ answering }: { answering: boolean }) {
   const { typed, saying } = talk.useValue();

@@ -8,8 +8,8 @@ import { keyHint } from "../commands/registry";
 import { clearFailures, failures, touched } from "../item/acts";
 import { once } from "../item/asks";
 import { copy } from "../parts/copy";
+import { toast, toastProblem } from "../parts/toast";
 import { isActive } from "../session/words";
-import { toast, toastProblem } from "../shell/toast";
 
 export const canDispatch = ({ sessions, sample }: Overview) => sessions.is_set_up && !sample;
 

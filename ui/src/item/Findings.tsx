@@ -30,7 +30,7 @@ export function Findings({ detail, onRow }: { detail: Detail; onRow?: boolean })
           {links.length === 0 && <p>No issue or pull request was found.</p>}
           <ul>
             {links.map((link) => (
-              <Found key={link.url} link={link} />
+              <LinkLine key={link.url} link={link} />
             ))}
           </ul>
         </div>
@@ -40,7 +40,7 @@ export function Findings({ detail, onRow }: { detail: Detail; onRow?: boolean })
   );
 }
 
-function Found({ link: { url, title, state } }: { link: FoundLink }) {
+function LinkLine({ link: { url, title, state } }: { link: FoundLink }) {
   const [, repository, number] =
     /^https:\/\/github\.com\/([^/]+\/[^/]+)\/(?:issues|pull)\/(\d+)/.exec(url) ?? [];
   const address = repository ? `${repository}#${number}` : url;

@@ -4,7 +4,7 @@ import { useDeferredValue, useState } from "react";
 import { call } from "../api/client";
 import type { Detail, Item, ItemKey } from "../api/generated";
 import menu from "../commands/commands.module.css";
-import { everything } from "../ledger/Filters";
+import { everything } from "../ledger/filter";
 import { Dialog } from "../parts/Dialog";
 import { day, useNow } from "../parts/time";
 

@@ -3,11 +3,11 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { Detail } from "../api/generated";
 import { overviewQuery } from "../api/queries";
+import { asList, named } from "../api/settings";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
-import { asList, named } from "../settings/values";
-import { toast } from "../shell/toast";
+import { toast } from "../parts/toast";
 
 export function Mute({ detail: { message } }: { detail: Detail }) {
   const [asking, setAsking] = useState(false);

@@ -5,8 +5,8 @@ import type { Acted, Action, Category, ItemKey, Priority, RadarError } from "../
 import { refetchAll } from "../api/queries";
 import { createStore } from "../parts/store";
 import { moment } from "../parts/time";
+import { toast, toastProblem } from "../parts/toast";
 import { categories, count } from "../parts/words";
-import { toast, toastProblem } from "../shell/toast";
 import { NEXT_REPLY } from "./snooze";
 
 type Failure = { keys: ItemKey[]; problem: RadarError; retry: () => void };

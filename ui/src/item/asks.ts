@@ -4,8 +4,8 @@ import { call } from "../api/client";
 import type { ItemKey, RadarError, Run, Work } from "../api/generated";
 import { cache, detailQuery, refetchAll } from "../api/queries";
 import { createStore } from "../parts/store";
+import { toast, toastProblem } from "../parts/toast";
 import { isUnderWay } from "../shell/crew";
-import { toast, toastProblem } from "../shell/toast";
 import { releaseDraft } from "./drafts";
 
 const MOST_INVESTIGATED = 50;

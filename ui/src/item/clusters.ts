@@ -3,8 +3,8 @@
 import { call } from "../api/client";
 import type { Detail, ItemKey } from "../api/generated";
 import { refetchAll } from "../api/queries";
+import { toast, toastProblem } from "../parts/toast";
 import { count } from "../parts/words";
-import { toast, toastProblem } from "../shell/toast";
 import { touched } from "./acts";
 
 export const split = (keys: ItemKey[]) => regroup("split", keys, "set apart");

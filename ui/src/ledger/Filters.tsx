@@ -2,30 +2,17 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { call } from "../api/client";
-import type { Category, Filter, Overview, Priority, Status } from "../api/generated";
+import type { Category, Overview, Priority, Status } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Input, Select } from "../parts/inputs";
-import { createStore } from "../parts/store";
+import { isComposing } from "../parts/isComposing";
 import { categories, count, priorities } from "../parts/words";
 import { move, place, showCoverage } from "../shell/place";
 import { channelOptions, workspacesOf } from "../shell/workspaces";
+import { isNarrowed, ledgerFilter, narrow } from "./filter";
 import styles from "./Ledger.module.css";
 import { OPERATORS_HINT } from "./operators";
 
-export const everything: Filter = {
-  search: "",
-  status: [],
-  category: [],
-  priority: [],
-  channel: [],
-  needs_me: false,
-};
-/** It outlives the tab, so a search is still there after a look at the Board. */
-export const ledgerFilter = createStore(everything);
-
-export const isNarrowed = (filter: Filter) => JSON.stringify(filter) !== JSON.stringify(everything);
-
-const narrow = (change: Partial<Filter>) => ledgerFilter.set({ ...ledgerFilter.get(), ...change });
 const listOf = <Value extends string>(value: Value | ""): Value[] => (value ? [value] : []);
 const statuses = {
   "": "Any status",
@@ -140,7 +127,7 @@ function SearchBox({ search, onLeave }: { search: string; onLeave: () => void })
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
         onKeyDown={(event) => {
-          if (event.nativeEvent.isComposing || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
+          if (isComposing(event) || !["Enter", "ArrowDown", "Escape"].includes(event.key)) return;
           event.preventDefault();
           event.currentTarget.blur();
           onLeave();

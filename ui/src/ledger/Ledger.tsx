@@ -17,7 +17,8 @@ import { Empty, Failed } from "../parts/notes";
 import { clock, day, inFull, useNow } from "../parts/time";
 import { categories, count } from "../parts/words";
 import { place } from "../shell/place";
-import { everything, Filters, isNarrowed, ledgerFilter } from "./Filters";
+import { Filters } from "./Filters";
+import { isNarrowed, ledgerFilter } from "./filter";
 import styles from "./Ledger.module.css";
 import { wordsToMark } from "./operators";
 import { useWorked } from "./useWorked";
@@ -175,7 +176,7 @@ function NoItems({ narrowed }: { narrowed: boolean }) {
       title="No item matches"
       text="Search looks in messages and their replies. It also takes from:ana, in:#help, is:open and after:monday."
     >
-      <Button onClick={() => ledgerFilter.set(everything)}>Clear the search and filters</Button>
+      <Button onClick={ledgerFilter.reset}>Clear the search and filters</Button>
     </Empty>
   ) : (
     <Empty

@@ -1,10 +1,10 @@
-import { ArrowUp, Merge, Split, X } from "lucide-react";
+import { ArrowUp } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Action, Detail, ItemKey, Overview, Priority } from "../api/generated";
 import { cache, detailQuery, useDetail } from "../api/queries";
 import { askWhy } from "../chat/talk";
-import { commandSubject, commands, runCommand, useCommands } from "../commands/registry";
+import { commandSubject, useCommands } from "../commands/registry";
 import { canDispatch, dispatch, isStartable } from "../fix/dispatch";
 import { StartDialog } from "../fix/StartDialog";
 import { relabel } from "../item/acts";
@@ -16,14 +16,13 @@ import { RepositoriesDialog } from "../item/RepositoriesDialog";
 import { SnoozeDialog } from "../item/SnoozeDialog";
 import { canReopen } from "../item/state";
 import { Button } from "../parts/Button";
-import { Select } from "../parts/inputs";
 import { openOutside } from "../parts/Link";
-import { categories, priorities } from "../parts/words";
-import { isCrewOn, useCrewOn } from "../shell/crew";
+import { toast, toastProblem } from "../parts/toast";
+import { isCrewOn } from "../shell/crew";
 import { openItem, openSession } from "../shell/place";
 import { canPoll } from "../shell/polling";
-import { toast, toastProblem } from "../shell/toast";
 import styles from "./list.module.css";
+import { SelectionBar } from "./SelectionBar";
 import type { Line, List } from "./useList";
 
 type Props = {
@@ -160,39 +159,4 @@ function openInSlack(key: ItemKey) {
     if (permalink) openOutside(permalink);
     else toast.set({ text: "This message has no link to Slack." });
   }, toastProblem);
-}
-
-type BarProps = { rows: number; keys: ItemKey[]; reopens: boolean; clear: () => void };
-
-function SelectionBar({ rows, keys, reopens, clear }: BarProps) {
-  const crewOn = useCrewOn();
-  return (
-    <section className={styles.selection} aria-label="Selection" data-selection>
-      <strong>{rows.toLocaleString()} selected</strong>
-      {(["done", "snooze", "ignore", "resolve", "reopen", "investigate"] as const)
-        .filter((id) => (id !== "reopen" || reopens) && (id !== "investigate" || crewOn))
-        .map((id) => (
-          <Button key={id} small command={id} onClick={() => runCommand(id)}>
-            {commands[id].title}
-          </Button>
-        ))}
-      {rows > 1 && (
-        <Button small icon={Merge} aria-label="Merge" command="merge" onClick={() => runCommand("merge")} />
-      )}
-      <Button small icon={Split} aria-label="Split" command="split" onClick={() => runCommand("split")} />
-      <Select<Priority | "">
-        aria-label="Set priority"
-        value=""
-        options={{ "": "Priority", ...priorities }}
-        onChange={(priority) => priority && relabel(keys, { priority })}
-      />
-      <Select<keyof typeof categories | "">
-        aria-label="Set category"
-        value=""
-        options={{ "": "Category", ...categories }}
-        onChange={(category) => category && relabel(keys, { category })}
-      />
-      <Button small look="quiet" icon={X} aria-label="Clear the selection" command="back" onClick={clear} />
-    </section>
-  );
 }

@@ -1,6 +1,6 @@
 import type { MouseEvent, ReactNode } from "react";
 import { openLink } from "../api/desktop";
-import { toastProblem } from "../shell/toast";
+import { toastProblem } from "./toast";
 
 export const openOutside = (url: string) => openLink(url).catch(toastProblem);
 

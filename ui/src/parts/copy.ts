@@ -1,4 +1,4 @@
-import { toast } from "../shell/toast";
+import { toast } from "./toast";
 
 export function copy(text: string) {
   navigator.clipboard.writeText(text).then(

@@ -1,4 +1,4 @@
-import type { Category, Judge, Priority } from "../api/generated";
+import type { Agent, Category, Judge, Priority } from "../api/generated";
 
 export const categories: Record<Category, string> = {
   "bug-report": "Bug report",
@@ -13,6 +13,12 @@ export const priorities: Record<Priority, string> = {
   p1: "P1 · Blocking",
   p2: "P2 · Normal",
   p3: "P3 · Optional",
+};
+
+export const agents: Record<Agent, string> = {
+  lead: "Radar Lead",
+  investigator: "Investigator",
+  watcher: "Thread Watcher",
 };
 
 export const judges: Record<Judge, string> = {

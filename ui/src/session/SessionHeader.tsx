@@ -7,9 +7,9 @@ import { FixLinks } from "../fix/FixLinks";
 import { SessionLine } from "../fix/marks";
 import { Button } from "../parts/Button";
 import { copy } from "../parts/copy";
+import { dollars } from "../parts/figures";
 import { Caution, Problem, Tag } from "../parts/notes";
 import { follow } from "../shell/place";
-import { dollars } from "../team/figures";
 import styles from "./Sessions.module.css";
 import { isActive, isHalted } from "./words";
 

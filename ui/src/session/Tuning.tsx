@@ -4,8 +4,8 @@ import type { Effort, Session, TuneRequest } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Confirm } from "../parts/Confirm";
 import { Input, Select } from "../parts/inputs";
+import { toastProblem } from "../parts/toast";
 import { useTyping } from "../settings/fields";
-import { toastProblem } from "../shell/toast";
 import { efforts, FULL_ACCESS_RISK, modes } from "./words";
 
 const NEXT_TURN = "It holds from the next turn.";

@@ -8,7 +8,7 @@ import { ownConnections, titleOf } from "../shell/workspaces";
 import { CREW_KEYS } from "./crew/Crew";
 import { TextField } from "./fields";
 import styles from "./Settings.module.css";
-import { SESSION_KEYS } from "./sessions/Sessions";
+import { SESSION_KEYS } from "./sessions/SessionSettings";
 import { TRIAGE_KEYS } from "./Triage";
 import { TURN_KEYS } from "./Turns";
 

@@ -1,10 +1,10 @@
 import { call } from "../api/client";
 import type { EncoderStatus, Setting } from "../api/generated";
 import { useChange } from "../api/queries";
+import { asTyped } from "../api/settings";
 import { Button } from "../parts/Button";
 import { count } from "../parts/words";
 import { ChoiceField, Field, useSetting } from "./fields";
-import { asTyped } from "./values";
 
 const models = { english: "English", multilingual: "Many languages" };
 const megabytes = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString()} MB`;

@@ -7,8 +7,8 @@ import { Checkbox, Select } from "../parts/inputs";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { DAY } from "../parts/time";
+import { toast } from "../parts/toast";
 import { count } from "../parts/words";
-import { toast } from "../shell/toast";
 import { channelOptions, useWorkspaceName } from "../shell/workspaces";
 import styles from "./Settings.module.css";
 

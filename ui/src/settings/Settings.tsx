@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { onDesktop, setStartAtLogin, startsAtLogin } from "../api/desktop";
 import type { Ability, Overview, Setting } from "../api/generated";
 import { aboutQuery, settingsQuery } from "../api/queries";
+import { named } from "../api/settings";
 import { Checkbox } from "../parts/inputs";
 import { Hint, Problem } from "../parts/notes";
 import { Page } from "../parts/Page";
@@ -13,10 +14,9 @@ import { DigestField } from "./DigestField";
 import { ChoiceField, Field, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
 import { Sources } from "./Sources";
-import { Sessions } from "./sessions/Sessions";
+import { SessionSettings } from "./sessions/SessionSettings";
 import { Triage } from "./Triage";
 import { Turns } from "./Turns";
-import { named } from "./values";
 import { YourData } from "./YourData";
 
 const intervals = {
@@ -50,7 +50,7 @@ export function Settings({ overview }: { overview: Overview }) {
       </div>
       {settings && <Basics settings={settings} overview={overview} />}
       {settings && <Crew settings={settings} overview={overview} />}
-      {settings && !overview.sample && <Sessions settings={settings} overview={overview} />}
+      {settings && !overview.sample && <SessionSettings settings={settings} overview={overview} />}
       {settings && !overview.sample && <YourData settings={settings} overview={overview} />}
       {settings && (
         <div className={styles.rest}>

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { Agreement, Setting } from "../api/generated";
 import { triageQuery } from "../api/queries";
+import { asList, named } from "../api/settings";
 import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
 import { Problem } from "../parts/notes";
@@ -11,7 +12,6 @@ import { count } from "../parts/words";
 import { Encoder } from "./Encoder";
 import { Field, LinesField, TextField, useSetting } from "./fields";
 import styles from "./Settings.module.css";
-import { asList, named } from "./values";
 
 export const TRIAGE_KEYS = ["encoder", "encoder_model", "muted_authors", "muted_patterns", "usual_kinds"];
 

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Setting } from "../api/generated";
 import { triageQuery } from "../api/queries";
+import { asList, asTyped, named } from "../api/settings";
 import { ChoiceField, TextField } from "./fields";
 import styles from "./Settings.module.css";
-import { asList, asTyped, named } from "./values";
 
 export const TURN_KEYS = [
   "team",

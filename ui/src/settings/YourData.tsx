@@ -3,13 +3,13 @@ import { call } from "../api/client";
 import { onDesktop, pickDestination } from "../api/desktop";
 import type { ExportFormat, Overview, Saved, Setting } from "../api/generated";
 import { useChange } from "../api/queries";
+import { named } from "../api/settings";
 import { Button } from "../parts/Button";
 import { Select } from "../parts/inputs";
 import { count } from "../parts/words";
 import { Field, useSetting } from "./fields";
 import { ages, ConfirmRetention, Purge } from "./Purge";
 import styles from "./Settings.module.css";
-import { named } from "./values";
 
 const formats: Record<ExportFormat, string> = { csv: "CSV", jsonl: "JSON Lines" };
 

@@ -10,12 +10,12 @@ import {
 } from "react";
 import type { RadarError, Setting } from "../api/generated";
 import { useChangeSettings } from "../api/queries";
+import { asTyped } from "../api/settings";
 import { Input, Lines, Select } from "../parts/inputs";
 import { Problem } from "../parts/notes";
+import { toastProblem } from "../parts/toast";
 import { useMounted } from "../parts/useMounted";
-import { toastProblem } from "../shell/toast";
 import styles from "./Settings.module.css";
-import { asTyped } from "./values";
 
 type FieldProps = {
   label: string;

@@ -4,14 +4,14 @@ import { type KeyboardEvent, useState } from "react";
 import { call } from "../api/client";
 import type { ChannelChoice } from "../api/generated";
 import { settingsQuery, useChangeSettings } from "../api/queries";
+import { asList, named } from "../api/settings";
 import { Button } from "../parts/Button";
 import { Checkbox, Input } from "../parts/inputs";
+import { Labelled } from "../parts/Labelled";
 import { Caution, Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { asList, named } from "../settings/values";
 import { setUp } from "../shell/place";
 import { lacks, titleOf, useSetUpWorkspace } from "../shell/workspaces";
-import { Labelled } from "./Labelled";
 import styles from "./Setup.module.css";
 
 /** A workspace can have tens of thousands. The search finds the rest. */

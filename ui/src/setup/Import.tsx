@@ -5,13 +5,13 @@ import { onDesktop, pickArchive } from "../api/desktop";
 import type { ArchiveKind, ImportReport } from "../api/generated";
 import { overviewQuery } from "../api/queries";
 import { Button } from "../parts/Button";
+import { Labelled } from "../parts/Labelled";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
+import { toastProblem } from "../parts/toast";
 import { capitalised, count } from "../parts/words";
 import { goTo } from "../shell/place";
-import { toastProblem } from "../shell/toast";
 import { attempt, startImport } from "./importing";
-import { Labelled } from "./Labelled";
 import styles from "./Setup.module.css";
 
 const LISTED_PROBLEMS = 5;

@@ -1,12 +1,12 @@
 import { useState } from "react";
 import type { Preset } from "../api/generated";
+import { asList, MASK, named } from "../api/settings";
 import { Select } from "../parts/inputs";
+import { Labelled, LabelledLines } from "../parts/Labelled";
 import { Hint } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { asList, named } from "../settings/values";
-import { Labelled, LabelledLines } from "./Labelled";
 import { type Attempt, MemberId, SourceForm, useFields } from "./SourceForm";
-import { choose, fromPreset, linesOf, MASK, storedPreset, storedVariables } from "./sources";
+import { choose, fromPreset, linesOf, storedPreset, storedVariables } from "./sources";
 
 const others = {
   ":command": "Another server, by its command",

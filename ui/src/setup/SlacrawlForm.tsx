@@ -1,4 +1,4 @@
-import { Labelled } from "./Labelled";
+import { Labelled } from "../parts/Labelled";
 import { type Attempt, MemberId, SourceForm, useFields } from "./SourceForm";
 import { choose } from "./sources";
 

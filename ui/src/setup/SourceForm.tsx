@@ -1,10 +1,10 @@
 import { type ChangeEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { RadarError, Setting } from "../api/generated";
+import { asTyped, named } from "../api/settings";
 import { Button } from "../parts/Button";
+import { Labelled } from "../parts/Labelled";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { asTyped, named } from "../settings/values";
-import { Labelled } from "./Labelled";
 import type { Values } from "./sources";
 
 /** What Connect gives to the form of each kind of source. */

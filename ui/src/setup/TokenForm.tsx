@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { aboutQuery } from "../api/queries";
+import { named } from "../api/settings";
 import { Fold } from "../parts/Fold";
 import { Select } from "../parts/inputs";
+import { Labelled } from "../parts/Labelled";
 import { Link } from "../parts/Link";
 import { Caution } from "../parts/notes";
-import { named } from "../settings/values";
-import { Labelled } from "./Labelled";
 import styles from "./Setup.module.css";
 import { type Attempt, MemberId, SourceForm, useFields } from "./SourceForm";
 

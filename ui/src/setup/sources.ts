@@ -1,10 +1,7 @@
 // What each way into Slack asks for, and the settings that the answers become.
 
 import type { Preset, Setting } from "../api/generated";
-import { asList, asTyped, named } from "../settings/values";
-
-/** Stands for a stored secret. Sent back, it leaves the secret as it is. */
-export const MASK = "********";
+import { asList, asTyped, named } from "../api/settings";
 
 /** In the core’s order: the first that is set is the source. */
 const RANKED = ["slack_token", "slack_mcp_command", "slack_mcp_url", "slacrawl_db"] as const;

@@ -1,7 +1,7 @@
 import { Activity } from "../activity/Activity";
 import type { Overview } from "../api/generated";
 import { Board } from "../board/Board";
-import { DigestDialog } from "../board/Digest";
+import { DigestDialog } from "../board/DigestDialog";
 import { changeTalk } from "../chat/talk";
 import { Help } from "../commands/Help";
 import { Palette } from "../commands/Palette";
@@ -14,7 +14,8 @@ import { useHasSessions } from "../session/queries";
 import { Sessions } from "../session/Sessions";
 import { Settings } from "../settings/Settings";
 import { Team } from "../team/Team";
-import { Banners, CrewBanner, WorkspaceBanners } from "./Banners";
+import { Banners } from "./Banners";
+import { CrewBanner } from "./CrewBanner";
 import { hasCrew, isCrewOn } from "./crew";
 import { Header } from "./Header";
 import {
@@ -29,6 +30,7 @@ import {
 } from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
 import styles from "./shell.module.css";
+import { WorkspaceBanners } from "./WorkspaceBanners";
 import { ownConnections } from "./workspaces";
 
 const screens = {

@@ -3,8 +3,8 @@ import { useEffect } from "react";
 import { Keys } from "../commands/Keys";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
+import { toast } from "../parts/toast";
 import styles from "./shell.module.css";
-import { toast } from "./toast";
 
 const SHOWN_FOR_MS = 7000;
 

@@ -3,9 +3,9 @@ import { useChangeSettings } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { useNow } from "../parts/time";
+import { toast, toastProblem } from "../parts/toast";
 import { grantOf } from "./grant";
 import styles from "./shell.module.css";
-import { toast, toastProblem } from "./toast";
 
 /** It only turns Unattended off. The way on is in Settings, beside the risk. */
 export function UnattendedSwitch({ overview }: { overview: Overview }) {

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
 import type { Overview, RunState } from "../api/generated";
 import { overviewQuery, refetchAll } from "../api/queries";
-import { toastProblem } from "./toast";
+import { toastProblem } from "../parts/toast";
 
 /** A runtime is set up, and the ledger on show is the one that it works on. */
 export const hasCrew = ({ agents, sample }: Overview) => !sample && agents.state !== "not_set_up";

@@ -3,8 +3,8 @@ import type { Overview, PollReport, State } from "../api/generated";
 import { cache, overviewQuery, refetchAll } from "../api/queries";
 import type { Tone } from "../parts/notes";
 import { createStore } from "../parts/store";
+import { toast, toastProblem } from "../parts/toast";
 import { count } from "../parts/words";
-import { toast, toastProblem } from "./toast";
 import { titleOf } from "./workspaces";
 
 const calm: State[] = ["not_connected", "no_channels", "starting", "running", "paused", "keychain_waiting"];

@@ -3,9 +3,9 @@ import type { Target } from "../api/generated";
 import { cache, overviewQuery, refetchAll } from "../api/queries";
 import { forgetActs } from "../item/acts";
 import { flushDrafts } from "../item/drafts";
-import { ledgerFilter } from "../ledger/Filters";
+import { ledgerFilter } from "../ledger/filter";
+import { toast, toastProblem } from "../parts/toast";
 import { closeItem, follow, goTo } from "./place";
-import { toast, toastProblem } from "./toast";
 
 /** The sample is another ledger, so nothing that the window remembers of one may reach the other. */
 async function switchLedger(show: boolean) {

@@ -5,11 +5,12 @@ import { call } from "../api/client";
 import type { Coverage, Overview, Run } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Button } from "../parts/Button";
+import { dollars, duration, tokens } from "../parts/figures";
 import { Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { inFull, moment, useNow } from "../parts/time";
+import { agents } from "../parts/words";
 import { isUnderWay } from "../shell/crew";
-import { agents, dollars, duration, tokens } from "./figures";
 import { ItemLinks } from "./ItemLinks";
 import styles from "./Team.module.css";
 

@@ -3,12 +3,12 @@ import { useState } from "react";
 import { call } from "../api/client";
 import type { CrewStatus, Spend, Spender } from "../api/generated";
 import { Button } from "../parts/Button";
+import { dollars, tokens } from "../parts/figures";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { day, useNow } from "../parts/time";
-import { capitalised, count } from "../parts/words";
+import { agents, capitalised, count } from "../parts/words";
 import { showCrewSettings } from "../shell/place";
-import { agents, dollars, tokens } from "./figures";
 import styles from "./Team.module.css";
 
 const AT_FIRST = 7;

@@ -5,11 +5,11 @@ import { talk } from "../chat/talk";
 import { forgetActs } from "../item/acts";
 import { lastNamed, naming, starting } from "../item/asks";
 import { drafts, flushDrafts } from "../item/drafts";
+import { toast } from "../parts/toast";
 import { unsent } from "../session/Composer";
 import { unfolded } from "../session/Folded";
 import { typedChoice } from "../settings/crew/choice";
 import { place } from "../shell/place";
-import { toast } from "../shell/toast";
 
 // Generous, so that a busy machine fails no test.
 configure({ asyncUtilTimeout: 10_000 });

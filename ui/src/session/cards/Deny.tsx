@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { isComposing } from "../../chat/Question";
 import { Button } from "../../parts/Button";
 import { Input } from "../../parts/inputs";
+import { isComposing } from "../../parts/isComposing";
 import styles from "./cards.module.css";
 import type { Answering } from "./useAnswering";
 

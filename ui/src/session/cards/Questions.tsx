@@ -1,8 +1,8 @@
 import { useId, useState } from "react";
 import type { CardQuestion } from "../../api/generated";
-import { isComposing } from "../../chat/Question";
 import { Button } from "../../parts/Button";
 import { Input } from "../../parts/inputs";
+import { isComposing } from "../../parts/isComposing";
 import styles from "./cards.module.css";
 import { Deny } from "./Deny";
 import type { Answering } from "./useAnswering";

@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import type { Overview, Setting } from "../../api/generated";
+import { asTyped, asVariables, named } from "../../api/settings";
 import { Button } from "../../parts/Button";
 import { Fold } from "../../parts/Fold";
+import { dollars } from "../../parts/figures";
 import { switchCrew } from "../../shell/crew";
-import { dollars } from "../../team/figures";
 import { Field, LinesField, TextField } from "../fields";
 import shared from "../Settings.module.css";
 import { useHeading } from "../useHeading";
-import { asTyped, asVariables, named } from "../values";
-import { Channels } from "./Channels";
+import { ByChannel } from "./ByChannel";
 import styles from "./Crew.module.css";
 import { RUNTIME_KEYS } from "./choice";
 import { Prompts } from "./Prompts";
@@ -77,7 +77,7 @@ function AtWork({ settings, overview }: Props) {
       )}
       {repositories && <Repositories setting={repositories} />}
       {repositories && withheld && (
-        <Channels repositories={repositories} withheld={withheld} coverage={overview.coverage} />
+        <ByChannel repositories={repositories} withheld={withheld} coverage={overview.coverage} />
       )}
       <div className={styles.folds}>
         <Fold title="Prompts">

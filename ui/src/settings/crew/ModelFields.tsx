@@ -1,4 +1,4 @@
-import { Labelled, LabelledSelect } from "../../setup/Labelled";
+import { Labelled, LabelledSelect } from "../../parts/Labelled";
 import { blank, type Model, withAddress } from "./choice";
 
 type Provider = { name: string; example: string; address: string; key: string };

@@ -3,10 +3,10 @@ import { CircleCheck, CircleDashed, Info } from "lucide-react";
 import { call } from "../../api/client";
 import type { Installed, Setting } from "../../api/generated";
 import { settingsQuery } from "../../api/queries";
+import { asTyped, named } from "../../api/settings";
 import { Button } from "../../parts/Button";
 import { Hint, Problem } from "../../parts/notes";
 import page from "../../parts/page.module.css";
-import { asTyped, named } from "../values";
 import styles from "./Crew.module.css";
 
 const names = { claude: "Claude Code", gh: "gh", ollama: "Ollama" };

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { call } from "../../api/client";
 import type { Setting } from "../../api/generated";
+import { named } from "../../api/settings";
 import { Fold } from "../../parts/Fold";
 import { Problem } from "../../parts/notes";
 import { LinesField } from "../fields";
-import { named } from "../values";
 import styles from "./Crew.module.css";
 
 export function Prompts({ settings }: { settings: Setting[] }) {

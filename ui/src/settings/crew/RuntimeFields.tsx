@@ -1,8 +1,8 @@
 import { Plus } from "lucide-react";
 import { Button } from "../../parts/Button";
 import { Fold } from "../../parts/Fold";
+import { Labelled, LabelledLines } from "../../parts/Labelled";
 import page from "../../parts/page.module.css";
-import { Labelled, LabelledLines } from "../../setup/Labelled";
 import styles from "./Crew.module.css";
 import { blank, type Choice, type Model, withAddress } from "./choice";
 import { KeyField, ModelFields, ModelTraits } from "./ModelFields";

@@ -1,10 +1,8 @@
 // The runtime as it stands in the form, before it is saved.
 
 import type { RuntimeKind, Setting } from "../../api/generated";
+import { asTyped, asVariables, MASK, named } from "../../api/settings";
 import { createStore } from "../../parts/store";
-import { asTyped, asVariables, named } from "../values";
-
-const MASK = "********";
 
 /** One model, in the words of an entry of `model_fallbacks`. */
 export type Model = Record<"provider" | "model" | "api_url" | "api_key" | "price" | "tools", string>;

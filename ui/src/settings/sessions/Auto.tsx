@@ -1,8 +1,8 @@
 import type { Overview, Setting } from "../../api/generated";
+import { asTyped, named } from "../../api/settings";
 import { isCrewOn } from "../../shell/crew";
 import { ChoiceField, TextField } from "../fields";
 import styles from "../Settings.module.css";
-import { asTyped, named } from "../values";
 
 export const AUTO_KEYS = ["auto_start", "auto_people", "auto_hours"];
 

@@ -1,9 +1,9 @@
 import type { Overview, Setting } from "../../api/generated";
+import { named } from "../../api/settings";
 import { useNow } from "../../parts/time";
 import { grantOf } from "../../shell/grant";
 import { ChoiceField, LinesField, SwitchField } from "../fields";
 import styles from "../Settings.module.css";
-import { named } from "../values";
 
 export const UNATTENDED_KEYS = [
   "unattended",

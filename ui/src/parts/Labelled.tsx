@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input, Lines, Select } from "../parts/inputs";
-import styles from "./Setup.module.css";
+import { Input, Lines, Select } from "./inputs";
+import styles from "./Labelled.module.css";
 
 type Words = { label: string; help?: ReactNode };
 

@@ -1,11 +1,11 @@
 import { useState } from "react";
 import type { Coverage, Setting } from "../../api/generated";
+import { asTyped } from "../../api/settings";
 import { Button } from "../../parts/Button";
 import { Checkbox, Input } from "../../parts/inputs";
 import { Problem } from "../../parts/notes";
 import page from "../../parts/page.module.css";
 import { Field, useSetting } from "../fields";
-import { asTyped } from "../values";
 import styles from "./Crew.module.css";
 import { byName, type Channel, channelsOf, isWithheld, repositoriesOf, withWithheld } from "./lists";
 import { useRepositories } from "./Repositories";
@@ -14,7 +14,7 @@ const AT_FIRST = 8;
 
 type Props = { repositories: Setting; withheld: Setting; coverage: Coverage[] };
 
-export function Channels({ repositories, withheld, coverage }: Props) {
+export function ByChannel({ repositories, withheld, coverage }: Props) {
   const { value, save, outcome } = useSetting(withheld);
   const [sought, setSought] = useState("");
   const [whole, setWhole] = useState(false);

@@ -1,15 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
-import type { Board, DigestEntry, Overview, Said } from "../api/generated";
+import type { Board, Overview, Said } from "../api/generated";
 import { useChange } from "../api/queries";
 import { Button } from "../parts/Button";
-import { Dialog } from "../parts/Dialog";
-import { PriorityMark, Problem } from "../parts/notes";
-import page from "../parts/page.module.css";
 import { inFull, moment, useNow } from "../parts/time";
-import { move, openItem } from "../shell/place";
-import { toast, toastProblem } from "../shell/toast";
-import styles from "./Board.module.css";
+import { toast, toastProblem } from "../parts/toast";
+import { move } from "../shell/place";
+import styles from "./Today.module.css";
+import { TopItems } from "./TopItems";
 
 export function Today({ board, overview }: { board: Board; overview: Overview }) {
   const deliver = useChange(() =>
@@ -37,7 +34,7 @@ export function Today({ board, overview }: { board: Board; overview: Overview })
         )}
       </header>
       {board.lead_today && <LeadsSentence said={board.lead_today} />}
-      <Entries entries={board.picks} />
+      <TopItems entries={board.picks} />
     </section>
   );
 }
@@ -58,30 +55,6 @@ function LeadsSentence({ said: { text, at } }: { said: Said }) {
   );
 }
 
-export function DigestDialog({ overview, onClose }: { overview: Overview; onClose: () => void }) {
-  const { data: digest, error, refetch } = useQuery({ queryKey: ["digest"], queryFn: () => call("digest") });
-  const now = useNow();
-  return (
-    <Dialog title={digest?.title ?? "Digest"} width={640} onClose={onClose}>
-      <Problem problem={error} retry={refetch} />
-      {digest && (
-        <div className={page.stack}>
-          <h3>{digest.headline}</h3>
-          <ul className={page.muted}>
-            {digest.figures.map((figure) => (
-              <li key={figure}>{figure}</li>
-            ))}
-          </ul>
-          <Entries entries={digest.entries} />
-          {overview.next_digest_at && (
-            <p className={page.meta}>Next digest: {moment(overview.next_digest_at, now)}</p>
-          )}
-        </div>
-      )}
-    </Dialog>
-  );
-}
-
 /** The count stands out, and what follows its colon steps back. */
 function Headline({ text }: { text: string }) {
   const end = text.indexOf(": ") + 1 || text.length;
@@ -90,24 +63,5 @@ function Headline({ text }: { text: string }) {
       <strong>{text.slice(0, end)}</strong>
       {text.slice(end)}
     </>
-  );
-}
-
-function Entries({ entries }: { entries: DigestEntry[] }) {
-  if (entries.length === 0) return null;
-  return (
-    <ol className={styles.entries} aria-label="Top items">
-      {entries.map(({ key, priority, summary, channel_label }) => (
-        <li key={key}>
-          <button type="button" onClick={() => openItem(key)}>
-            <PriorityMark priority={priority} />
-            <span dir="auto" title={summary}>
-              {summary}
-            </span>
-            <small>{channel_label}</small>
-          </button>
-        </li>
-      ))}
-    </ol>
   );
 }

@@ -4,7 +4,7 @@ import type { Setting } from "../../api/generated";
 import { setting } from "../../testing/examples";
 import { withAgent } from "../../testing/sessions";
 import { button, openWindow } from "../../testing/window";
-import { SESSION_KEYS } from "./Sessions";
+import { SESSION_KEYS } from "./SessionSettings";
 
 async function openSettings(values: Record<string, Setting["value"]>) {
   const window = openWindow({

@@ -1,10 +1,4 @@
-import type { Agent, Time, Usage } from "../api/generated";
-
-export const agents: Record<Agent, string> = {
-  lead: "Radar Lead",
-  investigator: "Investigator",
-  watcher: "Thread Watcher",
-};
+import type { Time, Usage } from "../api/generated";
 
 const usd = new Intl.NumberFormat(undefined, { style: "currency", currency: "USD" });
 

@@ -1,4 +1,7 @@
-import type { Setting } from "../api/generated";
+import type { Setting } from "./generated";
+
+/** Stands for a stored secret. Sent back, it leaves the secret as it is. */
+export const MASK = "********";
 
 /** A setting's value as a person would type it. */
 export function asTyped(setting: Pick<Setting, "value"> | undefined): string {

@@ -1,5 +1,5 @@
 import type { RadarError } from "../api/generated";
-import { createStore } from "../parts/store";
+import { createStore } from "./store";
 
 /** A failure stays until it is dismissed, unless a banner tells it too and will know when it is mended. */
 type Toast = { text: string; failed?: boolean; inBanner?: boolean; undo?: () => void };

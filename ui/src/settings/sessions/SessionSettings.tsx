@@ -1,11 +1,11 @@
 import type { Overview, Setting } from "../../api/generated";
+import { asTyped, asVariables, named } from "../../api/settings";
 import { Fold } from "../../parts/Fold";
 import { FULL_ACCESS_RISK, modes } from "../../session/words";
 import crew from "../crew/Crew.module.css";
 import { ChoiceField, LinesField, SwitchField, TextField } from "../fields";
 import styles from "../Settings.module.css";
 import { useHeading } from "../useHeading";
-import { asTyped, asVariables, named } from "../values";
 import { AUTO_KEYS, Auto } from "./Auto";
 import { UNATTENDED_KEYS, Unattended } from "./Unattended";
 
@@ -29,7 +29,7 @@ const tickets = {
   "linear-bot": "Linear, by its bot",
 };
 
-export function Sessions({ settings, overview }: { settings: Setting[]; overview: Overview }) {
+export function SessionSettings({ settings, overview }: { settings: Setting[]; overview: Overview }) {
   const heading = useHeading("sessions");
   const [agent, clones, mode, ticket, linear, review, prompt] = BASIC_KEYS.map((key) => named(settings, key));
   if (!agent) return null;
