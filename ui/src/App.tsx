@@ -1,15 +1,16 @@
 import { QueryClientProvider, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
+import { followChange } from "./api/changes";
 import { onChanged } from "./api/client";
 import { closeWindow, onDesktop, onFileDrop, onTarget } from "./api/desktop";
-import { cache, followChange, overviewQuery, refetchAll } from "./api/queries";
-import { Hotkeys } from "./commands/Hotkeys";
+import { cache, overviewQuery, refetchAll } from "./api/queries";
+import { Commands } from "./commands/Commands";
 import { useCommands } from "./commands/registry";
 import { flushDrafts, flushDraftsOnLeaving } from "./item/drafts";
-import { Failed } from "./parts/notes";
+import { Setup } from "./later/standIns";
+import { Failed, Loading } from "./parts/notes";
 import { toastProblem } from "./parts/toast";
-import { startImport } from "./setup/importing";
-import { Setup } from "./setup/Setup";
+import { attempt, startImport } from "./setup/importing";
 import { Banners } from "./shell/Banners";
 import { CrashGuard } from "./shell/CrashGuard";
 import { place } from "./shell/place";
@@ -33,17 +34,19 @@ export function App() {
         </CrashGuard>
         <Toaster />
       </div>
-      <Hotkeys />
+      <Commands />
     </QueryClientProvider>
   );
 }
 
 function Content() {
   const { data: overview, error } = useQuery(overviewQuery);
+  const { running } = attempt.useValue();
   const { setup } = place.useValue();
   if (error) return <Failed problem={error} retry={refetchAll} />;
-  if (!overview) return null;
-  if (!setup && (!overview.first_run || overview.sample)) return <Tabs overview={overview} />;
+  if (!overview) return <Loading />;
+  const hasBoard = !overview.first_run || overview.sample || overview.importing || running;
+  if (!setup && hasBoard) return <Tabs overview={overview} />;
   return (
     <>
       <Banners overview={overview} />

@@ -16,7 +16,7 @@ import { Fragment } from "react";
 import { call } from "../api/client";
 import type { Activity as Entry, Overview } from "../api/generated";
 import { Button } from "../parts/Button";
-import { Empty, Failed } from "../parts/notes";
+import { Empty, Failed, Loading } from "../parts/notes";
 import { Page } from "../parts/Page";
 import { clock, day, inFull, useNow } from "../parts/time";
 import { capitalised } from "../parts/words";
@@ -49,7 +49,7 @@ export function Activity({ overview }: { overview: Overview }) {
   });
   if (log.error) return <Failed problem={log.error} retry={log.refetch} />;
   const entries = log.data?.pages.flat();
-  if (!entries) return null;
+  if (!entries) return <Loading />;
   if (entries.length === 0 && active.length === 0) {
     return (
       <Empty
@@ -89,7 +89,7 @@ export function Activity({ overview }: { overview: Overview }) {
 function Line({ entry: { at, kind, text, failed, key } }: { entry: Entry }) {
   const Icon = failed ? CircleAlert : icons[kind];
   return (
-    <div className={styles.line} data-failed={failed || undefined}>
+    <div className={styles.line} data-where={text} data-failed={failed || undefined}>
       <Icon role="img" aria-label={failed ? "Failed" : capitalised(kind)} />
       <p>{text}</p>
       {key && (

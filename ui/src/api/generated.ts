@@ -21,6 +21,7 @@ export interface Calls {
   send: { request: SendRequest; response: Sent };
   poll: { request: WorkspaceRequest; response: PollReport };
   import: { request: ImportRequest; response: ImportReport };
+  cancel_import: { request: null; response: null };
   export: { request: ExportRequest; response: Saved };
   backup: { request: BackupRequest; response: Saved };
   purge: { request: PurgeRequest; response: PurgeReport };

@@ -23,23 +23,13 @@ export async function refetchAll() {
   await new Promise<void>((told) => notifyManager.schedule(told));
 }
 
-let refetching = false;
-let changedAgain = false;
-
-/** Each refetch cancels the one before, so a stream of changes must wait its turn or nothing would arrive. */
-export async function followChange() {
-  changedAgain = true;
-  if (refetching) return;
-  refetching = true;
-  while (changedAgain) {
-    changedAgain = false;
-    await refetchAll();
-  }
-  refetching = false;
-}
-
 export const overviewQuery = queryOptions({ queryKey: ["overview"], queryFn: () => call("overview") });
-export const boardQuery = queryOptions({ queryKey: ["board"], queryFn: () => call("board") });
+export const boardQuery = queryOptions({
+  queryKey: ["board"],
+  queryFn: () => call("board"),
+  // Comparing thousands of rows costs more than drawing the few that are in view.
+  structuralSharing: false,
+});
 export const settingsQuery = (workspace?: string) =>
   queryOptions({ queryKey: ["settings", workspace], queryFn: () => call("settings", { workspace }) });
 export const aboutQuery = queryOptions({ queryKey: ["about"], queryFn: () => call("about") });

@@ -1,100 +1,104 @@
 import { useQuery } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useCallback, useMemo, useRef, useState } from "react";
 import type { Board as BoardData, GroupId, ItemKey, Overview, Row, Time } from "../api/generated";
 import { boardQuery } from "../api/queries";
 import { Chat } from "../chat/Chat";
 import { useCommands } from "../commands/registry";
 import { dispatch } from "../fix/dispatch";
-import { leaving, touched } from "../item/acts";
 import { ListAndDetail } from "../list/ListAndDetail";
 import { useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
-import { Failed } from "../parts/notes";
+import { Failed, Loading } from "../parts/notes";
 import { day, useNow } from "../parts/time";
 import { hasCrew, isCrewOn } from "../shell/crew";
 import { goTo, place } from "../shell/place";
+import { hasSeveral } from "../shell/workspaces";
 import { Batches } from "./Batches";
 import styles from "./Board.module.css";
-import { BoardRow, pressButton } from "./BoardRow";
+import { BoardRow } from "./BoardRow";
 import { Emptiness } from "./Emptiness";
 import { FixesInFlight, fixLines } from "./FixesInFlight";
 import { GroupSection } from "./GroupSection";
+import type { Placing } from "./ManyRows";
 import { NowStrip } from "./NowStrip";
+import { pressButton } from "./pressButton";
 import { Skips, skipLines } from "./Skips";
-import { arrange, linesOf, type Section } from "./sections";
+import { linesOf, rowAt, type Section } from "./sections";
 import { Today } from "./Today";
+import { useSections } from "./useSections";
 
 export function Board({ overview }: { overview: Overview }) {
   const { data, error, refetch } = useQuery(boardQuery);
   if (error) return <Failed problem={error} retry={refetch} />;
-  return data ? <Needs board={data} overview={overview} /> : null;
+  return data ? <Needs board={data} overview={overview} /> : <Loading />;
 }
 
 function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
   const { item: open } = place.useValue();
   const scroller = useRef<HTMLDivElement>(null);
   const groups = useRef<HTMLDivElement>(null);
-  const [limits, setLimits] = useState<Partial<Record<GroupId, number>>>({});
+  const [whole, setWhole] = useState<GroupId[]>([]);
   const [unfolded, setUnfolded] = useState<ItemKey[]>([]);
   const [fixesOpen, setFixesOpen] = useState(false);
   const [allSkips, setAllSkips] = useState(false);
   const crewOn = isCrewOn(overview);
+  const several = useMemo(() => hasSeveral(overview), [overview]);
   const inUse = useInUse(groups);
   const [said] = useStill(board.lead_today, inUse);
-  const [seen, admit] = useStill(board, inUse || open !== undefined);
-  const gone = new Set(leaving.useValue().flat());
-  const { sections, arrivals } = arrange(board, { seen, leaving: gone, touched, limits, open });
-  const groupsOnly = sections.filter(({ fold }) => !fold);
-  const resolved = sections.filter(({ id }) => id === "looks_resolved");
-  const otherFolds = sections.filter(({ id, fold }) => fold && id !== "looks_resolved");
-  const list = useList(
-    [
+  const { sections, seen, arrivals, admit } = useSections(board, { inUse, open, whole });
+
+  const { groupsOnly, resolved, otherFolds, lines, asOf, hasFixes } = useMemo(() => {
+    const groupsOnly = sections.filter(({ fold }) => !fold);
+    const resolved = sections.filter(({ id }) => id === "looks_resolved");
+    const otherFolds = sections.filter(({ id, fold }) => fold && id !== "looks_resolved");
+    const lines = [
       ...linesOf(groupsOnly),
       ...skipLines(board.skips, allSkips),
       ...linesOf(resolved),
       ...fixLines(board.fixes, fixesOpen),
       ...linesOf(otherFolds),
-    ],
-    scroller,
+    ];
+    const shown = sections.flatMap(({ shown }) => shown);
+    const asOf = shown.find((row) => row.as_of)?.as_of;
+    const hasFixes = shown.some((row) => row.fix || row.hand_off);
+    return { groupsOnly, resolved, otherFolds, lines, asOf, hasFixes };
+  }, [sections, board, allSkips, fixesOpen]);
+  const list = useList(lines, scroller);
+
+  const setFolded = useCallback(
+    (key: ItemKey, folded: boolean) => setUnfolded((keys) => toggled(keys, key, !folded)),
+    [],
   );
-  const isEmpty = groupsOnly.length === 0;
-
-  const asOf = sections.flatMap(({ shown }) => shown).find((row) => row.as_of)?.as_of;
-
-  // Rows that were let in because the list ran empty count as seen from then on.
-  if (arrivals === 0 && seen !== board) admit();
-
-  const setFolded = ({ key }: Row, folded: boolean) =>
-    setUnfolded((keys) => [...keys.filter((other) => other !== key), ...(folded ? [] : [key])]);
-  const current = sections.flatMap(({ shown }) => shown).find(({ key }) => key === list.key);
+  const current = rowAt(sections, list.indexOf(list.key), list.indexOf);
   useCommands({
-    button: current && (() => pressButton(current, list, crewOn)),
+    button: current && (() => pressButton(current, crewOn, list.actOn)),
     dispatch:
       current?.action === "dispatch" &&
       list.selection.length === 0 &&
-      (() => dispatch(current.key).then((taken) => taken || setFolded(current, false))),
-    unfold: current && (() => setFolded(current, false)),
-    fold: current && (() => setFolded(current, true)),
+      (() => dispatch(current.key).then((taken) => taken || setFolded(current.key, false))),
+    unfold: current && (() => setFolded(current.key, false)),
+    fold: current && (() => setFolded(current.key, true)),
+    allRows:
+      sections.some(({ rows, shown }) => shown.length < rows.length) &&
+      (() => setWhole(sections.map(({ id }) => id))),
   });
 
+  const drawRow = (row: Row, placing?: Placing) => (
+    <BoardRow
+      key={row.key}
+      {...{ row, crewOn, setFolded }}
+      {...list.seatOf(row.key)}
+      {...placing}
+      workspace={several ? row.workspace : null}
+      unfolded={unfolded.includes(row.key)}
+    />
+  );
   const draw = (section: Section) => (
     <GroupSection
       key={section.id}
-      section={section}
-      list={list}
-      setLimit={(limit) => setLimits({ ...limits, [section.id]: limit })}
-    >
-      {section.shown.map((row) => (
-        <BoardRow
-          key={row.key}
-          row={row}
-          list={list}
-          crewOn={crewOn}
-          unfolded={unfolded.includes(row.key)}
-          setFolded={(folded) => setFolded(row, folded)}
-        />
-      ))}
-    </GroupSection>
+      {...{ section, list, scroller, drawRow }}
+      setWhole={(on) => setWhole(toggled(whole, section.id, on))}
+    />
   );
 
   return (
@@ -106,10 +110,10 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
       foot={hasCrew(overview) && <Chat crewOn={crewOn} />}
     >
       {!overview.sample && <NowStrip overview={overview} />}
-      <div ref={scroller} className={styles.scroller}>
+      <div ref={scroller} className={styles.scroller} data-fixes={hasFixes || undefined}>
         <Today board={{ ...seen, today: board.today, lead_today: said }} overview={overview} />
         <Batches board={board} crewOn={crewOn} inUse={inUse} />
-        {isEmpty && <Emptiness overview={overview} />}
+        {groupsOnly.length === 0 && <Emptiness overview={overview} />}
         <div ref={groups}>
           {groupsOnly.map(draw)}
           <Skips skips={board.skips} list={list} all={allSkips} showAll={() => setAllSkips(true)} />
@@ -127,6 +131,10 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
       </div>
     </ListAndDetail>
   );
+}
+
+function toggled<Value>(values: Value[], value: Value, on: boolean): Value[] {
+  return [...values.filter((other) => other !== value), ...(on ? [value] : [])];
 }
 
 function ArchiveNote({ asOf }: { asOf: Time }) {

@@ -1,110 +1,45 @@
-import { useQuery } from "@tanstack/react-query";
-import {
-  Check,
-  ChevronRight,
-  ExternalLink,
-  GitPullRequest,
-  Link2,
-  MessageCircleQuestionMark,
-  Wrench,
-} from "lucide-react";
-import { useState } from "react";
-import type { ItemKey, Row as RowData, Button as Verb } from "../api/generated";
-import { useDetail } from "../api/queries";
-import { askWhy } from "../chat/talk";
-import { DispatchButton } from "../fix/DispatchButton";
-import { copyTask, dispatch, previewQuery, teachDispatchKey, tryAgain } from "../fix/dispatch";
-import { FixLinks } from "../fix/FixLinks";
+import { Check, ChevronRight, Link2, Wrench } from "lucide-react";
+import { memo, useState } from "react";
+import type { ItemKey, Row as RowData } from "../api/generated";
 import { SessionLine, Unread } from "../fix/marks";
-import { describePull } from "../fix/words";
-import { askLead, investigable, investigate, starting, useWorking } from "../item/asks";
-import { Findings } from "../item/Findings";
-import { Message } from "../item/Message";
 import { WorkState } from "../item/WorkState";
+import { UnfoldedRow } from "../later/standIns";
 import { Row } from "../list/Row";
-import type { List } from "../list/useList";
+import type { Seat } from "../list/useList";
 import { Button } from "../parts/Button";
-import { openOutside } from "../parts/Link";
-import { Problem } from "../parts/notes";
 import { age, day, inFull, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
-import { isUnderWay } from "../shell/crew";
-import { openItem, openSession } from "../shell/place";
 import styles from "./BoardRow.module.css";
-import { keysOf } from "./sections";
+import type { Placing } from "./ManyRows";
+import { RowButtons } from "./RowButtons";
 
-const verbs: Record<Verb, string> = {
-  done: "Done",
-  open: "Open",
-  investigate: "Investigate",
-  ask_lead: "Ask lead",
-  reply: "Reply",
-  reopen: "Reopen",
-  dispatch: "Dispatch fix",
-  copy_task: "Copy task",
-  answer: "Answer",
-  try_again: "Try again",
-  open_session: "Open session",
-};
+type Props = Seat &
+  Partial<Placing> & {
+    row: RowData;
+    workspace: string | null;
+    crewOn: boolean;
+    unfolded: boolean;
+    setFolded: (key: ItemKey, folded: boolean) => void;
+  };
 
-const needsCrew = (verb: Verb) => verb === "investigate" || verb === "ask_lead";
-
-/** The Board is read apart from the overview, and may be a moment behind the Crew switch. */
-const verbOf = ({ action }: RowData, crewOn: boolean) => (needsCrew(action) && !crewOn ? "open" : action);
-
-export function pressButton(row: RowData, list: List, crewOn: boolean) {
-  const verb = verbOf(row, crewOn);
-  if (needsCrew(verb) && isUnderWay(row.work)) return;
-  if (verb === "open") openItem(row.key);
-  else if (verb === "reply") openItem(row.key, "reply");
-  else if (verb === "investigate") investigate(investigable(row.key, row.members));
-  else if (verb === "ask_lead") askLead([row.key]);
-  else if (verb === "dispatch") teachDispatchKey();
-  else if (verb === "copy_task") copyTask(row.key);
-  else if (verb === "try_again") row.fix && tryAgain(row.fix);
-  else if (verb === "answer" || verb === "open_session")
-    row.fix && openSession(row.fix.session, row.fix.card);
-  else list.actOn([{ id: row.key, keys: keysOf(row) }], { kind: verb });
-}
-
-type Props = {
-  row: RowData;
-  list: List;
-  crewOn: boolean;
-  unfolded: boolean;
-  setFolded: (folded: boolean) => void;
-};
-
-export function BoardRow({ row, list, crewOn, unfolded, setFolded }: Props) {
+export const BoardRow = memo(function BoardRow(props: Props) {
+  const { row, workspace, crewOn, unfolded, setFolded, index, top, measure, ...seat } = props;
+  const { isCursor } = seat;
   const now = useNow();
   const [hovered, setHovered] = useState(false);
-  const isCursor = list.cursor === row.key;
-  const detail = useDetail(unfolded || hovered || isCursor ? row.key : undefined);
-  const link = row.permalink ?? detail.data?.permalink;
-  const tabIndex = isCursor ? 0 : -1;
   const isSeries = row.posts > 1 && row.posts === row.members.length;
   const size = row.cluster_size || (isSeries ? 0 : row.members.length);
-  const verb = verbOf(row, crewOn);
-  const working = useWorking(row.key, row.work);
-  const pending = starting.useValue().includes(row.key);
-  const pull = row.fix?.pull_request;
-  // WebKit lets only a fresh click write to the clipboard, so the task is read ahead.
-  useQuery({ ...previewQuery({ keys: [row.key] }), enabled: verb === "copy_task" && (hovered || isCursor) });
-  const button = {
-    small: true,
-    look: hovered || isCursor ? "plain" : "quiet",
-    className: styles.verb,
-    tabIndex,
-  } as const;
   const draft = row.stale_replies > 0 ? `Draft · ${row.stale_replies} new` : "Draft";
   // A repeat that stands on a row of its own does not speak for the others.
   const repeats = row.members.length > row.posts ? `×${size}` : `1 of ${size}`;
-  const asOf = row.as_of ? `, counted to the archive’s end (${day(row.as_of, now)})` : "";
-  const due = row.due_at ? `. Due ${inFull(row.due_at)}` : "";
 
   return (
     <Row
-      list={list}
+      ref={measure}
+      data-index={index}
+      style={{ top }}
+      seat={seat}
+      workspace={workspace}
       item={row}
       tags={[
         row.has_draft && draft,
@@ -118,19 +53,22 @@ export function BoardRow({ row, list, crewOn, unfolded, setFolded }: Props) {
         <time
           className={row.overdue ? styles.overdue : undefined}
           dateTime={row.since}
-          title={`${row.overdue ? "Overdue. Waiting since" : "Since"} ${inFull(row.since)}${asOf}${due}`}
+          // Spelling dates is slow, and only the pointer brings a tooltip.
+          title={hovered ? waitInFull(row, now) : undefined}
         >
           {age(row.since, row.as_of ? Date.parse(row.as_of) : now)}
         </time>
       }
       lead={
-        list.ticked.has(row.key) ? (
+        seat.isTicked ? (
           <Button
             small
             look="quiet"
             icon={Check}
             aria-label="Deselect"
-            onClick={() => list.toggle(row.key)}
+            command="select"
+            tabIndex={-1}
+            onClick={() => seat.toggle(row.key)}
           />
         ) : (
           <Button
@@ -141,97 +79,30 @@ export function BoardRow({ row, list, crewOn, unfolded, setFolded }: Props) {
             aria-label="Unfold"
             aria-expanded={unfolded}
             command="unfold"
-            tabIndex={tabIndex}
-            onClick={() => setFolded(unfolded)}
+            tabIndex={isCursor ? 0 : -1}
+            onClick={() => setFolded(row.key, unfolded)}
           />
         )
       }
       trail={
-        <span
-          className={styles.buttons}
-          data-crew={crewOn || undefined}
-          data-fix={!!(row.fix || row.hand_off) || undefined}
-        >
-          {crewOn && !row.withheld && (hovered || isCursor) && (
-            <Button
-              small
-              look="quiet"
-              icon={MessageCircleQuestionMark}
-              aria-label="Why?"
-              command="askWhy"
-              tabIndex={tabIndex}
-              onClick={() => askWhy(row.key)}
-            />
-          )}
-          {link && (hovered || isCursor) && (
-            <Button
-              small
-              look="quiet"
-              icon={ExternalLink}
-              aria-label="Open in Slack"
-              tabIndex={tabIndex}
-              onClick={() => openOutside(link)}
-            />
-          )}
-          {pull && (
-            <Button
-              small
-              look="quiet"
-              icon={GitPullRequest}
-              aria-label={describePull(pull)}
-              tabIndex={tabIndex}
-              onClick={() => openOutside(pull.url)}
-            />
-          )}
-          {verb === "dispatch" ? (
-            // The fold holds the remedy for most refusals.
-            <DispatchButton
-              {...button}
-              busy={pending}
-              run={() => dispatch(row.key).then((taken) => taken || setFolded(false))}
-            >
-              {verbs[verb]}
-            </DispatchButton>
-          ) : (
-            <Button
-              {...button}
-              command="button"
-              busy={needsCrew(verb) ? working : verb === "try_again" && pending}
-              // The second half of a double click on Dispatch fix would land on the button that follows it.
-              onClick={(event) => (!row.fix || event.detail <= 1) && pressButton(row, list, crewOn)}
-            >
-              {verbs[verb]}
-            </Button>
-          )}
-        </span>
+        <RowButtons
+          {...{ row, seat, crewOn }}
+          active={hovered || isCursor}
+          unfold={() => setFolded(row.key, false)}
+        />
       }
       onPointerEnter={() => setHovered(true)}
       onPointerLeave={() => setHovered(false)}
     >
-      {unfolded && (
-        <div className={styles.unfolded}>
-          <Problem problem={detail.error} retry={detail.refetch} />
-          {row.work?.state === "failed" && <WorkState work={row.work} inFull />}
-          {row.fix && (
-            <div>
-              <SessionLine of={row.fix} inFull />
-              <FixLinks fix={row.fix} />
-            </div>
-          )}
-          {detail.data && <Findings detail={detail.data} onRow />}
-          {(isSeries ? row.members : [row.key]).map((key) => (
-            <Posted key={key} itemKey={key} />
-          ))}
-          {detail.data && (
-            <p>
-              <bdi>{row.reason}</bdi> · {count(detail.data.reply_count, "reply", "replies")}
-              {row.stale_replies > 0 && `, ${row.stale_replies} after the draft`}
-            </p>
-          )}
-        </div>
-      )}
+      {unfolded && <UnfoldedRow row={row} isSeries={isSeries} />}
     </Row>
   );
+});
+
+function waitInFull({ overdue, since, as_of, due_at }: RowData, now: number): string {
+  const end = as_of ? `, counted to the archive’s end (${day(as_of, now)})` : "";
+  const due = due_at ? `. Due ${inFull(due_at)}` : "";
+  return `${overdue ? "Overdue. Waiting since" : "Since"} ${inFull(since)}${end}${due}`;
 }
 
 function noteOf({ reason, fix, snoozed_until, due_at, as_of }: RowData, now: number): string {
@@ -241,11 +112,6 @@ function noteOf({ reason, fix, snoozed_until, due_at, as_of }: RowData, now: num
   const why = rest?.replace(/^[,:] (?:and )?(.)/u, (_, first: string) => first.toUpperCase()) ?? reason;
   if (!due_at || as_of || Date.parse(due_at) <= now) return why;
   return `${why ? `${why} · due` : "Due"} ${moment(due_at, now)}`;
-}
-
-function Posted({ itemKey }: { itemKey: ItemKey }) {
-  const { data } = useDetail(itemKey);
-  return data && <Message post={data.message} />;
 }
 
 /** What the crew has for the row. Unfolding it shows the rest. */

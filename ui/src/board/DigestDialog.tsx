@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { call } from "../api/client";
 import type { Overview } from "../api/generated";
 import { Dialog } from "../parts/Dialog";
-import { Problem } from "../parts/notes";
+import { Loading, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { moment, useNow } from "../parts/time";
 import { TopItems } from "./TopItems";
@@ -13,6 +13,7 @@ export function DigestDialog({ overview, onClose }: { overview: Overview; onClos
   return (
     <Dialog title={digest?.title ?? "Digest"} width={640} onClose={onClose}>
       <Problem problem={error} retry={refetch} />
+      {!digest && !error && <Loading />}
       {digest && (
         <div className={page.stack}>
           <h3>{digest.headline}</h3>

@@ -11,6 +11,15 @@ export function Emptiness({ overview }: { overview: Overview }) {
   const now = useNow();
   const { state, last_poll_at } = overview;
   if (overview.sample) return <Empty icon={CircleCheck} title="You have cleared the sample" />;
+  if (overview.importing) {
+    return (
+      <Empty
+        icon={CircleDashed}
+        title="Still importing"
+        text="Rows appear here as messages are read and sorted."
+      />
+    );
+  }
   if (state === "not_connected") {
     const archived = overview.item_count > 0;
     return (

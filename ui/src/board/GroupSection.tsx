@@ -1,18 +1,31 @@
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, type RefObject, useRef } from "react";
 import { flushSync } from "react-dom";
+import type { Row } from "../api/generated";
+import { ManyRows } from "../later/standIns";
 import type { List } from "../list/useList";
 import { Button } from "../parts/Button";
 import styles from "./Board.module.css";
-import { keysOf, type Section, SHORT, STEP } from "./sections";
+import type { Placing } from "./ManyRows";
+import { keysOf, type Section, SHORT } from "./sections";
 
-type Props = { section: Section; list: List; setLimit: (limit: number) => void; children: ReactNode };
+/** Up to this many rows are all drawn, in view or not. */
+const FEW = 30;
+
+type Props = {
+  section: Section;
+  list: List;
+  scroller: RefObject<HTMLElement | null>;
+  setWhole: (whole: boolean) => void;
+  drawRow: (row: Row, placing?: Placing) => ReactNode;
+};
 
 export function GroupSection({
   section: { id, title, total, fold, rows, shown },
   list,
-  setLimit,
-  children,
+  scroller,
+  setWhole,
+  drawRow,
 }: Props) {
   const section = useRef<HTMLElement>(null);
   const opened = shown.length > 0;
@@ -26,7 +39,7 @@ export function GroupSection({
 
   function toggle() {
     flushSync(() => {
-      setLimit(opened ? 0 : STEP);
+      setWhole(!opened);
       list.setPicked(`fold/${id}`);
     });
     // Folds stand last, so their rows would open below the window's edge.
@@ -34,8 +47,14 @@ export function GroupSection({
   }
 
   function showMore() {
-    setLimit(shown.length + STEP);
+    setWhole(true);
     list.goTo({ id: rows[shown.length]?.key ?? "", keys: [] });
+  }
+
+  function showFewer() {
+    flushSync(() => setWhole(false));
+    // The header sticks, so it may have been pressed thousands of rows further down.
+    section.current?.scrollIntoView({ block: "nearest" });
   }
 
   function resolveAll() {
@@ -57,7 +76,7 @@ export function GroupSection({
           )}
         </h2>
         {!fold && shown.length > SHORT && (
-          <Button small look="quiet" onClick={() => setLimit(SHORT)}>
+          <Button small look="quiet" onClick={showFewer}>
             Show fewer
           </Button>
         )}
@@ -67,11 +86,15 @@ export function GroupSection({
           </Button>
         )}
       </header>
-      <ul>{children}</ul>
+      {shown.length > FEW ? (
+        <ManyRows rows={shown} cursor={list.index - list.indexOf(shown[0]?.key)} {...{ scroller, drawRow }} />
+      ) : (
+        <ul>{shown.map((row) => drawRow(row))}</ul>
+      )}
       {opened && hidden > 0 && (
         <div className={styles.more} data-cursor={cursorOn("more")}>
           <button type="button" data-main onClick={showMore}>
-            Show {Math.min(hidden, STEP)} more{hidden > STEP && ` of ${hidden.toLocaleString()}`}
+            Show {hidden.toLocaleString()} more
           </button>
         </div>
       )}

@@ -1,9 +1,8 @@
 import type { Board, GroupId, ItemKey, Row } from "../api/generated";
 import type { Line } from "../list/useList";
 
+/** How many rows a group shows until all are asked for. */
 export const SHORT = 5;
-/** A fold or a long group opens this many rows at a time, so that thousands never slow the window. */
-export const STEP = 50;
 
 export type Section = {
   id: GroupId;
@@ -16,34 +15,40 @@ export type Section = {
 };
 
 type View = {
-  /** The Board as it was when the owner began to use the list. */
-  seen: Board;
-  leaving: ReadonlySet<ItemKey>;
-  touched: ReadonlySet<ItemKey>;
-  limits: Partial<Record<GroupId, number>>;
-  open?: ItemKey;
+  /** The rows that wait behind "N new". */
+  arrivals: Row[];
+  leaving: ItemKey[];
+  /** The groups and folds that show all their rows. */
+  whole: GroupId[];
 };
 
 export const keysOf = (row: Row): ItemKey[] => (row.members.length > 0 ? row.members : [row.key]);
 
-/** What the Board draws, and how many rows wait behind "N new". */
-export function arrange(board: Board, { seen, leaving, touched, limits, open }: View) {
-  const here = (row: Row) => !leaving.has(row.key);
-  const rowsOf = ({ needs }: Board) => needs.groups.flatMap((group) => group.rows);
+const rowsOf = ({ needs }: Board) => needs.groups.flatMap((group) => group.rows);
+
+/** The rows with no item that stood on the Board as it was `seen`. */
+export function newRows(board: Board, seen: Board): Row[] {
+  if (board === seen) return [];
   const known = new Set(rowsOf(seen).flatMap(keysOf));
-  const isKnown = (row: Row) => keysOf(row).some((key) => known.has(key) || touched.has(key) || key === open);
-  const present = rowsOf(board).filter(here);
+  return rowsOf(board).filter((row) => !keysOf(row).some((key) => known.has(key)));
+}
+
+/** What the Board draws, and how many rows it holds back. */
+export function arrange(board: Board, { arrivals, leaving, whole }: View) {
+  const gone = new Set(leaving);
+  const waiting = new Set(arrivals.filter(({ key }) => !gone.has(key)));
+  const isShown = (row: Row) => !gone.has(row.key) && !waiting.has(row);
   // With nothing else on show, holding rows back would look like an empty Board.
-  const waiting = new Set(present.some(isKnown) ? present.filter((row) => !isKnown(row)) : []);
+  if (!board.needs.groups.some(({ rows }) => rows.some(isShown))) waiting.clear();
 
   const sections = [...board.needs.groups, ...board.folds].map((group): Section => {
+    const { id, title } = group;
     const fold = board.folds.includes(group);
-    const rows = group.rows.filter((row) => here(row) && !waiting.has(row));
-    const limit = limits[group.id] ?? (fold ? 0 : SHORT);
-    const total = group.total - (group.rows.length - rows.length);
-    return { id: group.id, title: group.title, total, fold, rows, shown: rows.slice(0, limit) };
+    const rows = group.rows.filter(isShown);
+    const shown = whole.includes(id) ? rows : rows.slice(0, fold ? 0 : SHORT);
+    return { id, title, total: group.total - (group.rows.length - rows.length), fold, rows, shown };
   });
-  return { sections: sections.filter(({ total }) => total > 0), arrivals: waiting.size };
+  return { sections: sections.filter(({ total }) => total > 0), waiting: waiting.size };
 }
 
 export function linesOf(sections: Section[]): Line[] {
@@ -56,4 +61,9 @@ export function linesOf(sections: Section[]): Line[] {
     })),
     ...(shown.length > 0 && shown.length < rows.length ? [{ id: `more/${id}`, keys: [] }] : []),
   ]);
+}
+
+/** The row of a line, found by the line's place among those of `linesOf`. */
+export function rowAt(sections: Section[], index: number, indexOf: (id: string) => number): Row | undefined {
+  return sections.map(({ shown }) => shown[0] && shown[index - indexOf(shown[0].key)]).find(Boolean);
 }

@@ -1,11 +1,14 @@
+import { useQuery } from "@tanstack/react-query";
+import { overviewQuery } from "../api/queries";
 import { Dialog } from "../parts/Dialog";
+import { hasCrew } from "../shell/crew";
 import styles from "./commands.module.css";
 import { Keys } from "./Keys";
-import { commandIds, commands, groups } from "./registry";
+import { commandIds, commands, groups, handlerOf } from "./registry";
 
-type Props = { crew: boolean; sessions: boolean; onClose: () => void };
-
-export function Help({ crew, sessions, onClose }: Props) {
+export function Help({ onClose }: { onClose: () => void }) {
+  const crew = useQuery({ ...overviewQuery, select: hasCrew }).data;
+  const sessions = handlerOf("sessions");
   const listed = commandIds.filter(
     (id) =>
       commands[id].keys.length > 0 && (crew || !commands[id].crew) && (sessions || !commands[id].sessions),

@@ -9,24 +9,25 @@ export function Hotkeys() {
 }
 
 function Hotkey({ id, keys }: { id: CommandId; keys: string }) {
-  // Layouts differ in whether a symbol takes Shift or AltGr.
-  const symbol = /^\W$/.test(keys);
+  // Layouts differ in whether a symbol or a digit takes Shift or AltGr.
+  const [, mod, symbol] = /^(mod\+)?([^a-z])$/.exec(keys) ?? [];
   useHotkeys(
-    keys,
+    symbol ?? keys,
     (event) => {
       const run = handlerOf(id);
       if (!run || !isForUs(event, id, keys)) return;
-      if (symbol && (event.metaKey || (event.ctrlKey && !event.altKey))) return;
+      if (symbol && !!mod !== (event.metaKey || (event.ctrlKey && !event.altKey))) return;
       event.preventDefault();
       if (!event.repeat || commands[id].repeats) run();
     },
-    { useKey: true, ignoreModifiers: symbol, enableOnFormTags: true },
+    { useKey: true, ignoreModifiers: !!symbol, splitKey: symbol ? " " : "+", enableOnFormTags: true },
   );
   return null;
 }
 
 function isForUs(event: KeyboardEvent, id: CommandId, keys: string): boolean {
-  if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return false;
+  if (event.defaultPrevented || event.isComposing) return false;
+  if (document.querySelector("dialog[open]")) return !!commands[id].inDialogs;
   const within = (selector: string) => event.target instanceof Element && event.target.closest(selector);
   if (commands[id].outsideFields) return !within("textarea, select, input:not([type=checkbox]), fieldset");
   if (keys.startsWith("mod+")) return true;

@@ -16,6 +16,8 @@ export type Command = {
   sessions?: boolean;
   /** Its key means something else in a field, or among the buttons of one. */
   outsideFields?: boolean;
+  /** Its key also works while a dialog is open. */
+  inDialogs?: boolean;
 };
 
 export const groups = ["Item", "List", "Crew", "Go to", "Radar"] as const;
@@ -64,6 +66,7 @@ const table = {
   unfold: { title: "Unfold the row", group: "List", keys: ["arrowright"], motion: true },
   fold: { title: "Fold the row", group: "List", keys: ["arrowleft"], motion: true },
   select: { title: "Select", group: "List", keys: ["x"] },
+  allRows: { title: "Show all rows", group: "List", keys: ["a"] },
   arrivals: { title: "Show new rows", group: "List", keys: ["n"] },
   undo: { title: "Undo", group: "List", keys: ["z"] },
   back: { title: "Back", group: "List", keys: ["escape"], motion: true },
@@ -87,6 +90,7 @@ const table = {
   crewSettings: { title: "The crew’s settings", group: "Go to", keys: ["g>c"] },
   sessionSettings: { title: "The settings of sessions", group: "Go to", keys: [] },
   digest: { title: "Full digest", group: "Go to", keys: ["g>d"] },
+  coverage: { title: "Coverage", group: "Go to", keys: [] },
   search: { title: "Search the Ledger", group: "Radar", keys: ["/"] },
   poll: { title: "Poll now", group: "Radar", keys: ["p"] },
   pause: { title: "Pause polling", group: "Radar", keys: [] },
@@ -94,6 +98,12 @@ const table = {
   connect: { title: "Connect Slack", group: "Radar", keys: [] },
   channels: { title: "Choose channels", group: "Radar", keys: [] },
   import: { title: "Open an archive", group: "Radar", keys: [] },
+  cancelImport: { title: "Cancel the import", group: "Radar", keys: [] },
+  resumeImport: { title: "Resume the import", group: "Radar", keys: [] },
+  sample: { title: "Look at the sample", group: "Radar", keys: [] },
+  zoomIn: { title: "Zoom in", group: "Radar", keys: ["mod++", "mod+="], inDialogs: true },
+  zoomOut: { title: "Zoom out", group: "Radar", keys: ["mod+-"], inDialogs: true },
+  resetZoom: { title: "Actual size", group: "Radar", keys: ["mod+0"], inDialogs: true },
   palette: { title: "Commands", group: "Radar", keys: ["mod+k"], motion: true },
   dismiss: { title: "Dismiss the notice", group: "Radar", keys: ["shift+x"] },
   help: { title: "Keyboard shortcuts", group: "Radar", keys: ["?"] },
@@ -139,7 +149,7 @@ const caps: Record<string, string> = {
 
 /** What is printed on the keys of a command. */
 export function keyCaps(id: CommandId): string[] {
-  return commands[id].keys[0]?.split(/[+>]/).map((key) => caps[key] ?? key.toUpperCase()) ?? [];
+  return commands[id].keys[0]?.split(/[+>](?=.)/).map((key) => caps[key] ?? key.toUpperCase()) ?? [];
 }
 
 export function keyHint(id: CommandId): string {

@@ -1,16 +1,14 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Eye, Wrench } from "lucide-react";
 import { useState } from "react";
 import type { FixBatch } from "../api/generated";
+import { BatchPreview } from "../later/standIns";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Problem } from "../parts/notes";
-import page from "../parts/page.module.css";
 import { DispatchButton } from "./DispatchButton";
-import { previewQuery, startSession } from "./dispatch";
+import { startSession } from "./dispatch";
 import styles from "./fix.module.css";
-import { Hindrance } from "./Hindrance";
-import { Preview } from "./Preview";
 
 /** One session for a repository's ready hand-offs. It is `named` where other repositories have some too. */
 export function DispatchAll({ batch: { repo, keys }, named }: { batch: FixBatch; named: boolean }) {
@@ -37,16 +35,5 @@ export function DispatchAll({ batch: { repo, keys }, named }: { batch: FixBatch;
         </Dialog>
       )}
     </>
-  );
-}
-
-function BatchPreview({ keys }: Pick<FixBatch, "keys">) {
-  const { data: preview, error, refetch } = useQuery(previewQuery({ keys }));
-  if (!preview) return <Problem problem={error} retry={refetch} />;
-  return (
-    <div className={page.stack}>
-      <Hindrance preview={preview} />
-      <Preview preview={preview} />
-    </div>
   );
 }

@@ -93,7 +93,7 @@ function Members({ items, button = splitOut }: { items: Item[]; button?: (item: 
   return (
     <ul className={styles.repeats}>
       {items.map((item) => (
-        <li key={item.key}>
+        <li key={item.key} data-where={item.summary}>
           <button type="button" onClick={() => openItem(item.key)}>
             <PriorityMark priority={item.priority} />
             <span dir="auto">{item.summary}</span>

@@ -5,7 +5,7 @@ import { useDetail } from "../api/queries";
 import { runCommand } from "../commands/registry";
 import { FixSection } from "../fix/FixSection";
 import { Button } from "../parts/Button";
-import { Failed, Problem } from "../parts/notes";
+import { Failed, Loading, Problem } from "../parts/notes";
 import { closeItem } from "../shell/place";
 import { useWorkspaceName } from "../shell/workspaces";
 import { useFailure } from "./acts";
@@ -55,7 +55,7 @@ export function DetailPane({ itemKey, members, live }: Props) {
         <Button look="quiet" icon={X} aria-label="Close" command="back" onClick={closeItem} />
       </header>
       <div ref={body} className={styles.body} tabIndex={-1} data-scrolls>
-        {error && !detail && <Failed problem={error} retry={refetch} />}
+        {!detail && (error ? <Failed problem={error} retry={refetch} /> : <Loading />)}
         {detail && (
           <>
             <Problem problem={failure?.problem ?? error} retry={failure?.retry ?? refetch} />

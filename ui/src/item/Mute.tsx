@@ -23,7 +23,7 @@ export function Mute({ detail: { message } }: { detail: Detail }) {
   }
   return (
     <>
-      <Button small look="quiet" onClick={() => setAsking(true)}>
+      <Button small look="quiet" command="mute" onClick={() => setAsking(true)}>
         Mute…
       </Button>
       {asking && (

@@ -1,5 +1,6 @@
 // What the owner does to items. Each act shows at once, reaches the core in order, and can be undone.
 
+import { followChange } from "../api/changes";
 import { call } from "../api/client";
 import type { Acted, Action, Category, ItemKey, Priority, RadarError } from "../api/generated";
 import { refetchAll } from "../api/queries";
@@ -14,7 +15,7 @@ type Failure = { keys: ItemKey[]; problem: RadarError; retry: () => void };
 /** For each act that the core has yet to confirm, the items that it takes out of their group. */
 export const leaving = createStore<ItemKey[][]>([]);
 export const failures = createStore<Failure[]>([]);
-export const undoable = createStore<Promise<Acted>[]>([]);
+export const undoable = createStore<{ acted: Promise<Acted>; gone: ItemKey[] }[]>([]);
 /** The items that the latest Undo brought back. */
 export const restored = createStore<ItemKey[]>([]);
 /** Items that the owner moved. They are no news, so they never wait behind "N new". */
@@ -55,30 +56,36 @@ async function perform(keys: ItemKey[], what: string, send: () => Promise<Acted>
   for (const key of keys) touched.add(key);
   clearFailures(keys);
   leaving.set([...leaving.get(), gone]);
-  undoable.set([...undoable.get(), acted]);
+  undoable.set([...undoable.get(), { acted, gone }]);
   toast.set({ text: keys.length > 1 ? `${what} · ${count(keys.length, "item")}` : what, undo });
 
-  await acted.then(refetchAll, (problem: RadarError) => {
-    undoable.set(undoable.get().filter((other) => other !== acted));
+  // Rows that leave are out of sight already, so there is no hurry to read the Board again.
+  await acted.then(leaves ? followChange : refetchAll, (problem: RadarError) => {
+    undoable.set(undoable.get().filter((other) => other.acted !== acted));
     failures.set([...failures.get(), { keys, problem, retry: () => perform(keys, what, send, leaves) }]);
     toast.set({ text: `Nothing was changed. ${problem.message}`, failed: true });
   });
-  leaving.set(leaving.get().filter((other) => other !== gone));
+  stopHiding(gone);
 }
+
+const stopHiding = (gone: ItemKey[]) => leaving.set(leaving.get().filter((other) => other !== gone));
 
 export async function undo() {
   const last = undoable.get().at(-1);
   if (!last) return;
   undoable.set(undoable.get().slice(0, -1));
-  await inTurn(async () => call("undo", { undo: (await last).undo })).then(async ({ keys }) => {
+  await inTurn(async () => call("undo", { undo: (await last.acted).undo })).then(async ({ keys }) => {
     toast.set({ text: "Undone" });
     await refetchAll();
+    stopHiding(last.gone);
     restored.set(keys);
   }, toastProblem);
 }
 
 export function clearFailures(keys: ItemKey[]) {
-  failures.set(failures.get().filter((failure) => !failure.keys.some((key) => keys.includes(key))));
+  const others = failures.get().filter((failure) => !failure.keys.some((key) => keys.includes(key)));
+  // Every row watches this store.
+  if (others.length < failures.get().length) failures.set(others);
 }
 
 export function useFailure(key: ItemKey): Failure | undefined {

@@ -47,7 +47,7 @@ export function Filters({ overview, onEnter }: { overview: Overview; onEnter: ()
             </>
           )}
         </p>
-        <Button small look="quiet" onClick={showCoverage}>
+        <Button small look="quiet" command="coverage" onClick={showCoverage}>
           Coverage
         </Button>
       </div>

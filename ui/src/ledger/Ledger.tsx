@@ -1,30 +1,27 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { Inbox, SearchX } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { call } from "../api/client";
 import type { Filter, Item, ItemKey, Overview } from "../api/generated";
-import { useDetail } from "../api/queries";
-import { canReopen, standing } from "../item/state";
-import { WorkState } from "../item/WorkState";
+import { canReopen } from "../item/state";
 import { ListAndDetail } from "../list/ListAndDetail";
-import { Row } from "../list/Row";
-import { type List, useList } from "../list/useList";
+import rowStyles from "../list/list.module.css";
+import { useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
+import { useWindowed } from "../list/useWindowed";
 import { Button } from "../parts/Button";
 import { Searched } from "../parts/Found";
-import { Empty, Failed } from "../parts/notes";
-import { clock, day, inFull, useNow } from "../parts/time";
-import { categories, count } from "../parts/words";
+import { Empty, Failed, Loading } from "../parts/notes";
 import { place } from "../shell/place";
+import { hasSeveral } from "../shell/workspaces";
 import { Filters } from "./Filters";
 import { isNarrowed, ledgerFilter } from "./filter";
 import styles from "./Ledger.module.css";
+import { LedgerRow } from "./LedgerRow";
 import { wordsToMark } from "./operators";
 import { useWorked } from "./useWorked";
 
 const PAGE = 200;
-const ROW_HEIGHT = 36;
 
 export function Ledger({ overview }: { overview: Overview }) {
   const filter = ledgerFilter.useValue();
@@ -54,16 +51,7 @@ export function Ledger({ overview }: { overview: Overview }) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: another filter is another list
   useEffect(() => list.restart(), [filter]);
 
-  const rows = useVirtualizer({
-    count: items.length,
-    getScrollElement: () => element.current,
-    getItemKey: (index) => items[index]?.key ?? index,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
-    // The cursor's row is always drawn, so that it can hold the focus and be scrolled to.
-    rangeExtractor: (range) =>
-      [...new Set([...defaultRangeExtractor(range), list.index])].filter((n) => n >= 0).sort((a, b) => a - b),
-  });
+  const rows = useWindowed(items, element, list.index);
   const nearsEnd = (rows.range?.endIndex ?? 0) > items.length - PAGE / 4;
   const { hasNextPage, isFetching, fetchNextPage, error } = pages;
   useEffect(() => {
@@ -71,6 +59,7 @@ export function Ledger({ overview }: { overview: Overview }) {
   }, [nearsEnd, hasNextPage, isFetching, error, fetchNextPage]);
 
   const worked = useWorked(overview);
+  const several = hasSeveral(overview);
 
   return (
     <Searched value={wordsToMark(filter.search)}>
@@ -87,6 +76,7 @@ export function Ledger({ overview }: { overview: Overview }) {
             <Failed problem={error} retry={pages.refetch} />
           ) : (
             <ul
+              className={rowStyles.windowed}
               aria-label="Items"
               aria-busy={pages.isPlaceholderData}
               style={{ height: rows.getTotalSize() }}
@@ -97,7 +87,9 @@ export function Ledger({ overview }: { overview: Overview }) {
                   item && (
                     <LedgerRow
                       key={item.key}
-                      {...{ item, list, index, start }}
+                      {...{ item, index, start }}
+                      {...list.seatOf(item.key)}
+                      workspace={several ? item.workspace : null}
                       worked={worked.has(item.key)}
                       measure={rows.measureElement}
                     />
@@ -106,6 +98,7 @@ export function Ledger({ overview }: { overview: Overview }) {
               })}
             </ul>
           )}
+          {pages.isPending && <Loading />}
           {pages.isSuccess && items.length === 0 && <NoItems narrowed={isNarrowed(filter)} />}
         </div>
       </ListAndDetail>
@@ -124,49 +117,6 @@ function useArrivals(all: Item[], filter: Filter | undefined, { still }: { still
   if (found < 0 && (seen.top !== top || seen.filter !== filter)) admit();
   const arrivals = Math.max(0, found);
   return { items: useMemo(() => all.slice(arrivals), [all, arrivals]), arrivals, admit };
-}
-
-type RowProps = {
-  item: Item;
-  list: List;
-  index: number;
-  start: number;
-  worked: boolean;
-  measure: (row: Element | null) => void;
-};
-
-function LedgerRow({ item, list, index, start, worked, measure }: RowProps) {
-  const work = useDetail(worked ? item.key : undefined).data?.work;
-  const now = useNow();
-  const posted = day(item.posted_at, now);
-  const replies = item.reply_count > 0 && count(item.reply_count, "reply", "replies");
-  return (
-    <Row
-      ref={measure}
-      data-index={index}
-      style={{ top: start }}
-      list={list}
-      item={item}
-      dimmed={item.status === "noise" || item.status === "resolved"}
-      tags={[item.status !== "noise" && standing(item)]}
-      marks={work && <WorkState work={work} />}
-      note={[categories[item.category], replies, item.user_name].filter(Boolean).join(" · ")}
-      when={
-        <time dateTime={item.posted_at} title={inFull(item.posted_at)}>
-          {posted === "today" ? clock(item.posted_at) : posted}
-        </time>
-      }
-      lead={
-        <input
-          type="checkbox"
-          aria-label="Select"
-          tabIndex={-1}
-          checked={list.ticked.has(item.key)}
-          onChange={() => list.toggle(item.key)}
-        />
-      }
-    />
-  );
 }
 
 function NoItems({ narrowed }: { narrowed: boolean }) {

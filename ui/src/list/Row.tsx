@@ -3,19 +3,19 @@ import type { ItemKey, Priority } from "../api/generated";
 import { useFailure } from "../item/acts";
 import { Found } from "../parts/Found";
 import { PriorityMark, Problem, Tag } from "../parts/notes";
-import { useWorkspaceName } from "../shell/workspaces";
 import styles from "./list.module.css";
-import type { List } from "./useList";
+import type { Seat } from "./useList";
 
 type Props = ComponentProps<"li"> & {
-  list: List;
+  seat: Seat;
   item: {
     key: ItemKey;
     priority: Priority;
     summary: string;
     channel_label: string;
-    workspace: string | null;
   };
+  /** Its name, where there are several to tell apart. */
+  workspace: string | null;
   tags: (string | false | undefined)[];
   /** What follows the tags. */
   marks?: ReactNode;
@@ -28,17 +28,29 @@ type Props = ComponentProps<"li"> & {
   dimmed?: boolean;
 };
 
-export function Row({ list, item, tags, marks, note, when, lead, trail, dimmed, children, ...rest }: Props) {
+export function Row({
+  seat,
+  item,
+  workspace,
+  tags,
+  marks,
+  note,
+  when,
+  lead,
+  trail,
+  dimmed,
+  children,
+  ...rest
+}: Props) {
   const failure = useFailure(item.key);
-  const workspace = useWorkspaceName(item.workspace);
-  const isCursor = list.cursor === item.key;
+  const { isCursor, isTicked, click } = seat;
   return (
     <li
       {...rest}
       className={styles.item}
       data-key={item.key}
       data-cursor={isCursor || undefined}
-      data-ticked={list.ticked.has(item.key) || undefined}
+      data-ticked={isTicked || undefined}
     >
       <div className={styles.row}>
         <span className={styles.lead}>{lead}</span>
@@ -46,9 +58,10 @@ export function Row({ list, item, tags, marks, note, when, lead, trail, dimmed, 
           type="button"
           className={styles.main}
           data-main
+          data-command="open"
           tabIndex={isCursor ? 0 : -1}
           aria-current={isCursor || undefined}
-          onClick={(event) => list.click(item.key, event)}
+          onClick={(event) => click(item.key, event)}
         >
           <PriorityMark priority={item.priority} />
           <span className={styles.summary} data-dimmed={dimmed || undefined}>

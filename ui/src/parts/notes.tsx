@@ -76,6 +76,11 @@ export function Failed({ problem, retry }: { problem: RadarError; retry: () => v
   );
 }
 
+/** Stands in for a screen that is being read. It shows only if that takes a while. */
+export function Loading() {
+  return <div className={styles.loading} role="progressbar" aria-label="Loading" />;
+}
+
 export function PriorityMark({ priority }: { priority: Priority }) {
   return (
     <span className={styles.priority} data-priority={priority} title={priorities[priority]}>

@@ -25,8 +25,12 @@ export function lag(since: Time, now: number): string {
 }
 
 const format = (options: Intl.DateTimeFormatOptions) => {
-  const formatter = new Intl.DateTimeFormat(undefined, options);
-  return (time: Time | Date) => formatter.format(new Date(time));
+  // Setting one up takes milliseconds, and the first screen needs few of them.
+  let formatter: Intl.DateTimeFormat | undefined;
+  return (time: Time | Date) => {
+    formatter ??= new Intl.DateTimeFormat(undefined, options);
+    return formatter.format(new Date(time));
+  };
 };
 
 export const clock = format({ timeStyle: "short" });

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { SquareTerminal } from "lucide-react";
 import { useEffect } from "react";
 import { Button } from "../parts/Button";
-import { Empty, Failed } from "../parts/notes";
+import { Empty, Failed, Loading } from "../parts/notes";
 import { move, place, showSessionSettings } from "../shell/place";
 import { sessionsQuery } from "./queries";
 import { SessionChat } from "./SessionChat";
@@ -21,7 +21,7 @@ export function Sessions() {
     if (open === undefined && first && !isFetching) move({ session: first.id });
   }, [open, first, isFetching]);
 
-  if (!sessions) return error && <Failed problem={error} retry={refetch} />;
+  if (!sessions) return error ? <Failed problem={error} retry={refetch} /> : <Loading />;
   if (!first && open === undefined) {
     return (
       <Empty

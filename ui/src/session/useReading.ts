@@ -1,6 +1,6 @@
 import { useEffect, useRef, useSyncExternalStore } from "react";
+import { followChange } from "../api/changes";
 import { call } from "../api/client";
-import { followChange } from "../api/queries";
 
 function watchFocus(tell: () => void) {
   window.addEventListener("focus", tell);

@@ -4,7 +4,7 @@ import type { Ability, Overview, Setting } from "../api/generated";
 import { aboutQuery, settingsQuery } from "../api/queries";
 import { named } from "../api/settings";
 import { Checkbox } from "../parts/inputs";
-import { Hint, Problem } from "../parts/notes";
+import { Hint, Loading, Problem } from "../parts/notes";
 import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
 import { lacks, ownConnections, titleOf } from "../shell/workspaces";
@@ -48,6 +48,7 @@ export function Settings({ overview }: { overview: Overview }) {
       <div className={styles.rest}>
         <Problem problem={error} retry={refetch} />
       </div>
+      {!settings && !error && <Loading />}
       {settings && <Basics settings={settings} overview={overview} />}
       {settings && <Crew settings={settings} overview={overview} />}
       {settings && !overview.sample && <SessionSettings settings={settings} overview={overview} />}

@@ -32,7 +32,7 @@ export function Field({ label, help, problem, saved, children }: FieldProps) {
     if (refused) field.current?.scrollIntoView({ block: "nearest" });
   }, [refused]);
   return (
-    <div ref={field} className={styles.field}>
+    <div ref={field} className={styles.field} data-where={label}>
       <div>
         <h3>
           {label}

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { FolderInput } from "lucide-react";
 import { useEffect } from "react";
 import { onDesktop, pickArchive } from "../api/desktop";
-import type { ArchiveKind, ImportReport } from "../api/generated";
+import type { ArchiveKind, ImportProgress, ImportReport } from "../api/generated";
 import { overviewQuery } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Labelled } from "../parts/Labelled";
@@ -11,7 +11,8 @@ import page from "../parts/page.module.css";
 import { toastProblem } from "../parts/toast";
 import { capitalised, count } from "../parts/words";
 import { goTo } from "../shell/place";
-import { attempt, startImport } from "./importing";
+import { CancelImport, ImportBar, ResumeImport } from "./ImportControls";
+import { attempt, describeProgress, describeReport, startImport } from "./importing";
 import styles from "./Setup.module.css";
 
 const LISTED_PROBLEMS = 5;
@@ -25,9 +26,12 @@ const kinds: Record<ArchiveKind, string> = {
 };
 
 export function Import() {
-  const { path, running, report, problem } = attempt.useValue();
-  useEffect(() => () => void (attempt.get().running || attempt.reset()), []);
-  if (running) return <Progress path={path} />;
+  const { path, running, cancelled, report, problem } = attempt.useValue();
+  const { importing = null, first_run } = useQuery(overviewQuery).data ?? {};
+  // An outcome that was seen here needs no banner.
+  useEffect(() => () => void (attempt.get().running || attempt.get().cancelled || attempt.reset()), []);
+  if (running || importing) return <Progress path={path} progress={importing} />;
+  if (cancelled) return <Cancelled path={path} hasBoard={!first_run} />;
   if (report) return <Report report={report} />;
 
   const pick = (folder: boolean) =>
@@ -74,20 +78,38 @@ export function Import() {
   );
 }
 
-function Progress({ path }: { path: string }) {
-  const progress = useQuery({ ...overviewQuery, refetchInterval: 250 }).data?.importing;
+function Progress({ path, progress }: { path: string; progress: ImportProgress | null }) {
   return (
     <div className={page.stack}>
       <header>
         <h1>Importing…</h1>
         <p>{path}</p>
       </header>
-      <progress aria-label="Import" max={progress?.files || 1} value={progress?.files_done ?? 0} />
-      <p className={page.muted}>
-        {progress
-          ? `${progress.files_done.toLocaleString()} of ${count(progress.files, "file")} · ${count(progress.messages, "message")}`
-          : "Opening the archive"}
-      </p>
+      <ImportBar progress={progress} />
+      <p className={page.muted}>{describeProgress(progress)}</p>
+      <footer>
+        <Button look="primary" onClick={() => goTo("board")}>
+          Use the Board meanwhile
+        </Button>
+        <CancelImport />
+      </footer>
+    </div>
+  );
+}
+
+function Cancelled({ path, hasBoard }: { path: string; hasBoard: boolean }) {
+  return (
+    <div className={page.stack}>
+      <header>
+        <h1>The import was cancelled</h1>
+        <p>{path}</p>
+      </header>
+      <p>What was read so far is in the Ledger, and is not added a second time.</p>
+      <footer>
+        <ResumeImport />
+        {hasBoard && <Button onClick={() => goTo("board")}>Show the Board</Button>}
+        <Button onClick={attempt.reset}>Open another</Button>
+      </footer>
     </div>
   );
 }
@@ -109,7 +131,7 @@ function Report({ report }: { report: ImportReport }) {
   return (
     <div className={page.stack}>
       <header>
-        <h1>{report.stored > 0 ? `Imported ${count(report.stored, "message")}` : "Nothing new to import"}</h1>
+        <h1>{describeReport(report)}</h1>
         <p>
           {kinds[report.kind]} has {count(report.messages, "message")} in {count(report.channels, "channel")}.
           {unreadable.length > 0 && ` ${count(unreadable.length, "file")} could not be read.`}

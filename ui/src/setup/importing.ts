@@ -1,16 +1,39 @@
+// The import that the owner began. It goes on while they are elsewhere in the window, or have closed it.
+
 import { call } from "../api/client";
-import type { ImportReport, RadarError } from "../api/generated";
+import type { ImportProgress, ImportReport, RadarError } from "../api/generated";
 import { refetchAll } from "../api/queries";
 import { createStore } from "../parts/store";
+import { toastProblem } from "../parts/toast";
+import { count } from "../parts/words";
 import { setUp } from "../shell/place";
 import { leaveSample } from "../shell/sample";
 
-type Attempt = { path: string; running?: boolean; report?: ImportReport; problem?: RadarError };
+type Attempt = {
+  /** Empty for an import that an earlier window began. */
+  path: string;
+  running?: boolean;
+  cancelled?: boolean;
+  report?: ImportReport;
+  problem?: RadarError;
+};
 
 export const attempt = createStore<Attempt>({ path: "" });
 
-export async function startImport(path: string) {
+export function startImport(path: string) {
   setUp("import");
+  runImport(path);
+}
+
+/** The core skips what it has stored already, so to resume is to import again. */
+export function resumeImport() {
+  const { path } = attempt.get();
+  if (path) return runImport(path);
+  attempt.reset();
+  setUp("import");
+}
+
+async function runImport(path: string) {
   if (attempt.get().running) return;
   attempt.set({ path, running: true });
   const outcome = await leaveSample()
@@ -20,5 +43,22 @@ export async function startImport(path: string) {
       (problem: RadarError) => ({ problem }),
     );
   await refetchAll();
-  attempt.set({ path, ...outcome });
+  attempt.set(attempt.get().cancelled ? { path, cancelled: true } : { path, ...outcome });
 }
+
+export function cancelImport() {
+  attempt.set({ ...attempt.get(), cancelled: true });
+  call("cancel_import").then(refetchAll, (problem: RadarError) => {
+    attempt.set({ ...attempt.get(), cancelled: false });
+    toastProblem(problem);
+  });
+}
+
+export function describeProgress(progress: ImportProgress | null): string {
+  if (!progress?.files) return "Opening the archive";
+  const { files_done, files, messages } = progress;
+  return `${files_done.toLocaleString()} of ${count(files, "file")} · ${count(messages, "message")}`;
+}
+
+export const describeReport = ({ stored }: ImportReport) =>
+  stored > 0 ? `Imported ${count(stored, "message")}` : "Nothing new to import";

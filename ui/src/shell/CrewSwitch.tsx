@@ -17,6 +17,7 @@ export function CrewSwitch({ overview }: { overview: Overview }) {
       role="switch"
       aria-checked={on}
       title={on ? "Turn the crew off, and stop all its runs" : "Turn the crew on"}
+      command={on ? "crewOff" : "crewOn"}
       busy={change.isPending}
       onClick={flip}
     >

@@ -30,6 +30,7 @@ export function Header({ overview, current, hasSessions }: Props) {
             aria-label={commands[tab].title}
             aria-current={tab === current ? "page" : undefined}
             title={keyHint(tab)}
+            data-command={tab}
             onClick={() => goTo(tab)}
           >
             {commands[tab].title}
@@ -54,6 +55,7 @@ export function Header({ overview, current, hasSessions }: Props) {
           look="quiet"
           icon={overview.paused ? Play : Pause}
           aria-label={overview.paused ? "Resume polling" : "Pause polling"}
+          command={overview.paused ? "resume" : "pause"}
           onClick={() => setPaused(!overview.paused)}
         />
       )}

@@ -1,22 +1,15 @@
-import { Activity } from "../activity/Activity";
 import type { Overview } from "../api/generated";
 import { Board } from "../board/Board";
-import { DigestDialog } from "../board/DigestDialog";
 import { changeTalk } from "../chat/talk";
-import { Help } from "../commands/Help";
-import { Palette } from "../commands/Palette";
 import { commands, useCommands } from "../commands/registry";
-import { Coverage } from "../coverage/Coverage";
 import { undo, undoable } from "../item/acts";
-import { Ledger } from "../ledger/Ledger";
+import { Activity, Coverage, DigestDialog, Ledger, Sessions, Settings, Team } from "../later/standIns";
 import { Dialog } from "../parts/Dialog";
 import { useHasSessions } from "../session/queries";
-import { Sessions } from "../session/Sessions";
-import { Settings } from "../settings/Settings";
-import { Team } from "../team/Team";
+import { ImportBanner } from "../setup/ImportBanner";
 import { Banners } from "./Banners";
 import { CrewBanner } from "./CrewBanner";
-import { hasCrew, isCrewOn } from "./crew";
+import { isCrewOn } from "./crew";
 import { Header } from "./Header";
 import {
   closeDialog,
@@ -25,10 +18,12 @@ import {
   place,
   type SetupStep,
   setUp,
+  showCoverage,
   showCrewSettings,
   showSessionSettings,
 } from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
+import { showSample } from "./sample";
 import styles from "./shell.module.css";
 import { WorkspaceBanners } from "./WorkspaceBanners";
 import { ownConnections } from "./workspaces";
@@ -65,6 +60,7 @@ export function Tabs({ overview }: { overview: Overview }) {
     crewSettings: showCrewSettings,
     sessionSettings: !overview.sample && showSessionSettings,
     digest: () => place.set({ tab: "board", dialog: "digest" }),
+    coverage: showCoverage,
     search: () => place.set({ tab: "ledger", focus: "search" }),
     undo: undoable.useValue().length > 0 && undo,
     poll: pollable && pollNow,
@@ -73,21 +69,19 @@ export function Tabs({ overview }: { overview: Overview }) {
     connect: () => setUpOne("connect"),
     channels: connected > 0 && (() => setUpOne("channels")),
     import: () => setUp("import"),
-    palette: () => move({ dialog: "palette" }),
-    help: () => move({ dialog: "help" }),
+    sample: !overview.sample && showSample,
   });
 
   return (
     <>
       <Header overview={overview} current={tab} hasSessions={hasSessions} />
       <Banners overview={overview} />
+      <ImportBanner progress={overview.importing} />
       <WorkspaceBanners overview={overview} />
       {isCrewOn(overview) && overview.agents.state !== "on" && <CrewBanner agents={overview.agents} />}
       <main className={styles.main} aria-label={commands[tab].title}>
         <Screen key={String(overview.sample)} overview={overview} />
       </main>
-      {dialog === "palette" && <Palette onClose={closeDialog} />}
-      {dialog === "help" && <Help crew={hasCrew(overview)} sessions={hasSessions} onClose={closeDialog} />}
       {dialog === "digest" && <DigestDialog overview={overview} onClose={closeDialog} />}
       {dialog === "coverage" && (
         <Dialog title="Coverage" width={760} onClose={closeDialog}>

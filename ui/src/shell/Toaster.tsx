@@ -24,7 +24,7 @@ export function Toaster() {
           {shown.failed && <CircleAlert aria-hidden />}
           <p>{shown.text}</p>
           {shown.undo && (
-            <Button small look="quiet" aria-label="Undo" onClick={shown.undo}>
+            <Button small look="quiet" aria-label="Undo" command="undo" onClick={shown.undo}>
               Undo <Keys command="undo" />
             </Button>
           )}

@@ -24,6 +24,7 @@ export function UnattendedSwitch({ overview }: { overview: Overview }) {
       aria-checked
       data-unattended
       title={`${why} Click to turn Unattended off.`}
+      command="unattendedOff"
       busy={change.isPending}
       onClick={turnOff}
     >

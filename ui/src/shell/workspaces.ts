@@ -18,7 +18,7 @@ export function workspacesOf(overview: Overview): string[] {
   return [...new Set([...ownConnections(overview).map(titleOf), ...stored])];
 }
 
-const hasSeveral = (overview: Overview) => workspacesOf(overview).length > 1;
+export const hasSeveral = (overview: Overview) => workspacesOf(overview).length > 1;
 
 /** The known channels by id, of one workspace or of all. Among several, each says where it is. */
 export function channelOptions(overview: Overview, only?: string): Record<string, string> {

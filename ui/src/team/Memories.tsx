@@ -120,7 +120,7 @@ function Fact({ memory, coverage, typed, onType }: FactProps) {
     lapsed: "Lapsed without approval",
   };
   return (
-    <li>
+    <li data-where={text}>
       <div>
         <p dir="auto">{text}</p>
         <p className={page.meta}>
