@@ -67,7 +67,7 @@ export const BoardRow = memo(function BoardRow(props: Props) {
             icon={Check}
             aria-label="Deselect"
             command="select"
-            tabIndex={-1}
+            tabIndex={isCursor ? 0 : -1}
             onClick={() => seat.toggle(row.key)}
           />
         ) : (

@@ -29,7 +29,8 @@ export function Conversation({ exchanges, crewOn, children }: Props) {
       className={styles.conversation}
       role="log"
       aria-label="Conversation"
-      tabIndex={-1}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets no key scroll it otherwise
+      tabIndex={0}
       data-scrolls
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
         follows.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;

@@ -14,7 +14,7 @@ export function Help({ onClose }: { onClose: () => void }) {
       commands[id].keys.length > 0 && (crew || !commands[id].crew) && (sessions || !commands[id].sessions),
   );
   return (
-    <Dialog title="Keyboard shortcuts" width={640} onClose={onClose}>
+    <Dialog title="Keyboard shortcuts" width={680} onClose={onClose}>
       <div className={styles.help}>
         {groups
           .filter((group) => crew || group !== "Crew")

@@ -42,6 +42,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
                   {ids.map((id) => (
                     <Command.Item
                       key={id}
+                      data-command={id}
                       value={commands[id].title}
                       onSelect={() => run(() => runCommand(id))}
                     >

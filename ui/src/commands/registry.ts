@@ -41,7 +41,7 @@ const table = {
     sessions: true,
     outsideFields: true,
   },
-  send: { title: "Send, from the box that you type in", group: "Item", keys: ["mod+enter"], motion: true },
+  send: { title: "Send what you are typing", group: "Item", keys: ["mod+enter"], motion: true },
   earlier: { title: "Link the earlier answer", group: "Item", keys: ["f"] },
   snippets: { title: "Insert a snippet", group: "Item", keys: [";", "mod+;"] },
   merge: { title: "Merge", group: "Item", keys: ["m"] },

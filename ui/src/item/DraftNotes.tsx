@@ -29,7 +29,8 @@ export function DraftNotes({ detail, draft }: { detail: Detail; draft: Draft }) 
       {offered && (
         <div className={styles.notice} role="status">
           <strong>The Lead wrote a new draft.</strong>
-          <p className={styles.offered} dir="auto">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets no key scroll it otherwise */}
+          <p className={styles.offered} dir="auto" tabIndex={0} data-scrolls>
             {offered}
           </p>
           <Button small onClick={draft.take}>

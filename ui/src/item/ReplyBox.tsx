@@ -27,7 +27,8 @@ type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) =
 
 export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   const { key, cannot_send, send_note, last_send, permalink } = detail;
-  const where = [detail.channel_label, useWorkspaceName(detail.workspace)].filter(Boolean).join(" · ");
+  const workspace = useWorkspaceName(detail.workspace);
+  const where = [detail.channel_label, workspace].filter(Boolean).join(" · ");
   const { connection } = useSetUpWorkspace();
   const box = useRef<HTMLTextAreaElement>(null);
   const mounted = useMounted();
@@ -140,7 +141,13 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
             <p title={`${send_note ? "In" : "As you, in"} ${detail.user_name}’s thread in ${where}`}>
               <CornerDownRight aria-hidden />
               <span>
-                <bdi>{where}</bdi> · <bdi>{detail.user_name}</bdi>’s thread
+                <bdi>{detail.channel_label}</bdi> ·{" "}
+                {workspace && (
+                  <>
+                    <bdi>{workspace}</bdi> ·{" "}
+                  </>
+                )}
+                <bdi>{detail.user_name}</bdi>’s thread
               </span>
             </p>
           )}
@@ -169,7 +176,6 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
               small
               look="primary"
               command="send"
-              aria-label="Send to thread"
               disabled={!sendable && !send.isPending}
               busy={send.isPending}
               onClick={(event) => event.detail <= 1 && sendOnce()}

@@ -47,7 +47,8 @@ function draw(node: Markup, before: Markup | undefined): ReactNode {
       );
     case "code_block":
       return (
-        <pre dir="ltr">
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets no key scroll it otherwise
+        <pre dir="ltr" tabIndex={0} data-scrolls>
           <Found text={node.text} />
         </pre>
       );

@@ -34,7 +34,8 @@ export function Dialog({ title, width, bare, onClose, children }: Props) {
             <h2>{title}</h2>
             <Button look="quiet" icon={X} aria-label="Close" onClick={onClose} />
           </header>
-          <div className={styles.body} tabIndex={-1} data-autofocus>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets no key scroll it otherwise */}
+          <div className={styles.body} tabIndex={0} data-autofocus>
             {children}
           </div>
         </>

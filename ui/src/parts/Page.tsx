@@ -16,7 +16,8 @@ export function Page({ title, children }: { title: string; children: ReactNode }
     back: focus,
   });
   return (
-    <div ref={page} className={styles.page} tabIndex={-1} data-scrolls>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets no key scroll it otherwise
+    <div ref={page} className={styles.page} tabIndex={0} data-scrolls>
       <h1 className={styles.title}>{title}</h1>
       {children}
     </div>

@@ -59,7 +59,11 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
     <div className={styles.empty}>
       <Icon aria-hidden />
       <h2>{title}</h2>
-      {text && <p>{text}</p>}
+      {text && (
+        <p>
+          <Hint text={text} />
+        </p>
+      )}
       {children && <div>{children}</div>}
     </div>
   );

@@ -70,14 +70,14 @@ function Welcome() {
       <ul className={styles.ways}>
         {ways.map(({ icon: Icon, title, text, go }) => (
           <li key={title}>
-            <button type="button" aria-label={title} onClick={go}>
-              <Icon aria-hidden />
-              <span>
-                <strong>{title}</strong>
-                {text}
-              </span>
-              <ChevronRight aria-hidden />
-            </button>
+            <Icon aria-hidden />
+            <div>
+              <button type="button" onClick={go}>
+                {title}
+              </button>
+              <p>{text}</p>
+            </div>
+            <ChevronRight aria-hidden />
           </li>
         ))}
       </ul>

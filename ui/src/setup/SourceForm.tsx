@@ -53,7 +53,7 @@ export function SourceForm({ attempt: { connect, pending, problem }, values, chi
       {children}
       <Problem problem={problem} />
       <footer ref={footer}>
-        <Button type="submit" look="primary" aria-label="Connect" busy={pending} disabled={!values}>
+        <Button type="submit" look="primary" busy={pending} disabled={!values}>
           {pending ? "Connecting…" : "Connect"}
         </Button>
       </footer>

@@ -19,32 +19,32 @@ export function Header({ overview, current, hasSessions }: Props) {
   const needs = useQuery(boardQuery).data?.needs.count ?? 0;
   const { waiting, unread, unattended } = overview.sessions;
   const shown = tabs.filter((tab) => tab !== "sessions" || hasSessions || tab === current);
+  const badges: Partial<Record<Tab, { count: number; meaning: string }>> = {
+    board: { count: needs, meaning: `${needs} for you` },
+    sessions: { count: waiting || unread, meaning: `${waiting} waiting for you, ${unread} unread` },
+  };
   return (
     <header className={styles.header}>
       <nav aria-label="Tabs">
-        {shown.map((tab) => (
-          <button
-            key={tab}
-            type="button"
-            className={styles.tab}
-            aria-label={commands[tab].title}
-            aria-current={tab === current ? "page" : undefined}
-            title={keyHint(tab)}
-            data-command={tab}
-            onClick={() => goTo(tab)}
-          >
-            {commands[tab].title}
-            {tab === "board" && needs > 0 && <span>{needs.toLocaleString()}</span>}
-            {tab === "sessions" && waiting + unread > 0 && (
-              <span
-                data-waiting={waiting > 0 || undefined}
-                title={`${waiting} waiting for you, ${unread} unread`}
-              >
-                {(waiting || unread).toLocaleString()}
-              </span>
-            )}
-          </button>
-        ))}
+        {shown.map((tab) => {
+          const badge = badges[tab];
+          return (
+            <button
+              key={tab}
+              type="button"
+              className={styles.tab}
+              aria-current={tab === current ? "page" : undefined}
+              title={badge ? `${badge.meaning} (${keyHint(tab)})` : keyHint(tab)}
+              aria-label={commands[tab].title}
+              data-command={tab}
+              data-count={badge?.count ? badge.count.toLocaleString() : undefined}
+              data-waiting={(tab === "sessions" && waiting > 0) || undefined}
+              onClick={() => goTo(tab)}
+            >
+              {commands[tab].title}
+            </button>
+          );
+        })}
       </nav>
       <p className={styles.status} role="status" aria-label="Status" title={overview.line}>
         <Dot tone={toneOf(overview)} />
@@ -61,15 +61,12 @@ export function Header({ overview, current, hasSessions }: Props) {
       )}
       {unattended && <UnattendedSwitch overview={overview} />}
       {hasCrew(overview) && <CrewSwitch overview={overview} />}
-      <Button
-        small
-        look="quiet"
-        aria-label="Commands"
-        command="palette"
-        onClick={() => runCommand("palette")}
-      >
+      <span className={styles.palette}>
+        <Button small look="quiet" command="palette" onClick={() => runCommand("palette")}>
+          Commands
+        </Button>
         <Keys command="palette" />
-      </Button>
+      </span>
     </header>
   );
 }

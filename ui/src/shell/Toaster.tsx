@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { Keys } from "../commands/Keys";
 import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
+import { Hint } from "../parts/notes";
 import { toast } from "../parts/toast";
 import styles from "./shell.module.css";
 
@@ -22,11 +23,14 @@ export function Toaster() {
       {shown && (
         <div className={styles.toast}>
           {shown.failed && <CircleAlert aria-hidden />}
-          <p>{shown.text}</p>
+          <p>{shown.failed ? <Hint text={shown.text} /> : shown.text}</p>
           {shown.undo && (
-            <Button small look="quiet" aria-label="Undo" command="undo" onClick={shown.undo}>
-              Undo <Keys command="undo" />
-            </Button>
+            <>
+              <Button small look="quiet" command="undo" onClick={shown.undo}>
+                Undo
+              </Button>
+              <Keys command="undo" />
+            </>
           )}
           <Button small look="quiet" icon={X} aria-label="Dismiss" command="dismiss" onClick={toast.reset} />
         </div>
