@@ -6,6 +6,7 @@ import { Chat } from "../chat/Chat";
 import { useCommands } from "../commands/registry";
 import { dispatch } from "../fix/dispatch";
 import { ListAndDetail } from "../list/ListAndDetail";
+import type { Placing } from "../list/RowFrame";
 import { useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
 import { Failed, Loading } from "../parts/notes";
@@ -19,7 +20,6 @@ import { BoardRow } from "./BoardRow";
 import { Emptiness } from "./Emptiness";
 import { FixesInFlight, fixLines } from "./FixesInFlight";
 import { GroupSection } from "./GroupSection";
-import type { Placing } from "./ManyRows";
 import { NowStrip } from "./NowStrip";
 import { pressButton } from "./pressButton";
 import { Skips, skipLines } from "./Skips";
@@ -87,8 +87,8 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
     <BoardRow
       key={row.key}
       {...{ row, crewOn, setFolded }}
-      {...list.seatOf(row.key)}
-      {...placing}
+      seat={list.seatOf(row.key)}
+      placing={placing}
       workspace={several ? row.workspace : null}
       unfolded={unfolded.includes(row.key)}
     />

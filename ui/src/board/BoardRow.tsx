@@ -5,28 +5,40 @@ import { SessionLine, Unread } from "../fix/marks";
 import { WorkState } from "../item/WorkState";
 import { UnfoldedRow } from "../later/standIns";
 import { Row } from "../list/Row";
+import { type Placing, RowFrame } from "../list/RowFrame";
 import type { Seat } from "../list/useList";
 import { Button } from "../parts/Button";
 import { age, day, inFull, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import styles from "./BoardRow.module.css";
-import type { Placing } from "./ManyRows";
 import { RowButtons } from "./RowButtons";
 
-type Props = Seat &
-  Partial<Placing> & {
-    row: RowData;
-    workspace: string | null;
-    crewOn: boolean;
-    unfolded: boolean;
-    setFolded: (key: ItemKey, folded: boolean) => void;
-  };
+type Props = {
+  row: RowData;
+  workspace: string | null;
+  crewOn: boolean;
+  unfolded: boolean;
+  setFolded: (key: ItemKey, folded: boolean) => void;
+};
 
-export const BoardRow = memo(function BoardRow(props: Props) {
-  const { row, workspace, crewOn, unfolded, setFolded, index, top, measure, ...seat } = props;
+export function BoardRow({ seat, placing, ...props }: Props & { seat: Seat; placing?: Placing }) {
+  const [hovered, setHovered] = useState(false);
+  return (
+    <RowFrame
+      itemKey={props.row.key}
+      {...{ seat, placing }}
+      onPointerEnter={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
+    >
+      <Content {...props} {...seat} hovered={hovered} />
+    </RowFrame>
+  );
+}
+
+const Content = memo(function Content(props: Props & Seat & { hovered: boolean }) {
+  const { row, workspace, crewOn, unfolded, setFolded, hovered, ...seat } = props;
   const { isCursor } = seat;
   const now = useNow();
-  const [hovered, setHovered] = useState(false);
   const isSeries = row.posts > 1 && row.posts === row.members.length;
   const size = row.cluster_size || (isSeries ? 0 : row.members.length);
   const draft = row.stale_replies > 0 ? `Draft · ${row.stale_replies} new` : "Draft";
@@ -35,9 +47,6 @@ export const BoardRow = memo(function BoardRow(props: Props) {
 
   return (
     <Row
-      ref={measure}
-      data-index={index}
-      style={{ top }}
       seat={seat}
       workspace={workspace}
       item={row}
@@ -91,8 +100,6 @@ export const BoardRow = memo(function BoardRow(props: Props) {
           unfold={() => setFolded(row.key, false)}
         />
       }
-      onPointerEnter={() => setHovered(true)}
-      onPointerLeave={() => setHovered(false)}
     >
       {unfolded && <UnfoldedRow row={row} isSeries={isSeries} />}
     </Row>

@@ -3,10 +3,10 @@ import { type ReactNode, type RefObject, useRef } from "react";
 import { flushSync } from "react-dom";
 import type { Row } from "../api/generated";
 import { ManyRows } from "../later/standIns";
+import type { Placing } from "../list/RowFrame";
 import type { List } from "../list/useList";
 import { Button } from "../parts/Button";
 import styles from "./Board.module.css";
-import type { Placing } from "./ManyRows";
 import { keysOf, type Section, SHORT } from "./sections";
 
 /** Up to this many rows are all drawn, in view or not. */
@@ -52,7 +52,10 @@ export function GroupSection({
   }
 
   function showFewer() {
-    flushSync(() => setWhole(false));
+    flushSync(() => {
+      setWhole(false);
+      list.setPicked(`more/${id}`);
+    });
     // The header sticks, so it may have been pressed thousands of rows further down.
     section.current?.scrollIntoView({ block: "nearest" });
   }

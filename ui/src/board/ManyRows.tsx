@@ -1,10 +1,8 @@
 import { type ReactNode, type RefObject, useLayoutEffect, useRef, useState } from "react";
 import type { Row } from "../api/generated";
 import styles from "../list/list.module.css";
+import type { Placing } from "../list/RowFrame";
 import { useWindowed } from "../list/useWindowed";
-
-/** Where a row stands among rows that are not all drawn. */
-export type Placing = { index: number; top: number; measure: (row: Element | null) => void };
 
 type Props = {
   rows: Row[];

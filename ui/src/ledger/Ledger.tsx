@@ -6,6 +6,7 @@ import type { Filter, Item, ItemKey, Overview } from "../api/generated";
 import { canReopen } from "../item/state";
 import { ListAndDetail } from "../list/ListAndDetail";
 import rowStyles from "../list/list.module.css";
+import { RowFrame } from "../list/RowFrame";
 import { useList } from "../list/useList";
 import { useInUse, useStill } from "../list/useStill";
 import { useWindowed } from "../list/useWindowed";
@@ -83,17 +84,18 @@ export function Ledger({ overview }: { overview: Overview }) {
             >
               {rows.getVirtualItems().map(({ index, start }) => {
                 const item = items[index];
+                if (!item) return null;
+                const seat = list.seatOf(item.key);
+                const placing = { index, top: start, measure: rows.measureElement };
                 return (
-                  item && (
+                  <RowFrame key={item.key} itemKey={item.key} {...{ seat, placing }}>
                     <LedgerRow
-                      key={item.key}
-                      {...{ item, index, start }}
-                      {...list.seatOf(item.key)}
+                      {...seat}
+                      item={item}
                       workspace={several ? item.workspace : null}
                       worked={worked.has(item.key)}
-                      measure={rows.measureElement}
                     />
-                  )
+                  </RowFrame>
                 );
               })}
             </ul>

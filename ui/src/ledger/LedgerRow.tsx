@@ -8,33 +8,15 @@ import type { Seat } from "../list/useList";
 import { clock, day, inFull, useNow } from "../parts/time";
 import { categories, count } from "../parts/words";
 
-type Props = Seat & {
-  item: Item;
-  workspace: string | null;
-  index: number;
-  start: number;
-  worked: boolean;
-  measure: (row: Element | null) => void;
-};
+type Props = Seat & { item: Item; workspace: string | null; worked: boolean };
 
-export const LedgerRow = memo(function LedgerRow({
-  item,
-  workspace,
-  index,
-  start,
-  worked,
-  measure,
-  ...seat
-}: Props) {
+export const LedgerRow = memo(function LedgerRow({ item, workspace, worked, ...seat }: Props) {
   const work = useDetail(worked ? item.key : undefined).data?.work;
   const now = useNow();
   const posted = day(item.posted_at, now);
   const replies = item.reply_count > 0 && count(item.reply_count, "reply", "replies");
   return (
     <Row
-      ref={measure}
-      data-index={index}
-      style={{ top: start }}
       seat={seat}
       workspace={workspace}
       item={item}

@@ -1,4 +1,4 @@
-import type { ComponentProps, ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { ItemKey, Priority } from "../api/generated";
 import { useFailure } from "../item/acts";
 import { Found } from "../parts/Found";
@@ -6,7 +6,7 @@ import { PriorityMark, Problem, Tag } from "../parts/notes";
 import styles from "./list.module.css";
 import type { Seat } from "./useList";
 
-type Props = ComponentProps<"li"> & {
+type Props = {
   seat: Seat;
   item: {
     key: ItemKey;
@@ -26,8 +26,11 @@ type Props = ComponentProps<"li"> & {
   /** The controls behind it. */
   trail?: ReactNode;
   dimmed?: boolean;
+  /** What stands below it. */
+  children?: ReactNode;
 };
 
+/** What a `RowFrame` holds. */
 export function Row({
   seat,
   item,
@@ -40,18 +43,11 @@ export function Row({
   trail,
   dimmed,
   children,
-  ...rest
 }: Props) {
   const failure = useFailure(item.key);
-  const { isCursor, isTicked, click } = seat;
+  const { isCursor, click } = seat;
   return (
-    <li
-      {...rest}
-      className={styles.item}
-      data-key={item.key}
-      data-cursor={isCursor || undefined}
-      data-ticked={isTicked || undefined}
-    >
+    <>
       <div className={styles.row}>
         <span className={styles.lead}>{lead}</span>
         <button
@@ -97,6 +93,6 @@ export function Row({
         </div>
       )}
       {children}
-    </li>
+    </>
   );
 }
