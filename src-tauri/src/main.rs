@@ -4,10 +4,14 @@
 mod commands;
 mod engine;
 mod file_dialogs;
+mod instance;
 mod launch;
 mod links;
+#[cfg(target_os = "macos")]
+mod macos;
 mod notices;
 mod relay;
+mod shortcut;
 mod start_at_login;
 mod tray;
 mod window;
@@ -15,7 +19,7 @@ mod window;
 use std::process::ExitCode;
 
 use radar_core::vault::KeySource;
-use tauri::{AppHandle, Manager, RunEvent};
+use tauri::{AppHandle, Manager, RunEvent, WindowEvent};
 
 use crate::engine::Engine;
 use crate::launch::Launch;
@@ -29,19 +33,22 @@ fn main() -> ExitCode {
         Ok(launch) => launch,
         Err(status) => return status,
     };
-    let built = tauri::Builder::default()
-        // First, so that a second launch ends before it does anything else.
-        .plugin(tauri_plugin_single_instance::init(|app, arguments, _| {
-            match Launch::parse(arguments.get(1..).unwrap_or_default()) {
-                Some(Launch::Quit) => app.exit(0),
-                _ => window::open(app, None),
-            }
-        }))
+    // First, so that a second launch ends before it does anything else.
+    let builder = match instance::claim(tauri::Builder::default()) {
+        // No other instance runs. Elsewhere that is known only once the app is built.
+        Ok(_) if cfg!(target_os = "linux") && launch == Launch::Quit => return ExitCode::SUCCESS,
+        Ok(builder) => builder,
+        Err(status) => return status,
+    };
+    #[cfg(target_os = "macos")]
+    let builder = builder.menu(macos::menu).on_menu_event(macos::on_menu_event);
+    let built = builder
         .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_dialog::init())
         .plugin(start_at_login::plugin())
         .manage(Engine::new(key))
         .manage(relay::Relay::default())
+        .manage(shortcut::Hold::default())
         .manage(window::Window::default())
         .manage(tray::Tray::default())
         .invoke_handler(commands::handler())
@@ -49,6 +56,8 @@ fn main() -> ExitCode {
         .build(tauri::generate_context!());
     match built {
         Ok(app) => {
+            #[cfg(target_os = "macos")]
+            let app = macos::start_outside_dock(app);
             app.run(on_event);
             ExitCode::SUCCESS
         }
@@ -87,10 +96,10 @@ fn start(app: &AppHandle, launch: Launch) -> Result<(), Box<dyn std::error::Erro
     let has_icon = tray::create(app).inspect_err(|error| tracing::warn!(%error, "no tray")).is_ok();
     relay::start(app);
     let app = app.clone();
-    tauri::async_runtime::spawn_blocking(move || {
-        if !(launch == Launch::Tray && has_icon && tray::wait_for_panel()) {
-            window::open(&app, None);
-        }
+    tauri::async_runtime::spawn_blocking(move || match launch {
+        Launch::Tray if has_icon && tray::wait_for_panel() => {}
+        Launch::Link(link) => window::follow_link(&app, &link),
+        _ => window::open(&app, None),
     });
     Ok(())
 }
@@ -99,9 +108,21 @@ fn on_event(app: &AppHandle, event: RunEvent) {
     match event {
         // With no code, the last window has closed.
         RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        RunEvent::ExitRequested { .. }
+        | RunEvent::WindowEvent { event: WindowEvent::CloseRequested { .. }, .. } => {
+            window::remember_place(app);
+        }
         RunEvent::Exit => tauri::async_runtime::block_on(app.state::<Engine>().stop()),
         #[cfg(target_os = "macos")]
         RunEvent::Reopen { .. } => window::open(app, None),
+        #[cfg(target_os = "macos")]
+        RunEvent::Opened { urls } => {
+            urls.iter().for_each(|link| window::follow_link(app, link.as_str()));
+        }
+        #[cfg(target_os = "macos")]
+        RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => {
+            macos::show_in_dock(app, false);
+        }
         _ => {}
     }
 }

@@ -1,4 +1,4 @@
-//! Passes the engine's events on to the window, the tray and the notification server.
+//! Passes the engine's events on to the window, the tray, the shortcut and notifications.
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use tokio::sync::broadcast::Receiver;
 use tokio::sync::broadcast::error::RecvError;
 
 use crate::engine::with_radar;
-use crate::{notices, tray};
+use crate::{notices, shortcut, tray};
 
 /// The first change shows at once; all that follow within this time show as one.
 const PACE: Duration = Duration::from_millis(200);
@@ -80,9 +80,12 @@ async fn refresh_tray(app: AppHandle) {
         };
         // Each change to the tray waits for the main thread.
         let shell = app.clone();
-        if let Err(error) | Ok(Err(error)) =
-            spawn_blocking(move || tray::show(&shell, &glance)).await
-        {
+        let shown = spawn_blocking(move || {
+            let known = glance.as_ref().ok();
+            let problem = known.and_then(|it| shortcut::follow(&shell, it.shortcut.as_ref()));
+            tray::show(&shell, &glance, problem.as_ref())
+        });
+        if let Err(error) | Ok(Err(error)) = shown.await {
             tracing::warn!(%error, "the tray missed a change");
         }
         tokio::time::sleep(PACE).await;

@@ -60,3 +60,19 @@ fn an_absent_keychain_is_named_and_a_retry_keeps_the_key() {
     });
     assert_eq!(keychain.unwrap().secrets(), key);
 }
+
+#[test]
+fn the_keychain_holds_one_small_entry_which_is_read_once_a_run() {
+    /// The most that Windows keeps in one credential.
+    const MAX_ENTRY_BYTES: usize = 2560;
+    let (stage, keychain) = set_up();
+    let (page, _tray) = stage.drive();
+
+    keychain.lock();
+    let token = format!("TOKEN={}", "7".repeat(2 * MAX_ENTRY_BYTES));
+    page.call("change_settings", json!({ "values": { "slack_mcp_env": token } }));
+    page.call("poll", json!(null));
+    keychain.unlock();
+    let [entry] = <[_; 1]>::try_from(keychain.secrets()).unwrap();
+    assert!(entry.len() <= MAX_ENTRY_BYTES);
+}

@@ -81,7 +81,7 @@ fn the_login_entry_starts_the_app_into_the_tray_from_a_path_with_spaces() {
 }
 
 #[test]
-fn a_panel_that_starts_late_still_gets_the_icon() {
+fn a_panel_that_starts_late_or_again_still_gets_the_icon() {
     let stage = Stage::connected();
     let _app = stage.desktop.launch(APP, &["--tray"]);
     let tray = stage.desktop.tray();
@@ -89,6 +89,10 @@ fn a_panel_that_starts_late_still_gets_the_icon() {
     wait_until("the icon to register", || panel.has_icon());
     tray.wait_for_title(RUNNING);
     assert_eq!(stage.windows(), 0);
+
+    drop(panel);
+    let panel = stage.desktop.panel();
+    wait_until("the icon to register again", || panel.has_icon());
 }
 
 #[test]
@@ -111,6 +115,28 @@ fn a_second_launch_opens_the_window_of_the_first() {
     }
     assert_eq!(stage.desktop.launch(APP, &["--quit"]).wait_for_exit(), Some(0));
     assert_eq!(first.wait_for_exit(), Some(0));
+}
+
+#[test]
+fn a_second_launch_ends_before_it_starts_gtk() {
+    let stage = Stage::connected();
+    let _panel = stage.desktop.panel();
+    let _first = stage.launch(&["--tray"]);
+    // GTK would fail to start on this.
+    let second = stage.desktop.command(APP).env("GDK_BACKEND", "none").output().unwrap();
+    assert_eq!(second.status.code(), Some(0), "{second:?}");
+    stage.wait_for_window();
+}
+
+#[test]
+fn of_several_launches_at_once_one_stays() {
+    let stage = Stage::connected();
+    let launches = [(); 4].map(|()| stage.desktop.launch(APP, &[]));
+    let ended = || launches.iter().filter(|launch| !launch.is_running());
+    wait_until("three to end", || ended().count() == 3);
+    assert!(ended().all(|launch| launch.wait_for_exit() == Some(0)));
+    stage.desktop.tray().wait_for_title(RUNNING);
+    stage.wait_for_window();
 }
 
 #[test]

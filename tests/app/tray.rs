@@ -1,11 +1,13 @@
 //! The tray's states and its menu.
 
 use std::collections::HashSet;
+use std::fs;
+use std::time::Duration;
 
 use radar_fakes::desktop::wait_until;
 use serde_json::json;
 
-use crate::stage::{RUNNING, Stage, button, detail_with};
+use crate::stage::{ANA, CHANNEL, RUNNING, Stage, button, detail_with};
 
 #[test]
 fn the_icon_and_the_menu_follow_the_state() {
@@ -73,4 +75,44 @@ fn the_sample_never_reaches_the_tray() {
     page.invoke("set_start_at_login", json!({ "enabled": true })).unwrap();
     wait_until("the check mark", || tray.row("Start at login").is_some_and(|row| row.checked));
     assert_eq!(tray.menu()[0].text, "Nothing needs you");
+}
+
+#[test]
+fn the_item_that_notified_last_leads_the_rows() {
+    let stage = Stage::connected();
+    stage.slack.post(CHANNEL, ANA, "Production is down, every request fails with a 500 error");
+    let _panel = stage.desktop.panel();
+    let (_app, tray) = stage.launch(&["--tray"]);
+    tray.wait_for_title("1 needs you");
+
+    stage.mention("is the invoice for March ready?");
+    tray.click("Poll now");
+    stage.notifications.wait_for("invoice for March");
+    tray.wait_for_title("2 need you");
+    wait_until("the mention to come before the outage", || {
+        tray.menu()[2].text.contains("invoice for March")
+    });
+}
+
+#[test]
+fn ignored_notifications_and_the_shortcut_let_the_app_sleep() {
+    let stage = Stage::connected();
+    let _panel = stage.desktop.panel();
+    let (_app, tray) = stage.launch(&["--tray"]);
+    for question in ["are you there?", "is it ready?", "can you look?"] {
+        stage.mention(question);
+        tray.click("Poll now");
+        stage.notifications.wait_for(question);
+    }
+
+    // Each thread's time on a CPU. One that spins or polls would change it at every look.
+    let work_done = || -> Vec<String> {
+        let threads = fs::read_dir(format!("/proc/{}/task", tray.process_id())).unwrap().flatten();
+        threads.flat_map(|thread| fs::read_to_string(thread.path().join("schedstat"))).collect()
+    };
+    wait_until("a second in which no thread runs", || {
+        let before = work_done();
+        std::thread::sleep(Duration::from_secs(1));
+        !before.is_empty() && work_done() == before
+    });
 }

@@ -12,6 +12,7 @@ mod harness;
 mod hook;
 mod learning;
 mod ledger;
+mod manual;
 mod mcp;
 mod model;
 mod polling;

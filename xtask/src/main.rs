@@ -1,6 +1,9 @@
-//! `cargo xtask`: sets the machine up, then builds, runs, tests or measures the project.
+//! `cargo xtask`: sets the machine up, then builds, runs, tests, measures or packages the project.
 
 mod bench;
+mod cross;
+mod deb;
+mod package;
 mod setup;
 mod shell;
 
@@ -17,6 +20,8 @@ Usage: cargo xtask COMMAND
 
   run [--debug]             Install what is missing, build the app and open it
   test                      Install what is missing, check format, lints and types, run all tests
+  package [FOLDER]          Build this system's installer; or a .deb of the programs in FOLDER
+  cross-check               Type-check the code for macOS and Windows, from Linux
   train                     Fetch both encoders, and rebuild the weights of built-in triage
   bench [--debug] [EXPORT]  Measure a quiet poll, an import, triage, a long chat and the idle app
   screenshot                Take the README's picture of the sample workspace";
@@ -27,6 +32,9 @@ fn main() -> ExitCode {
         ["run"] => open_app(Profile::Release),
         ["run", "--debug"] => open_app(Profile::Debug),
         ["test"] => test(),
+        ["package"] => package::build_and_package(),
+        ["package", folder] if !folder.starts_with('-') => package::deb_of(Path::new(folder)),
+        ["cross-check"] => cross::check(),
         ["train"] => train(),
         ["bench"] => bench::run(Profile::Release, None),
         ["bench", "--debug"] => bench::run(Profile::Debug, None),

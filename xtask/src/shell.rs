@@ -46,12 +46,30 @@ pub fn npm(arguments: &[&str]) -> Command {
 
 /// Says what it runs, and fails if that does.
 pub fn run(command: &mut Command) -> Result<()> {
-    let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    let line = line_of(command);
     eprintln!("$ {line}");
     let status = command.status().with_context(|| format!("`{line}` did not start"))?;
     ensure!(status.success(), "`{line}` failed ({status}).");
     Ok(())
+}
+
+/// What it prints. Its failure is the error.
+pub fn output(command: &mut Command) -> Result<String> {
+    let line = line_of(command);
+    let output = command.output().with_context(|| format!("`{line}` did not start"))?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`{line}` failed ({}): {}", output.status, said.trim());
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The target that this machine builds for.
+pub fn host() -> Result<String> {
+    Ok(output(Command::new("rustc").args(["--print", "host-tuple"]))?.trim().to_owned())
+}
+
+fn line_of(command: &Command) -> String {
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
 }
 
 /// What it prints; none where it is missing or fails.

@@ -77,9 +77,12 @@ fn run(args: Args, out: Output) -> Result<Exit> {
              --deliver, channels, status, doctor, export and purge.",
         ));
     }
-    // Before anything opens or makes a file.
-    if let Command::Hook(hook) = &args.command {
-        return hook.run();
+    // Before anything opens or makes the home folder.
+    match &args.command {
+        Command::Hook(hook) => return hook.run(),
+        Command::Completions { shell } => return commands::manual::completions(*shell),
+        Command::Man { folder } => return commands::manual::pages(folder),
+        _ => {}
     }
     // Two workers, so that signals are still heard while one waits on a pipe or a terminal.
     let runtime = tokio::runtime::Builder::new_multi_thread()

@@ -47,6 +47,8 @@ impl fmt::Display for ChannelId {
     }
 }
 
+pub const APP_SCHEME: &str = "slack-radar";
+
 /// Names an item: `<channel id>:<ts>`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, TS)]
 #[ts(type = "string")]
@@ -69,6 +71,11 @@ impl ItemKey {
         Some(format!("{link}?thread_ts={}&cid={}", self.ts, self.channel))
     }
 
+    /// The link that opens this item in the app.
+    pub fn app_link(&self) -> String {
+        format!("{APP_SCHEME}://item/{self}")
+    }
+
     fn from_key(text: &str) -> Option<Self> {
         let (channel, ts) = text.split_once(':')?;
         Self::from_parts(channel.trim(), ts.trim())
@@ -79,6 +86,9 @@ impl ItemKey {
         let url = Url::parse(&text).or_else(|_| Url::parse(&format!("https://{text}"))).ok()?;
         let path: Vec<&str> = url.path_segments()?.filter(|part| !part.is_empty()).collect();
         match path[..] {
+            [key] if (url.scheme(), url.host_str()) == (APP_SCHEME, Some("item")) => {
+                Self::from_key(&key.to_uppercase().replace("%3A", ":"))
+            }
             ["archives", channel, message] => {
                 // A reply's link names its thread in the query.
                 if let Some((_, thread)) = url.query_pairs().find(|(name, _)| name == "thread_ts") {
@@ -151,6 +161,7 @@ mod tests {
             "<https://acme.slack.com/archives/C01AB/p1734193354561659|this>",
             "https://a.slack.com/archives/C01AB/p1734199999000001?cid=C01AB&amp;thread_ts=1734193354.561659",
             "https://app.slack.com/client/T01/C01AB/thread/C01AB-1734193354.561659",
+            "slack-radar://item/C01AB:1734193354.561659",
         ] {
             assert_eq!(text.parse::<ItemKey>().unwrap().to_string(), "C01AB:1734193354.561659");
         }

@@ -2,7 +2,9 @@
 //! and dark panels alike, since a panel does not say which it is.
 
 use tauri::image::Image;
-use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{
+    BlendMode, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
+};
 
 use super::view::Face;
 
@@ -16,17 +18,24 @@ const ACCENT: Colour = [0x53, 0x5f, 0xdc];
 const RED: Colour = [0xe0, 0x3e, 0x3e];
 const WHITE: Colour = [0xff; 3];
 
-pub fn draw(face: Face) -> Image<'static> {
-    let mut canvas = Canvas(Pixmap::new(PIXELS, PIXELS).expect("the size is not zero"));
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Coloured,
+    /// macOS takes the outline alone, colours it to suit the menu bar, and puts the count beside it.
+    Template,
+}
+
+pub fn draw(face: Face, style: Style) -> Image<'static> {
+    let mut canvas = Canvas(Pixmap::new(PIXELS, PIXELS).expect("the size is not zero"), style);
     match face {
-        Face::Clear => {
+        Face::Count(count) if style == Style::Coloured => {
+            canvas.fill(circle(12.0, 12.0, 12.0), ACCENT);
+            canvas.number(count);
+        }
+        Face::Clear | Face::Count(_) => {
             canvas.stroke(circle(12.0, 12.0, 9.5), 2.2, GREY);
             canvas.stroke(line(&[(12.0, 12.0), (18.5, 5.5)]), 2.2, GREY);
             canvas.fill(circle(12.0, 12.0, 2.8), GREY);
-        }
-        Face::Count(count) => {
-            canvas.fill(circle(12.0, 12.0, 12.0), ACCENT);
-            canvas.number(count);
         }
         Face::Paused => {
             for x in [7.5, 16.5] {
@@ -47,7 +56,7 @@ pub fn draw(face: Face) -> Image<'static> {
     Image::new_owned(rgba.collect(), PIXELS, PIXELS)
 }
 
-struct Canvas(Pixmap);
+struct Canvas(Pixmap, Style);
 
 impl Canvas {
     /// Three digits cannot be read at this size, so past 99 it shows 99 over a plus.
@@ -78,7 +87,7 @@ impl Canvas {
     fn fill(&mut self, shape: PathBuilder, colour: Colour) {
         if let Some(path) = shape.finish() {
             let scale = Transform::from_scale(SCALE, SCALE);
-            self.0.fill_path(&path, &paint(colour), FillRule::Winding, scale, None);
+            self.0.fill_path(&path, &paint(colour, self.1), FillRule::Winding, scale, None);
         }
     }
 
@@ -87,7 +96,7 @@ impl Canvas {
         let stroke = Stroke { width, line_cap, line_join, ..Stroke::default() };
         if let Some(path) = shape.finish() {
             let scale = Transform::from_scale(SCALE, SCALE);
-            self.0.stroke_path(&path, &paint(colour), &stroke, scale, None);
+            self.0.stroke_path(&path, &paint(colour, self.1), &stroke, scale, None);
         }
     }
 }
@@ -155,8 +164,11 @@ fn line(points: &[(f32, f32)]) -> PathBuilder {
     path
 }
 
-fn paint([red, green, blue]: Colour) -> Paint<'static> {
+fn paint(colour @ [red, green, blue]: Colour, style: Style) -> Paint<'static> {
     let mut paint = Paint::default();
+    if (colour, style) == (WHITE, Style::Template) {
+        paint.blend_mode = BlendMode::Clear;
+    }
     paint.set_color_rgba8(red, green, blue, 0xff);
     paint
 }
@@ -170,7 +182,7 @@ mod tests {
     #[test]
     fn the_four_states_differ_in_outline_alone() {
         let outline = |face| -> Vec<bool> {
-            draw(face).rgba().chunks(4).map(|pixel| pixel[3] > 127).collect()
+            draw(face, Style::Coloured).rgba().chunks(4).map(|pixel| pixel[3] > 127).collect()
         };
         let outlines = [Face::Clear, Face::Count(1), Face::Paused, Face::Problem].map(outline);
         for (index, one) in outlines.iter().enumerate() {
@@ -182,8 +194,16 @@ mod tests {
     }
 
     #[test]
+    fn a_template_leaves_the_count_to_the_title_and_cuts_its_marks_out() {
+        let picture = |face| draw(face, Style::Template).rgba().to_vec();
+        assert_eq!(picture(Face::Count(7)), picture(Face::Clear));
+        let opacity_at = |x, y| picture(Face::Problem)[(y * PIXELS as usize + x) * 4 + 3];
+        assert_eq!((opacity_at(24, 22), opacity_at(14, 36)), (0, 255));
+    }
+
+    #[test]
     fn each_count_up_to_a_hundred_has_its_own_picture() {
-        let picture = |count| draw(Face::Count(count)).rgba().to_vec();
+        let picture = |count| draw(Face::Count(count), Style::Coloured).rgba().to_vec();
         assert_eq!((1..=100).map(picture).collect::<HashSet<_>>().len(), 100);
         assert_eq!(picture(100), picture(u32::MAX));
     }

@@ -7,18 +7,20 @@ mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use radar_core::Result;
 use radar_core::api::{ChangeSettingsRequest, Glance, Target};
 use radar_core::key::ItemKey;
+use radar_core::{Error, Result};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
 use tauri::{AppHandle, Manager};
 
+use self::icon::Style;
 pub use self::panel::wait_for_panel;
 use self::view::{Command, Face, View};
 use crate::engine::with_radar;
 use crate::{NAME, notices, relay, start_at_login, window};
 
 const ID: &str = "slack-radar";
+const STYLE: Style = if cfg!(target_os = "macos") { Style::Template } else { Style::Coloured };
 
 #[derive(Default)]
 pub struct Tray(Mutex<Memory>);
@@ -36,7 +38,7 @@ fn memory(app: &AppHandle) -> MutexGuard<'_, Memory> {
 
 pub fn create(app: &AppHandle) -> tauri::Result<()> {
     TrayIconBuilder::with_id(ID)
-        .icon(icon::draw(Face::Clear))
+        .icon_templated(icon::draw(Face::Clear, STYLE))
         .tooltip(NAME)
         .menu(&menu::build(app, &View::starting().menu)?)
         // A click on a menu bar icon is expected to open its menu, and on a tray icon its window.
@@ -59,18 +61,26 @@ pub fn create(app: &AppHandle) -> tauri::Result<()> {
 }
 
 /// Touches only what differs: panels flicker at a new icon, and close an open menu at a new one.
-pub fn show(app: &AppHandle, glance: &Result<Glance>) -> tauri::Result<()> {
+pub fn show(
+    app: &AppHandle,
+    glance: &Result<Glance>,
+    shortcut_problem: Option<&Error>,
+) -> tauri::Result<()> {
     let Some(tray) = app.tray_by_id(ID) else { return Ok(()) };
     let starts_at_login = start_at_login::is_enabled(app).unwrap_or(false);
     let (view, before) = {
         let mut memory = memory(app);
-        let view = View::of(glance, memory.notified.as_ref(), starts_at_login);
+        let view = View::of(glance, memory.notified.as_ref(), starts_at_login, shortcut_problem);
         (view.clone(), memory.shown.replace(view))
     };
     let before = before.as_ref();
     let update = || {
         if before.is_none_or(|before| before.face != view.face) {
-            tray.set_icon(Some(icon::draw(view.face)))?;
+            tray.set_icon_templated(Some(icon::draw(view.face, STYLE)))?;
+        }
+        if STYLE == Style::Template && before.is_none_or(|before| before.count != view.count) {
+            // With `None` the last title would stay.
+            tray.set_title(Some(view.count.map(|count| count.to_string()).unwrap_or_default()))?;
         }
         if before.is_none_or(|before| before.menu != view.menu) {
             tray.set_menu(Some(menu::build(app, &view.menu)?))?;

@@ -1,8 +1,8 @@
 //! What the tray says, as plain values that can be compared.
 
-use radar_core::Result;
 use radar_core::api::{Glance, State, Target};
 use radar_core::key::ItemKey;
+use radar_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 /// Menus do not wrap, and grow as wide as their longest row.
@@ -11,6 +11,8 @@ const WIDTH: usize = 64;
 #[derive(Debug, Clone, PartialEq)]
 pub struct View {
     pub face: Face,
+    /// None where nothing needs the owner, or that is not known.
+    pub count: Option<u32>,
     pub caption: String,
     pub menu: Vec<Entry>,
 }
@@ -43,10 +45,15 @@ impl View {
     /// Until the ledger is open.
     pub fn starting() -> Self {
         let menu = vec![plain("Open", Command::Open(None)), plain("Quit", Command::Quit)];
-        Self { face: Face::Clear, caption: String::new(), menu }
+        Self { face: Face::Clear, count: None, caption: String::new(), menu }
     }
 
-    pub fn of(glance: &Result<Glance>, first: Option<&ItemKey>, starts_at_login: bool) -> Self {
+    pub fn of(
+        glance: &Result<Glance>,
+        first: Option<&ItemKey>,
+        starts_at_login: bool,
+        shortcut_problem: Option<&Error>,
+    ) -> Self {
         let (face, lines) = match glance {
             Ok(glance) => (face(glance), lines(glance)),
             Err(error) => (Face::Problem, vec![one_line(&error.message)]),
@@ -70,6 +77,9 @@ impl View {
             }));
         }
         menu.extend([Entry::Separator, plain("Open", Command::Open(None))]);
+        if let Some(problem) = shortcut_problem {
+            menu.push(plain(&problem.message, Command::Open(Some(Target::Settings))));
+        }
         if let Some(&Glance { can_poll: true, paused, .. }) = glance {
             menu.push(plain("Poll now", Command::PollNow));
             menu.push(check("Pause", paused, Command::Pause));
@@ -79,7 +89,8 @@ impl View {
             Entry::Separator,
             plain("Quit", Command::Quit),
         ]);
-        Self { face, caption: lines.join(" · "), menu }
+        let count = glance.map(|glance| glance.count).filter(|count| *count > 0);
+        Self { face, count, caption: lines.join(" · "), menu }
     }
 }
 
@@ -127,8 +138,9 @@ mod tests {
     fn view(state: State, count: u32) -> View {
         let paused = state == State::Paused;
         let line = state.to_string();
-        let glance = Glance { state, line, paused, can_poll: true, count, rows: Vec::new() };
-        View::of(&Ok(glance), None, false)
+        let glance =
+            Glance { state, line, paused, can_poll: true, count, shortcut: None, rows: Vec::new() };
+        View::of(&Ok(glance), None, false, None)
     }
 
     #[test]
@@ -136,6 +148,7 @@ mod tests {
         assert_eq!(view(State::Running, 3).face, Face::Count(3));
         assert_eq!(view(State::Paused, 3).face, Face::Paused);
         assert_eq!(view(State::Offline, 3).face, Face::Problem);
+        assert_eq!([3, 0].map(|count| view(State::Offline, count).count), [Some(3), None]);
         assert_eq!(view(State::Offline, 3).caption, "3 need you · offline");
     }
 

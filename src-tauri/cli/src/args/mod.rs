@@ -234,6 +234,17 @@ pub enum Command {
     /// Read and change settings
     #[command(subcommand)]
     Config(Config),
+    /// Print the completions for a shell
+    Completions {
+        /// The shell that is to read them
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Write a man page for each command
+    Man {
+        /// Where they go, such as ~/.local/share/man/man1
+        folder: PathBuf,
+    },
     /// Serve the window's development server over standard input and output
     #[cfg(debug_assertions)]
     #[command(hide = true)]

@@ -12,6 +12,7 @@ mod eval;
 mod fetch;
 mod health;
 pub mod hook;
+pub mod manual;
 mod preset;
 mod read;
 mod repeats;

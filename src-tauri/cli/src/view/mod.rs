@@ -103,6 +103,7 @@ pub fn detail(detail: &Detail, overview: &Overview) -> String {
         ("Fix", &detail.fix.as_ref().map(|fix| format!("{} (session {})", fix.line, fix.session))),
         ("Withheld", &detail.withheld.then(|| "its channel is never sent to a model".into())),
         ("In Slack", &item.permalink),
+        ("In the app", &Some(item.key.app_link())),
     ];
     for (label, text) in labelled {
         lines.extend(text.as_ref().map(|text| format!("{label}: {}", one_line(text))));

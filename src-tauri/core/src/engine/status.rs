@@ -87,6 +87,7 @@ impl Engine {
             line,
             paused,
             can_poll: shown.settings.can_poll(),
+            shortcut: shown.settings.shortcut.clone().filter(|_| shown.are_the_owners),
             count: board.counted().count() as u32,
             rows: board.counted().take(ROWS_IN_TRAY).cloned().collect(),
         })

@@ -10,7 +10,7 @@ use super::session_keys::SESSION_KEYS;
 use super::triage::TRIAGE_KEYS;
 use super::typed::{self, Parsed, Unit, optional};
 use super::working_hours::WorkingHours;
-use super::{DigestDestination, NoticeKind, Settings, channels, source, team};
+use super::{DigestDestination, NoticeKind, Settings, Shortcut, channels, source, team};
 use crate::error::{Code, Error, Result};
 
 #[derive(Clone, Copy)]
@@ -316,6 +316,14 @@ const RADAR_KEYS: &[Key] = &[
         quiet_hours,
         get: text,
         set: |typed| typed::unless_none(typed, QuietHours::parse),
+    ),
+    key!(
+        "shortcut",
+        "The keys that open the Board from any program.",
+        "Give modifiers and a key, such as Ctrl+Alt+R or Cmd+Shift+Space, or off.",
+        shortcut,
+        get: |keys: &Option<Shortcut>| json!(keys.as_ref().map_or("off".into(), Shortcut::to_string)),
+        set: |typed| typed::unless_none(typed, Shortcut::parse),
     ),
     key!(
         "digest_destination",

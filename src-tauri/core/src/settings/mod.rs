@@ -13,6 +13,7 @@ mod model;
 mod model_key;
 mod session_keys;
 mod sessions;
+mod shortcut;
 mod source;
 mod team;
 #[cfg(test)]
@@ -39,6 +40,7 @@ use self::keys::{KEYS, Key};
 pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
 pub use self::sessions::{SessionAgent, Sessions, TicketKind};
+pub use self::shortcut::{Modifier, Shortcut, ShortcutKey};
 pub use self::team::Teammate;
 pub(crate) use self::triage::pattern;
 pub use self::triage::{EncoderSource, Triage};
@@ -73,6 +75,7 @@ pub struct Settings {
     pub paused: bool,
     pub notify: Vec<NoticeKind>,
     pub digest_destination: DigestDestination,
+    pub shortcut: Option<Shortcut>,
     pub(crate) answer_within: TimeDelta,
     pub(crate) answer_within_by_channel: Vec<(ChannelRef, TimeDelta)>,
     pub(crate) working_hours: Option<WorkingHours>,
@@ -169,6 +172,7 @@ impl Default for Settings {
             paused: false,
             notify: NoticeKind::ALL.to_vec(),
             digest_destination: DigestDestination::Dashboard,
+            shortcut: Some(Shortcut::default()),
             answer_within: TimeDelta::hours(4),
             answer_within_by_channel: Vec::new(),
             working_hours: None,

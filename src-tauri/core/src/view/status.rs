@@ -8,7 +8,7 @@ use crate::error::{Code, Error};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
 use crate::needs::Row;
-use crate::settings::NoticeKind;
+use crate::settings::{NoticeKind, Shortcut};
 use crate::slack::{Capabilities, Preset, SourceKind};
 use crate::time::Time;
 
@@ -176,6 +176,9 @@ pub struct Glance {
     /// A source and channels are set, so Poll now and Pause mean something.
     pub can_poll: bool,
     pub count: u32,
+    /// None also while the owner's settings cannot be read.
+    #[serde(skip)]
+    pub shortcut: Option<Shortcut>,
     /// The first five rows that count.
     pub rows: Vec<Row>,
 }

@@ -5,6 +5,7 @@ mod keychain;
 mod notifications;
 mod page;
 mod process;
+mod screen;
 mod tray;
 
 use std::ffi::OsStr;
@@ -125,13 +126,6 @@ impl Desktop {
 
     pub fn launch(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Process {
         self.spawn(self.command(program.as_ref()).args(arguments))
-    }
-
-    /// How many windows with exactly this title are on the screen.
-    pub fn windows_titled(&self, title: &str) -> usize {
-        let search = ["search", "--onlyvisible", "--name", &format!("^{title}$")];
-        let found = self.command("xdotool").args(search).output().unwrap();
-        String::from_utf8_lossy(&found.stdout).lines().count()
     }
 
     /// What was handed to the browser, oldest first.

@@ -1,5 +1,7 @@
 //! The one window. Closing destroys it, so opening builds it anew.
 
+mod place;
+
 use radar_core::api::Target;
 use tauri::async_runtime::Mutex;
 use tauri::webview::NewWindowResponse;
@@ -8,7 +10,8 @@ use tauri::{
     AppHandle, Emitter, Manager, Theme, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
 };
 
-use crate::{NAME, engine};
+use self::place::{FIRST_SIZE, LEAST_SIZE, Place};
+use crate::{NAME, engine, launch, notices};
 
 const LABEL: &str = "main";
 
@@ -35,6 +38,23 @@ pub fn open(app: &AppHandle, target: Option<Target>) {
     });
 }
 
+pub fn follow_link(app: &AppHandle, link: &str) {
+    let target = launch::target_of(link);
+    if target.is_none() {
+        // A stranger may have written the link, so it is not quoted.
+        let form = "A link to an item looks like slack-radar://item/C0123ABCD:1734193354.561659.";
+        notices::show(app, "That link leads to no item", form, &Target::Board);
+    }
+    open(app, target);
+}
+
+/// For when the window is about to go.
+pub fn remember_place(app: &AppHandle) {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        place::remember(&window);
+    }
+}
+
 pub fn take_target(app: &AppHandle) -> Option<Target> {
     swap_target(app, None)
 }
@@ -49,6 +69,8 @@ fn raise(app: &AppHandle) -> tauri::Result<()> {
     let state = app.state::<Window>();
     let _opening = state.opening.blocking_lock();
     let window = app.get_webview_window(LABEL).map_or_else(|| build(app), Ok)?;
+    #[cfg(target_os = "macos")]
+    crate::macos::show_in_dock(app, true);
     window.emit("target", ())?;
     window.unminimize()?;
     window.show()?;
@@ -58,15 +80,20 @@ fn raise(app: &AppHandle) -> tauri::Result<()> {
 fn build(app: &AppHandle) -> tauri::Result<WebviewWindow> {
     let mut builder = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
         .title(NAME)
-        .inner_size(1100.0, 720.0)
-        .min_inner_size(720.0, 480.0)
+        .min_inner_size(LEAST_SIZE.0, LEAST_SIZE.1)
         .prevent_overflow()
-        .center()
         .visible(false)
         .general_autofill_enabled(false)
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .on_download(|_, _| false);
+    builder = match place::recall(app) {
+        Some(Place { area, maximized }) => builder
+            .position(area.x, area.y)
+            .inner_size(area.width, area.height)
+            .maximized(maximized),
+        None => builder.inner_size(FIRST_SIZE.0, FIRST_SIZE.1).center(),
+    };
     if let Some(home) = engine::home() {
         builder = builder.data_directory(home.join("webview"));
     }
