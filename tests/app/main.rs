@@ -1,6 +1,7 @@
 //! The real app on a private Linux desktop, against the loopback Slack.
 #![cfg(target_os = "linux")]
 
+mod access;
 mod attachments;
 mod crew;
 mod data;

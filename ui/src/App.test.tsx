@@ -1,6 +1,6 @@
 import { screen, waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
-import { connection, overview, problem, setting, troubled } from "./testing/examples";
+import { connection, importReport, overview, problem, setting, troubled } from "./testing/examples";
 import { button, openWindow } from "./testing/window";
 
 const firstRun = () => overview({ first_run: true, state: "not_connected", connections: [] });
@@ -74,13 +74,8 @@ test("an import says what kind of archive it was, and what came along", async ()
   const { user, requests } = openWindow(
     {
       overview: firstRun,
-      import: () => ({
-        ...{ channels: 1, messages: 2, stored: 2, known: 0, not_messages: 0, new_items: 2, new_replies: 0 },
-        kind: "original_ledger",
-        skipped: [],
-        unreadable: [],
-        taken_over: { verdicts: 2, drafts: 1, handled: 0 },
-      }),
+      import: () =>
+        importReport({ kind: "original_ledger", taken_over: { verdicts: 2, drafts: 1, handled: 0 } }),
     },
     null,
     { pick_archive: "/old/ledger.json" },
@@ -123,4 +118,15 @@ test("a channel that cannot be read is named in the banner, beside the way to dr
   const banner = await screen.findByRole("alert");
   expect(banner.textContent).toContain("Cause of unknown_channel.");
   expect(banner.contains(await button("Choose channels"))).toBe(true);
+});
+
+test("the shortcut has one field, which saves what is written in it", async () => {
+  const { user, requests } = openWindow(
+    { settings: () => [setting("shortcut", "Ctrl+Alt+R")], change_settings: () => [] },
+    { type: "settings" },
+  );
+  const field = await screen.findByLabelText("Shortcut");
+  await user.clear(field);
+  await user.type(field, "off{Enter}");
+  expect(requests("change_settings")).toEqual([{ values: { shortcut: "off" } }]);
 });

@@ -5,6 +5,7 @@ use radar_fakes::desktop::wait_until;
 
 use super::script::{SUMMARY, briefing};
 use super::{Crew, REPORT, row_with};
+use crate::access::audit;
 use crate::stage::{ANA, CHANNEL, ENTER, button, detail_with, field};
 
 const CONVERSATION: &str = "//*[@role = 'log']";
@@ -50,5 +51,6 @@ fn an_answer_streams_links_its_item_can_be_stopped_and_outlasts_a_restart() {
     page.click(&button("Show the conversation"));
     page.wait_for(&format!("{first}//a[. = '{SUMMARY}']"));
     page.wait_for(&format!("{second}[contains(., 'How did it break?')][contains(., 'Stopped.')]"));
+    audit(&page, CONVERSATION);
     assert_eq!(model.requests().len(), requests);
 }

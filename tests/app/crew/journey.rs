@@ -5,6 +5,7 @@ use radar_fakes::{ClaudeCode, GitHub, Model};
 
 use super::script::{DRAFT, SUMMARY, TODAY};
 use super::{Crew, REPORT, REPOSITORY, row_with};
+use crate::access::audit;
 use crate::stage::{ANA, APP, CHANNEL, ENTER, button, detail_with, field};
 
 const WITHHELD: &str = "The salary report crashes with an error. Can you fix it?";
@@ -49,6 +50,7 @@ fn from_message_to_one_reply(crew: &Crew, choose_runtime: impl Fn(&Page)) {
     choose_runtime(&page);
     set_up(&page, model);
     assert!(!model.has_seen("CSV export"));
+    audit(&page, &button("Turn the crew on"));
     page.click(&button("Turn the crew on"));
 
     page.click(&button("Board"));
@@ -58,7 +60,7 @@ fn from_message_to_one_reply(crew: &Crew, choose_runtime: impl Fn(&Page)) {
     page.click(&format!("{row}{}", button("Ask lead")));
     page.wait_for(&format!("{row}//*[normalize-space() = 'Draft']"));
     page.click(&format!("{row}//*[@data-main]"));
-    page.wait_for(&detail_with("Draft by the Radar Lead"));
+    audit(&page, &detail_with("Draft by the Radar Lead"));
     page.click("//aside//a[contains(., 'Export answers 500 on large files')]");
     assert_eq!(wait_for("the browser", || stage.desktop.opened_links().pop()), issue);
     assert_eq!(github.queried(), [REPOSITORY]);

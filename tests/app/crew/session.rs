@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::script::{self, SEARCH, SUMMARY, briefing};
 use super::{Crew, REPORT, REPOSITORY, row_with};
+use crate::access::audit;
 use crate::stage::{ANA, CHANNEL, button, field};
 
 const TASK: &str = "Write the rows one by one.";
@@ -51,6 +52,7 @@ fn from_dispatch_through_a_question_and_a_merge_to_the_drafted_reply() {
     let row = row_with(SUMMARY);
     page.click(&format!("{row}{}", button("Investigate")));
     page.click(&format!("{row}{}", button("Ask lead")));
+    audit(&page, &format!("{row}{}", button("Dispatch fix")));
     page.click(&format!("{row}{}", button("Dispatch fix")));
     stage.notifications.wait_for("A session has a question");
     page.wait_for(&format!("{row}{}", button("Answer")));
@@ -62,15 +64,18 @@ fn from_dispatch_through_a_question_and_a_merge_to_the_drafted_reply() {
     let open = |card| format!("//section[@aria-label = '{card}'][@data-armed]");
     page.wait_for(&format!("{}[contains(., '{QUESTION}')]", open("Question")));
     assert_eq!(page.run("return document.activeElement.ariaLabel"), "Question");
+    audit(&page, &open("Question"));
     page.click(&field("Gzip"));
     page.click(&format!("{}{}", open("Question"), button("Send answer")));
-    page.wait_for(&format!("{}[contains(., 'Yellow')]", open("Permission")));
+    audit(&page, &format!("{}[contains(., 'Yellow')]", open("Permission")));
     page.click(&format!("{}{}", open("Permission"), button("Allow")));
     page.wait_for_text(&format!("{} {PULL}", Fixer::DRAFT));
     let last = model.requests().into_iter().rfind(Fixer::is_for).unwrap();
     assert!(last.result_of("AskUserQuestion").unwrap().contains("Gzip"));
     assert_eq!(hosted.subjects(&hosted.branches()[0]), [Fixer::SUBJECT]);
 
+    page.click(&button("Team"));
+    audit(&page, "//section[@aria-label = 'Spend']//table");
     page.click(&button("Board"));
     page.wait_for(&format!("{}[contains(., 'A reply is drafted')]", row_with("PR #8 is open")));
     let asked = model.requests().len();

@@ -51,16 +51,14 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
     const groupsOnly = sections.filter(({ fold }) => !fold);
     const resolved = sections.filter(({ id }) => id === "looks_resolved");
     const otherFolds = sections.filter(({ id, fold }) => fold && id !== "looks_resolved");
-    const lines = [
-      ...linesOf(groupsOnly),
-      ...skipLines(board.skips, allSkips),
-      ...linesOf(resolved),
-      ...fixLines(board.fixes, fixesOpen),
-      ...linesOf(otherFolds),
-    ];
-    const shown = sections.flatMap(({ shown }) => shown);
-    const asOf = shown.find((row) => row.as_of)?.as_of;
-    const hasFixes = shown.some((row) => row.fix || row.hand_off);
+    const lines = linesOf(groupsOnly).concat(
+      skipLines(board.skips, allSkips),
+      linesOf(resolved),
+      fixLines(board.fixes, fixesOpen),
+      linesOf(otherFolds),
+    );
+    const asOf = sections.map(({ shown }) => shown.find((row) => row.as_of)?.as_of).find(Boolean);
+    const hasFixes = sections.some(({ shown }) => shown.some((row) => row.fix || row.hand_off));
     return { groupsOnly, resolved, otherFolds, lines, asOf, hasFixes };
   }, [sections, board, allSkips, fixesOpen]);
   const list = useList(lines, scroller);

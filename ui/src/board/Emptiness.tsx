@@ -12,13 +12,7 @@ export function Emptiness({ overview }: { overview: Overview }) {
   const { state, last_poll_at } = overview;
   if (overview.sample) return <Empty icon={CircleCheck} title="You have cleared the sample" />;
   if (overview.importing) {
-    return (
-      <Empty
-        icon={CircleDashed}
-        title="Still importing"
-        text="Rows appear here as messages are read and sorted."
-      />
-    );
+    return <Empty icon={CircleDashed} title="Still importing" text="The Ledger has what is read so far." />;
   }
   if (state === "not_connected") {
     const archived = overview.item_count > 0;

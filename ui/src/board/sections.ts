@@ -52,15 +52,19 @@ export function arrange(board: Board, { arrivals, leaving, whole }: View) {
 }
 
 export function linesOf(sections: Section[]): Line[] {
-  return sections.flatMap(({ id, fold, rows, shown }) => [
-    ...(fold ? [{ id: `fold/${id}`, keys: [] }] : []),
-    ...shown.map((row) => ({
-      id: row.key,
-      keys: keysOf(row),
-      reopens: row.action === "reopen" || id === "looks_resolved",
-    })),
-    ...(shown.length > 0 && shown.length < rows.length ? [{ id: `more/${id}`, keys: [] }] : []),
-  ]);
+  const lines: Line[] = [];
+  for (const { id, fold, rows, shown } of sections) {
+    if (fold) lines.push({ id: `fold/${id}`, keys: [] });
+    for (const row of shown) {
+      lines.push({
+        id: row.key,
+        keys: keysOf(row),
+        reopens: row.action === "reopen" || id === "looks_resolved",
+      });
+    }
+    if (shown.length > 0 && shown.length < rows.length) lines.push({ id: `more/${id}`, keys: [] });
+  }
+  return lines;
 }
 
 /** The row of a line, found by the line's place among those of `linesOf`. */

@@ -20,6 +20,7 @@ const ELSEWHERE = [
   "retention_days",
   "notify",
   "quiet_hours",
+  "shortcut",
   "digest_destination",
   "channels",
   "slack_token",

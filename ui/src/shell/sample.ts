@@ -29,7 +29,8 @@ export async function leaveSample() {
 
 /** Notifications and the tray speak of the owner's ledger. A window that just opened has no overview yet. */
 export function followToOwnLedger(target: Target) {
-  call("overview")
+  cache
+    .fetchQuery(overviewQuery)
     .then(({ sample }) => (sample ? switchLedger(false) : undefined))
     .then(() => follow(target), toastProblem);
 }

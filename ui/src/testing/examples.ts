@@ -7,6 +7,7 @@ import type {
   CrewStatus,
   Detail,
   Exchange,
+  ImportReport,
   Installed,
   Member,
   Memory,
@@ -259,6 +260,21 @@ export const board = (rows: Row[], change: Partial<Board> = {}): Board => ({
   fixes: [],
   batches: [],
   skips: [],
+  ...change,
+});
+
+export const importReport = (change: Partial<ImportReport> = {}): ImportReport => ({
+  kind: "export",
+  channels: 1,
+  messages: 2,
+  stored: 2,
+  known: 0,
+  not_messages: 0,
+  new_items: 2,
+  new_replies: 0,
+  skipped: [],
+  unreadable: [],
+  taken_over: { verdicts: 0, drafts: 0, handled: 0 },
   ...change,
 });
 

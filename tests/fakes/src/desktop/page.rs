@@ -152,6 +152,17 @@ impl Page {
         self.act_on(xpath, "value", json!({ "text": text }));
     }
 
+    /// Holds these keys down together, wherever the focus is. Modifiers are in WebDriver's codes.
+    #[track_caller]
+    pub fn press(&self, keys: &str) {
+        let stroke = |kind, key: char| json!({ "type": kind, "value": key });
+        let down = keys.chars().map(|key| stroke("keyDown", key));
+        let actions =
+            Vec::from_iter(down.chain(keys.chars().rev().map(|key| stroke("keyUp", key))));
+        let keyboard = json!({ "type": "key", "id": "keyboard", "actions": actions });
+        self.post("/actions", json!({ "actions": [keyboard] })).unwrap();
+    }
+
     pub fn resize(&self, width: u32, height: u32) {
         self.post("/window/rect", json!({ "width": width, "height": height })).unwrap();
     }
