@@ -5,6 +5,9 @@ import { resetZoom, zoomIn, zoomOut } from "../shell/zoom";
 import { Hotkeys } from "./Hotkeys";
 import { useCommands } from "./registry";
 
+/** One element, so that the bindings are not drawn again with each move. */
+const hotkeys = <Hotkeys />;
+
 /** The keys, the palette and the help, on every screen. */
 export function Commands() {
   const { dialog } = place.useValue();
@@ -16,7 +19,7 @@ export function Commands() {
   });
   return (
     <>
-      <Hotkeys />
+      {hotkeys}
       {dialog === "palette" && <Palette onClose={closeDialog} />}
       {dialog === "help" && <Help onClose={closeDialog} />}
     </>

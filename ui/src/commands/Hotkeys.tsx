@@ -1,11 +1,14 @@
 import { useHotkeys } from "react-hotkeys-hook";
 import { type CommandId, commandIds, commands, handlerOf } from "./registry";
 
+/** The first to take a key has it, and the `c` of `g c` is also a key by itself. So sequences come first. */
+const bindings = commandIds
+  .flatMap((id) => commands[id].keys.map((keys) => ({ id, keys })))
+  .sort((a, b) => Number(b.keys.includes(">")) - Number(a.keys.includes(">")));
+
 /** Binds the keys of every command. */
 export function Hotkeys() {
-  return commandIds.flatMap((id) =>
-    commands[id].keys.map((keys) => <Hotkey key={`${id} ${keys}`} id={id} keys={keys} />),
-  );
+  return bindings.map((binding) => <Hotkey key={`${binding.id} ${binding.keys}`} {...binding} />);
 }
 
 function Hotkey({ id, keys }: { id: CommandId; keys: string }) {

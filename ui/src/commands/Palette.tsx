@@ -33,7 +33,6 @@ export function Palette({ onClose }: { onClose: () => void }) {
       >
         <Command.Input placeholder="Type a command…" data-autofocus />
         <Command.List label="Commands">
-          <Command.Empty>No such command.</Command.Empty>
           {groups.map((group) => {
             const ids = offered.filter((id) => commands[id].group === group);
             return (
@@ -70,6 +69,7 @@ export function Palette({ onClose }: { onClose: () => void }) {
             </Command.Group>
           )}
         </Command.List>
+        <Command.Empty>No such command.</Command.Empty>
       </Command>
     </Dialog>
   );

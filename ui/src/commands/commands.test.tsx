@@ -1,6 +1,6 @@
 import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, onTestFinished, test } from "vitest";
-import { detail, overview, setting } from "../testing/examples";
+import { board, crewed, detail, overview, row, setting } from "../testing/examples";
 import { button, openWindow } from "../testing/window";
 import { commandIds, commands } from "./registry";
 
@@ -8,6 +8,19 @@ const PALETTE = "{Control>}k{/Control}";
 
 test("a command that the palette leaves out has a key", () => {
   expect(commandIds.filter((id) => commands[id].motion && commands[id].keys.length === 0)).toEqual([]);
+});
+
+test.each([
+  ["ga", "Activity"],
+  ["gc", "Settings"],
+])("%s leads to %s, though its second key is also a command", async (keys, name) => {
+  const { user } = openWindow({
+    overview: () => crewed(),
+    board: () => board([..."abcdef"].map((key) => row(key))),
+  });
+  await button("Show 1 more");
+  await user.keyboard(keys);
+  await screen.findByRole("main", { name });
 });
 
 test("the palette presses a button that has no command", async () => {

@@ -38,9 +38,6 @@ export function MergeDialog({ detail, onPick, onClose }: Props) {
           data-autofocus
         />
         <Command.List label="Items">
-          {!found.isPending && (
-            <Command.Empty>{found.error?.message ?? "No other item matches."}</Command.Empty>
-          )}
           {items.map((item) => (
             <Command.Item key={item.key} value={item.key} onSelect={() => isCurrent && onPick(item.key)}>
               <span dir="auto">{item.summary}</span>
@@ -50,6 +47,9 @@ export function MergeDialog({ detail, onPick, onClose }: Props) {
             </Command.Item>
           ))}
         </Command.List>
+        {!found.isPending && (
+          <Command.Empty>{found.error?.message ?? "No other item matches."}</Command.Empty>
+        )}
       </Command>
     </Dialog>
   );

@@ -63,9 +63,6 @@ function Picker({ itemKey, draft, onPick, onEdit }: PickerProps) {
       >
         <Command.Input ref={input} placeholder="Find a snippet…" value={typed} onValueChange={setTyped} />
         <Command.List label="Snippets">
-          {all.data && (
-            <Command.Empty>{all.data.length > 0 ? "No snippet matches." : "No snippets yet."}</Command.Empty>
-          )}
           {shown.map(({ name, text }) => (
             <Command.Item key={name} value={name} onSelect={() => pick.isPending || pick.mutate(name)}>
               <span dir="auto">{name}</span>
@@ -73,6 +70,9 @@ function Picker({ itemKey, draft, onPick, onEdit }: PickerProps) {
             </Command.Item>
           ))}
         </Command.List>
+        {all.data && (
+          <Command.Empty>{all.data.length > 0 ? "No snippet matches." : "No snippets yet."}</Command.Empty>
+        )}
       </Command>
       <Problem problem={all.error ?? pick.error ?? remove.error ?? restore.error} />
       <footer className={styles.foot}>
