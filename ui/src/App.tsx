@@ -8,6 +8,7 @@ import { Commands } from "./commands/Commands";
 import { useCommands } from "./commands/registry";
 import { flushDrafts, flushDraftsOnLeaving } from "./item/drafts";
 import { Setup } from "./later/standIns";
+import { isLocalised } from "./parts/locale";
 import { Failed, Loading } from "./parts/notes";
 import { toastProblem } from "./parts/toast";
 import { attempt, startImport } from "./setup/importing";
@@ -41,6 +42,8 @@ export function App() {
 
 function Content() {
   const { data: overview, error } = useQuery(overviewQuery);
+  // Numbers are spelled all over the window.
+  isLocalised.useValue();
   const { running } = attempt.useValue();
   const { setup } = place.useValue();
   if (error) return <Failed problem={error} retry={refetchAll} />;

@@ -5,6 +5,7 @@ import { DispatchAll } from "../fix/DispatchAll";
 import { askForBatch, starting } from "../item/asks";
 import { useStill } from "../list/useStill";
 import { Button } from "../parts/Button";
+import { figure } from "../parts/locale";
 import styles from "./Board.module.css";
 
 const BATCH = 5;
@@ -30,7 +31,7 @@ export function Batches({ board, crewOn, inUse }: { board: Board; crewOn: boolea
           busy={pending.includes("ask_lead")}
           onClick={askLead}
         >
-          {`Ask Lead (${waiting > BATCH ? `${BATCH} of ` : ""}${waiting.toLocaleString()} waiting)`}
+          {`Ask Lead (${waiting > BATCH ? `${BATCH} of ` : ""}${figure(waiting)} waiting)`}
         </Button>
       )}
       {stale > 0 && (
@@ -41,7 +42,7 @@ export function Batches({ board, crewOn, inUse }: { board: Board; crewOn: boolea
           busy={pending.includes("reanalyze")}
           onClick={reanalyze}
         >
-          {`Re-analyze ${stale.toLocaleString()} stale`}
+          {`Re-analyze ${figure(stale)} stale`}
         </Button>
       )}
       {batches.map((batch) => (

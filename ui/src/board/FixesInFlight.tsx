@@ -8,6 +8,7 @@ import { FixLinks } from "../fix/FixLinks";
 import { SessionLine, Unread } from "../fix/marks";
 import type { Line, List } from "../list/useList";
 import { Button } from "../parts/Button";
+import { figure } from "../parts/locale";
 import { Problem } from "../parts/notes";
 import { openItem, openSession } from "../shell/place";
 import styles from "./Board.module.css";
@@ -47,7 +48,7 @@ export function FixesInFlight({ sessions, problem, list, opened, setOpened }: Pr
         <h2>
           <button type="button" data-main aria-expanded={opened} onClick={toggle}>
             <ChevronRight aria-hidden />
-            Fixes in flight <span>{sessions.flatMap(({ fixes }) => fixes).length.toLocaleString()}</span>
+            Fixes in flight <span>{figure(sessions.flatMap(({ fixes }) => fixes).length)}</span>
             {problem && !opened && <CircleAlert aria-label="PRs are not being read" />}
           </button>
         </h2>

@@ -6,6 +6,7 @@ import { ManyRows } from "../later/standIns";
 import type { Placing } from "../list/RowFrame";
 import type { List } from "../list/useList";
 import { Button } from "../parts/Button";
+import { figure } from "../parts/locale";
 import styles from "./Board.module.css";
 import { keysOf, type Section, SHORT } from "./sections";
 
@@ -33,7 +34,7 @@ export function GroupSection({
   const cursorOn = (line: string) => list.cursor === `${line}/${id}` || undefined;
   const heading = (
     <>
-      {title} <span>{total.toLocaleString()}</span>
+      {title} <span>{figure(total)}</span>
     </>
   );
 
@@ -97,12 +98,12 @@ export function GroupSection({
       {opened && hidden > 0 && (
         <div className={styles.more} data-cursor={cursorOn("more")}>
           <button type="button" data-main onClick={showMore}>
-            Show {hidden.toLocaleString()} more
+            Show {figure(hidden)} more
           </button>
         </div>
       )}
       {opened && hidden === 0 && total > rows.length && (
-        <p className={styles.rest}>The other {(total - rows.length).toLocaleString()} are in the Ledger.</p>
+        <p className={styles.rest}>The other {figure(total - rows.length)} are in the Ledger.</p>
       )}
     </section>
   );

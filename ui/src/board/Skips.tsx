@@ -1,5 +1,6 @@
 import type { Skip } from "../api/generated";
 import type { Line, List } from "../list/useList";
+import { figure } from "../parts/locale";
 import { Tag } from "../parts/notes";
 import { openItem } from "../shell/place";
 import styles from "./Board.module.css";
@@ -24,7 +25,7 @@ export function Skips({ skips, list, all, showAll }: Props) {
     <section aria-label="Skipped by Auto" data-group="skips">
       <header className={styles.group}>
         <h2>
-          Skipped by Auto <span>{skips.length.toLocaleString()}</span>
+          Skipped by Auto <span>{figure(skips.length)}</span>
         </h2>
       </header>
       <ul className={styles.lines}>

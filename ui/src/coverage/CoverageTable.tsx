@@ -3,6 +3,7 @@ import { call } from "../api/client";
 import type { Coverage, Gap } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
+import { figure } from "../parts/locale";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { clock, day, moment, useNow } from "../parts/time";
@@ -29,7 +30,7 @@ export function CoverageTable({ coverage }: { coverage: Coverage[] }) {
               <td>
                 <bdi>{channel.label}</bdi>
               </td>
-              <td data-figure>{channel.items.toLocaleString()}</td>
+              <td data-figure>{figure(channel.items)}</td>
               <td>
                 <p className={channel.watched ? undefined : page.muted}>{reach(channel, now)}</p>
                 {channel.complete_from && (

@@ -1,6 +1,7 @@
 import { CircleAlert, MessageCircleQuestionMark } from "lucide-react";
 import type { Fix } from "../api/generated";
 import work from "../item/WorkState.module.css";
+import { figure } from "../parts/locale";
 import { Dot } from "../parts/notes";
 import styles from "./fix.module.css";
 
@@ -21,7 +22,7 @@ export function SessionLine({ of: { state, line }, inFull }: Props) {
 
 export function Unread({ count }: { count: number }) {
   if (count === 0) return null;
-  const label = `${count.toLocaleString()} unread`;
+  const label = `${figure(count)} unread`;
   return (
     <span className={styles.unread} role="img" aria-label={label} title={label} data-unread>
       {count > 99 ? "99+" : count}

@@ -2,6 +2,7 @@
 
 import { createElement, type FunctionComponent, useEffect } from "react";
 import { asProblem } from "../api/client";
+import { isLocalised } from "../parts/locale";
 import { createStore } from "../parts/store";
 import { toastProblem } from "../parts/toast";
 
@@ -9,8 +10,10 @@ type Components = typeof import("./components");
 
 const loaded = createStore<Components | undefined>(undefined);
 
-export const loadTheRest = () =>
-  import("./components").then(loaded.set, (thrown) => toastProblem(asProblem(thrown)));
+export function loadTheRest() {
+  isLocalised.set(true);
+  return import("./components").then(loaded.set, (thrown) => toastProblem(asProblem(thrown)));
+}
 
 function standIn<Name extends keyof Components>(name: Name) {
   // biome-ignore lint/correctness/noComponentHookFactories: each is made once, below

@@ -6,6 +6,7 @@ import type { Category, Overview, Priority, Status } from "../api/generated";
 import { Button } from "../parts/Button";
 import { Input, Select } from "../parts/inputs";
 import { isComposing } from "../parts/isComposing";
+import { figure } from "../parts/locale";
 import { categories, count, priorities } from "../parts/words";
 import { move, place, showCoverage } from "../shell/place";
 import { channelOptions, workspacesOf } from "../shell/workspaces";
@@ -41,8 +42,7 @@ export function Filters({ overview, onEnter }: { overview: Overview; onEnter: ()
               <strong>{count(counts.total, "item")}</strong>
               <span>
                 {" · "}
-                {counts.open.toLocaleString()} open · {counts.resolved.toLocaleString()} resolved ·{" "}
-                {counts.noise.toLocaleString()} noise
+                {figure(counts.open)} open · {figure(counts.resolved)} resolved · {figure(counts.noise)} noise
               </span>
             </>
           )}

@@ -13,6 +13,7 @@ import { canReopen } from "../item/state";
 import { DetailPane, MergeDialog, RepositoriesDialog, SnoozeDialog, StartDialog } from "../later/standIns";
 import { Button } from "../parts/Button";
 import { openOutside } from "../parts/Link";
+import { figure } from "../parts/locale";
 import { toast, toastProblem } from "../parts/toast";
 import { isCrewOn } from "../shell/crew";
 import { openItem, openSession } from "../shell/place";
@@ -41,7 +42,7 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
   // A row stands for all its members. The detail shows one verdict, and corrects that one.
   const keys = open ? [open] : subjects.flatMap((line) => line.keys);
 
-  const subject = inBulk ? `${selection.length.toLocaleString()} selected` : (detail?.summary ?? "");
+  const subject = inBulk ? `${figure(selection.length)} selected` : (detail?.summary ?? "");
   useEffect(() => {
     commandSubject.set(subject);
     return commandSubject.reset;
@@ -115,7 +116,7 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
             command="arrivals"
             onClick={admit}
           >
-            {`${arrivals.toLocaleString()} new`}
+            {`${figure(arrivals)} new`}
           </Button>
         )}
         {inBulk && <SelectionBar rows={selection.length} keys={keys} reopens={reopens} clear={list.clear} />}

@@ -4,6 +4,7 @@ import { commands, runCommand } from "../commands/registry";
 import { relabel } from "../item/acts";
 import { Button } from "../parts/Button";
 import { Select } from "../parts/inputs";
+import { figure } from "../parts/locale";
 import { categories, priorities } from "../parts/words";
 import { useCrewOn } from "../shell/crew";
 import styles from "./list.module.css";
@@ -14,7 +15,7 @@ export function SelectionBar({ rows, keys, reopens, clear }: Props) {
   const crewOn = useCrewOn();
   return (
     <section className={styles.selection} aria-label="Selection" data-selection>
-      <strong>{rows.toLocaleString()} selected</strong>
+      <strong>{figure(rows)} selected</strong>
       {(["done", "snooze", "ignore", "resolve", "reopen", "investigate"] as const)
         .filter((id) => (id !== "reopen" || reopens) && (id !== "investigate" || crewOn))
         .map((id) => (

@@ -1,4 +1,5 @@
 import type { Time, Usage } from "../api/generated";
+import { figure } from "./locale";
 
 const usd = new Intl.NumberFormat(undefined, { style: "currency", currency: "USD" });
 
@@ -7,7 +8,7 @@ export const dollars = (amount: number) =>
   amount > 0 && amount < 0.005 ? `<${usd.format(0.01)}` : usd.format(amount);
 
 export const tokens = ({ input_tokens, output_tokens }: Usage) =>
-  `${input_tokens.toLocaleString()} tokens in, ${output_tokens.toLocaleString()} out`;
+  `${figure(input_tokens)} tokens in, ${figure(output_tokens)} out`;
 
 /** Such as "8s" or "2m 5s". */
 export function duration(from: Time, until: Time): string {

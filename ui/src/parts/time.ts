@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from "react";
 import type { Time } from "../api/generated";
+import { isLocalised } from "./locale";
 import { count } from "./words";
 
 const MINUTE = 60_000;
@@ -25,9 +26,9 @@ export function lag(since: Time, now: number): string {
 }
 
 const format = (options: Intl.DateTimeFormatOptions) => {
-  // Setting one up takes milliseconds, and the first screen needs few of them.
   let formatter: Intl.DateTimeFormat | undefined;
   return (time: Time | Date) => {
+    if (!isLocalised.get()) return "";
     formatter ??= new Intl.DateTimeFormat(undefined, options);
     return formatter.format(new Date(time));
   };
@@ -73,8 +74,9 @@ function watch(watcher: () => void) {
   };
 }
 
-/** The present. One timer redraws all its users, once a minute. */
+/** The present. One timer redraws all its users, once a minute, and so does the coming of dates. */
 export function useNow(): number {
+  isLocalised.useValue();
   useSyncExternalStore(watch, () => Math.floor(Date.now() / MINUTE));
   return Date.now();
 }

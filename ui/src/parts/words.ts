@@ -1,4 +1,5 @@
 import type { Agent, Category, Judge, Priority } from "../api/generated";
+import { figure } from "./locale";
 
 export const categories: Record<Category, string> = {
   "bug-report": "Bug report",
@@ -29,7 +30,7 @@ export const judges: Record<Judge, string> = {
 
 /** Such as "1 reply" or "1,200 replies". */
 export function count(n: number, one: string, many = `${one}s`): string {
-  return `${n.toLocaleString()} ${n === 1 ? one : many}`;
+  return `${figure(n)} ${n === 1 ? one : many}`;
 }
 
 export function capitalised(text: string): string {

@@ -21,7 +21,7 @@ test("the tab comes with an agent or a past session, and counts those that wait"
   await change({ sessions: () => [session(1)] });
   await button("Sessions");
   await change({ overview: () => withAgent({ waiting: 2, unread: 5 }) });
-  expect((await screen.findByTitle("2 waiting for you, 5 unread")).textContent).toBe("2");
+  expect((await screen.findByTitle(/^2 waiting for you, 5 unread/)).dataset.count).toBe("2");
 });
 
 test("only what changed is fetched, and a changed entry keeps its place", async () => {

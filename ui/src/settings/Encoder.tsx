@@ -3,11 +3,12 @@ import type { EncoderStatus, Setting } from "../api/generated";
 import { useChange } from "../api/queries";
 import { asTyped } from "../api/settings";
 import { Button } from "../parts/Button";
+import { figure } from "../parts/locale";
 import { count } from "../parts/words";
 import { ChoiceField, Field, useSetting } from "./fields";
 
 const models = { english: "English", multilingual: "Many languages" };
-const megabytes = (bytes: number) => `${Math.round(bytes / 1e6).toLocaleString()} MB`;
+const megabytes = (bytes: number) => `${figure(Math.round(bytes / 1e6))} MB`;
 
 type Props = { status: EncoderStatus; source: Setting; model: Setting };
 

@@ -4,6 +4,7 @@ import { call } from "../api/client";
 import type { Overview, PurgedChannel, PurgeReport, PurgeRequest, Time } from "../api/generated";
 import { Confirm } from "../parts/Confirm";
 import { Checkbox, Select } from "../parts/inputs";
+import { figure } from "../parts/locale";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { DAY } from "../parts/time";
@@ -115,10 +116,10 @@ function Preview({ preview: { data, error, refetch } }: { preview: UseQueryResul
   if (!data) return <p className={page.muted}>Counting…</p>;
   const { items, open, drafts, channels, kept_open, kept_sending } = data;
   const notes = [
-    open > 0 && `Still open among them: ${open.toLocaleString()}.`,
-    drafts > 0 && `Holding a draft: ${drafts.toLocaleString()}.`,
-    kept_open > 0 && `Kept, as open or holding a draft: ${kept_open.toLocaleString()}.`,
-    kept_sending > 0 && `Kept until a reply is known to be sent: ${kept_sending.toLocaleString()}.`,
+    open > 0 && `Still open among them: ${figure(open)}.`,
+    drafts > 0 && `Holding a draft: ${figure(drafts)}.`,
+    kept_open > 0 && `Kept, as open or holding a draft: ${figure(kept_open)}.`,
+    kept_sending > 0 && `Kept until a reply is known to be sent: ${figure(kept_sending)}.`,
   ];
   return (
     <div className={page.stack} role="status" aria-label="Preview">
@@ -146,7 +147,7 @@ function Purged({ channel: { label, workspace, items } }: { channel: PurgedChann
   return (
     <li>
       <bdi>{[label, useWorkspaceName(workspace)].filter(Boolean).join(" · ")}</bdi>
-      <span>{items.toLocaleString()}</span>
+      <span>{figure(items)}</span>
     </li>
   );
 }

@@ -8,6 +8,7 @@ import { asList, named } from "../api/settings";
 import { Button } from "../parts/Button";
 import { Checkbox, Input } from "../parts/inputs";
 import { Labelled } from "../parts/Labelled";
+import { figure } from "../parts/locale";
 import { Caution, Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { setUp } from "../shell/place";
@@ -105,7 +106,7 @@ export function Channels() {
         </Button>
         <span className={styles.chosen} role="status">
           {chosen.length > 0 &&
-            `${chosen.length.toLocaleString()} ticked: ${chosen.map(({ label }) => label).join(", ")}`}
+            `${figure(chosen.length)} ticked: ${chosen.map(({ label }) => label).join(", ")}`}
         </span>
       </footer>
     </form>
@@ -183,7 +184,7 @@ function Picker({ choices, isChosen, toggle }: PickerProps) {
         })}
         {found.length === 0 && <li className={page.muted}>Nothing of yours has that name.</li>}
         {found.length > LISTED && (
-          <li className={page.muted}>Type to find the other {(found.length - LISTED).toLocaleString()}.</li>
+          <li className={page.muted}>Type to find the other {figure(found.length - LISTED)}.</li>
         )}
       </ul>
     </fieldset>

@@ -6,6 +6,7 @@ import type { ArchiveKind, ImportProgress, ImportReport } from "../api/generated
 import { overviewQuery } from "../api/queries";
 import { Button } from "../parts/Button";
 import { Labelled } from "../parts/Labelled";
+import { figure } from "../parts/locale";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { toastProblem } from "../parts/toast";
@@ -125,7 +126,7 @@ function Report({ report }: { report: ImportReport }) {
     ["New items", report.new_items],
     ["New replies", report.new_replies],
     ["In the Ledger already", report.known],
-    ...marks.filter(([, figure]) => figure > 0),
+    ...marks.filter(([, n]) => n > 0),
     ...report.skipped.map(({ why, count }): [string, number] => [`Skipped: ${why}`, count]),
   ];
   return (
@@ -138,10 +139,10 @@ function Report({ report }: { report: ImportReport }) {
         </p>
       </header>
       <dl className={styles.figures}>
-        {figures.map(([what, figure]) => (
+        {figures.map(([what, n]) => (
           <div key={what}>
             <dt>{capitalised(what)}</dt>
-            <dd>{figure.toLocaleString()}</dd>
+            <dd>{figure(n)}</dd>
           </div>
         ))}
       </dl>

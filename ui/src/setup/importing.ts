@@ -3,6 +3,7 @@
 import { call } from "../api/client";
 import type { ImportProgress, ImportReport, RadarError } from "../api/generated";
 import { refetchAll } from "../api/queries";
+import { figure } from "../parts/locale";
 import { createStore } from "../parts/store";
 import { toastProblem } from "../parts/toast";
 import { count } from "../parts/words";
@@ -57,7 +58,7 @@ export function cancelImport() {
 export function describeProgress(progress: ImportProgress | null): string {
   if (!progress?.files) return "Opening the archive";
   const { files_done, files, messages } = progress;
-  return `${files_done.toLocaleString()} of ${count(files, "file")} · ${count(messages, "message")}`;
+  return `${figure(files_done)} of ${count(files, "file")} · ${count(messages, "message")}`;
 }
 
 export const describeReport = ({ stored }: ImportReport) =>

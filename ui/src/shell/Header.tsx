@@ -5,6 +5,7 @@ import { boardQuery } from "../api/queries";
 import { Keys } from "../commands/Keys";
 import { commands, keyHint, runCommand } from "../commands/registry";
 import { Button } from "../parts/Button";
+import { figure } from "../parts/locale";
 import { Dot } from "../parts/notes";
 import { CrewSwitch } from "./CrewSwitch";
 import { hasCrew } from "./crew";
@@ -34,10 +35,10 @@ export function Header({ overview, current, hasSessions }: Props) {
               type="button"
               className={styles.tab}
               aria-current={tab === current ? "page" : undefined}
-              title={badge ? `${badge.meaning} (${keyHint(tab)})` : keyHint(tab)}
+              title={badge?.count ? `${badge.meaning} (${keyHint(tab)})` : keyHint(tab)}
               aria-label={commands[tab].title}
               data-command={tab}
-              data-count={badge?.count ? badge.count.toLocaleString() : undefined}
+              data-count={badge?.count ? figure(badge.count) : undefined}
               data-waiting={(tab === "sessions" && waiting > 0) || undefined}
               onClick={() => goTo(tab)}
             >

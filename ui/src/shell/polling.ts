@@ -1,6 +1,7 @@
 import { call } from "../api/client";
 import type { Overview, PollReport, State } from "../api/generated";
 import { cache, overviewQuery, refetchAll } from "../api/queries";
+import { figure } from "../parts/locale";
 import type { Tone } from "../parts/notes";
 import { createStore } from "../parts/store";
 import { toast, toastProblem } from "../parts/toast";
@@ -37,7 +38,7 @@ function tellOutcome({ failures: [failure, ...others], ...report }: PollReport) 
     const connection = all.length > 1 && all.find(({ name }) => name === failure.workspace);
     const unread = [failure.channel, connection && titleOf(connection)].filter(Boolean).join(" in ");
     const where = unread && `${unread} was not read. `;
-    const more = others.length > 0 ? ` ${others.length.toLocaleString()} more failed.` : "";
+    const more = others.length > 0 ? ` ${figure(others.length)} more failed.` : "";
     return toast.set({ text: `${where}${failure.error.message}${more}`, failed: true, inBanner: true });
   }
   const [warning] = report.warnings;
