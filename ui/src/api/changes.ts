@@ -18,11 +18,15 @@ export function rest(ms: number) {
   restsUntil = Math.max(restsUntil, performance.now() + ms);
 }
 
-/** While the owner works through a long Board, reading it again waits for a pause. */
-export function restForKeys() {
+export function isBoardLong(): boolean {
   const board = cache.getQueryData(boardQuery.queryKey);
   const groups = board ? [...board.needs.groups, ...board.folds] : [];
-  if (groups.reduce((sum, { rows }) => sum + rows.length, 0) > MANY_ROWS) rest(REST_AFTER_KEY_MS);
+  return groups.reduce((sum, { rows }) => sum + rows.length, 0) > MANY_ROWS;
+}
+
+/** While the owner works through a long Board, reading it again waits for a pause. */
+export function restForKeys() {
+  if (isBoardLong()) rest(REST_AFTER_KEY_MS);
 }
 
 /**

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { ExternalLink, GitPullRequest, MessageCircleQuestionMark } from "lucide-react";
 import type { Row as RowData, Button as Verb } from "../api/generated";
-import { useDetail } from "../api/queries";
 import { askWhy } from "../chat/talk";
 import { DispatchButton } from "../fix/DispatchButton";
 import { dispatch, previewQuery } from "../fix/dispatch";
 import { describePull } from "../fix/words";
 import { starting, useWorking } from "../item/asks";
+import { useDetailAhead } from "../list/useDetailAhead";
 import type { Seat } from "../list/useList";
 import { Button } from "../parts/Button";
 import { openOutside } from "../parts/Link";
@@ -82,7 +82,7 @@ export function RowButtons({ row, seat, crewOn, active, unfold }: Props) {
 
 /** Only the active row has these, so only it asks the core for anything. */
 function Shortcuts({ row, crewOn, tabIndex }: { row: RowData; crewOn: boolean; tabIndex: number }) {
-  const detail = useDetail(row.key).data;
+  const detail = useDetailAhead(row.key);
   const link = row.permalink ?? detail?.permalink;
   // WebKit lets only a fresh click write to the clipboard, so the task is read ahead.
   useQuery({ ...previewQuery({ keys: [row.key] }), enabled: row.action === "copy_task" });

@@ -2,7 +2,7 @@ import { ArrowUp } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Action, Detail, ItemKey, Overview, Priority } from "../api/generated";
-import { cache, detailQuery, useDetail } from "../api/queries";
+import { cache, detailQuery } from "../api/queries";
 import { askWhy } from "../chat/talk";
 import { commandSubject, useCommands } from "../commands/registry";
 import { canDispatch, dispatch, isStartable } from "../fix/dispatch";
@@ -20,6 +20,7 @@ import { openItem, openSession } from "../shell/place";
 import { canPoll } from "../shell/polling";
 import styles from "./list.module.css";
 import { SelectionBar } from "./SelectionBar";
+import { useDetailAhead } from "./useDetailAhead";
 import type { Line, List } from "./useList";
 
 type Props = {
@@ -37,7 +38,7 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
   const { key, open, subjects, selection } = list;
   const [snoozing, setSnoozing] = useState<Line[]>();
   // Reading it ahead also makes the detail open at once.
-  const detail = useDetail(key).data;
+  const detail = useDetailAhead(key);
   const inBulk = !open && selection.length > 0;
   // A row stands for all its members. The detail shows one verdict, and corrects that one.
   const keys = open ? [open] : subjects.flatMap((line) => line.keys);
