@@ -183,7 +183,9 @@ fn zoom_outlasts_the_window_and_pushes_no_control_off_its_side() {
     tray.click("Open");
     page.attach();
     is_wide(550);
-    page.click("//li[@data-key]//*[@data-main]");
+    // WebDriver's clicks miss on a zoomed page.
+    page.wait_for("//li[@data-cursor]");
+    page.press(&ENTER.to_string());
     wait_until("the detail to cover the list", || page.property("//aside", "offsetWidth") == 550);
 
     page.resize(720, 480);
