@@ -1,14 +1,17 @@
 import { QueryClientProvider, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
+import { followChange } from "./api/changes";
 import { onChanged } from "./api/client";
 import { closeWindow, onDesktop, onFileDrop, onTarget } from "./api/desktop";
-import { cache, followChange, overviewQuery, refetchAll } from "./api/queries";
-import { Hotkeys } from "./commands/Hotkeys";
+import { cache, overviewQuery, refetchAll } from "./api/queries";
+import { Commands } from "./commands/Commands";
 import { useCommands } from "./commands/registry";
 import { flushDrafts, flushDraftsOnLeaving } from "./item/drafts";
-import { Failed } from "./parts/notes";
-import { startImport } from "./setup/importing";
-import { Setup } from "./setup/Setup";
+import { Setup } from "./later/standIns";
+import { isLocalised } from "./parts/locale";
+import { Failed, Loading } from "./parts/notes";
+import { toastProblem } from "./parts/toast";
+import { attempt, startImport } from "./setup/importing";
 import { Banners } from "./shell/Banners";
 import { CrashGuard } from "./shell/CrashGuard";
 import { place } from "./shell/place";
@@ -16,7 +19,6 @@ import { followToOwnLedger } from "./shell/sample";
 import styles from "./shell/shell.module.css";
 import { Tabs } from "./shell/Tabs";
 import { Toaster } from "./shell/Toaster";
-import { toastProblem } from "./shell/toast";
 
 export function App() {
   useEffect(() => onChanged(followChange), []);
@@ -33,17 +35,21 @@ export function App() {
         </CrashGuard>
         <Toaster />
       </div>
-      <Hotkeys />
+      <Commands />
     </QueryClientProvider>
   );
 }
 
 function Content() {
   const { data: overview, error } = useQuery(overviewQuery);
+  // Numbers are spelled all over the window.
+  isLocalised.useValue();
+  const { running } = attempt.useValue();
   const { setup } = place.useValue();
   if (error) return <Failed problem={error} retry={refetchAll} />;
-  if (!overview) return null;
-  if (!setup && (!overview.first_run || overview.sample)) return <Tabs overview={overview} />;
+  if (!overview) return <Loading />;
+  const hasBoard = !overview.first_run || overview.sample || overview.importing || running;
+  if (!setup && hasBoard) return <Tabs overview={overview} />;
   return (
     <>
       <Banners overview={overview} />

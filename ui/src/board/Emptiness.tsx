@@ -11,6 +11,9 @@ export function Emptiness({ overview }: { overview: Overview }) {
   const now = useNow();
   const { state, last_poll_at } = overview;
   if (overview.sample) return <Empty icon={CircleCheck} title="You have cleared the sample" />;
+  if (overview.importing) {
+    return <Empty icon={CircleDashed} title="Still importing" text="The Ledger has what is read so far." />;
+  }
   if (state === "not_connected") {
     const archived = overview.item_count > 0;
     return (

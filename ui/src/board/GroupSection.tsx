@@ -1,18 +1,32 @@
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type ReactNode, type RefObject, useRef } from "react";
 import { flushSync } from "react-dom";
+import type { Row } from "../api/generated";
+import { ManyRows } from "../later/standIns";
+import type { Placing } from "../list/RowFrame";
 import type { List } from "../list/useList";
 import { Button } from "../parts/Button";
+import { figure } from "../parts/locale";
 import styles from "./Board.module.css";
-import { keysOf, type Section, SHORT, STEP } from "./sections";
+import { keysOf, type Section, SHORT } from "./sections";
 
-type Props = { section: Section; list: List; setLimit: (limit: number) => void; children: ReactNode };
+/** Up to this many rows are all drawn, in view or not. */
+const FEW = 30;
+
+type Props = {
+  section: Section;
+  list: List;
+  scroller: RefObject<HTMLElement | null>;
+  setWhole: (whole: boolean) => void;
+  drawRow: (row: Row, placing?: Placing) => ReactNode;
+};
 
 export function GroupSection({
   section: { id, title, total, fold, rows, shown },
   list,
-  setLimit,
-  children,
+  scroller,
+  setWhole,
+  drawRow,
 }: Props) {
   const section = useRef<HTMLElement>(null);
   const opened = shown.length > 0;
@@ -20,13 +34,13 @@ export function GroupSection({
   const cursorOn = (line: string) => list.cursor === `${line}/${id}` || undefined;
   const heading = (
     <>
-      {title} <span>{total.toLocaleString()}</span>
+      {title} <span>{figure(total)}</span>
     </>
   );
 
   function toggle() {
     flushSync(() => {
-      setLimit(opened ? 0 : STEP);
+      setWhole(!opened);
       list.setPicked(`fold/${id}`);
     });
     // Folds stand last, so their rows would open below the window's edge.
@@ -34,8 +48,17 @@ export function GroupSection({
   }
 
   function showMore() {
-    setLimit(shown.length + STEP);
+    setWhole(true);
     list.goTo({ id: rows[shown.length]?.key ?? "", keys: [] });
+  }
+
+  function showFewer() {
+    flushSync(() => {
+      setWhole(false);
+      list.setPicked(`more/${id}`);
+    });
+    // The header sticks, so it may have been pressed thousands of rows further down.
+    section.current?.scrollIntoView({ block: "nearest" });
   }
 
   function resolveAll() {
@@ -57,7 +80,7 @@ export function GroupSection({
           )}
         </h2>
         {!fold && shown.length > SHORT && (
-          <Button small look="quiet" onClick={() => setLimit(SHORT)}>
+          <Button small look="quiet" onClick={showFewer}>
             Show fewer
           </Button>
         )}
@@ -67,16 +90,20 @@ export function GroupSection({
           </Button>
         )}
       </header>
-      <ul>{children}</ul>
+      {shown.length > FEW ? (
+        <ManyRows rows={shown} cursor={list.index - list.indexOf(shown[0]?.key)} {...{ scroller, drawRow }} />
+      ) : (
+        <ul>{shown.map((row) => drawRow(row))}</ul>
+      )}
       {opened && hidden > 0 && (
         <div className={styles.more} data-cursor={cursorOn("more")}>
           <button type="button" data-main onClick={showMore}>
-            Show {Math.min(hidden, STEP)} more{hidden > STEP && ` of ${hidden.toLocaleString()}`}
+            Show {figure(hidden)} more
           </button>
         </div>
       )}
       {opened && hidden === 0 && total > rows.length && (
-        <p className={styles.rest}>The other {(total - rows.length).toLocaleString()} are in the Ledger.</p>
+        <p className={styles.rest}>The other {figure(total - rows.length)} are in the Ledger.</p>
       )}
     </section>
   );

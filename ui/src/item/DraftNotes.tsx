@@ -4,9 +4,9 @@ import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { Confirm } from "../parts/Confirm";
 import { inFull, moment, useNow } from "../parts/time";
+import { toastProblem } from "../parts/toast";
 import { count, judges } from "../parts/words";
 import { useCrewOn } from "../shell/crew";
-import { toastProblem } from "../shell/toast";
 import { reanalyze, useWorking } from "./asks";
 import styles from "./ReplyBox.module.css";
 import type { Draft } from "./useDraft";
@@ -29,7 +29,8 @@ export function DraftNotes({ detail, draft }: { detail: Detail; draft: Draft }) 
       {offered && (
         <div className={styles.notice} role="status">
           <strong>The Lead wrote a new draft.</strong>
-          <p className={styles.offered} dir="auto">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit lets no key scroll it otherwise */}
+          <p className={styles.offered} dir="auto" tabIndex={0} data-scrolls>
             {offered}
           </p>
           <Button small onClick={draft.take}>

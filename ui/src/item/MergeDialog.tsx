@@ -4,7 +4,7 @@ import { useDeferredValue, useState } from "react";
 import { call } from "../api/client";
 import type { Detail, Item, ItemKey } from "../api/generated";
 import menu from "../commands/commands.module.css";
-import { everything } from "../ledger/Filters";
+import { everything } from "../ledger/filter";
 import { Dialog } from "../parts/Dialog";
 import { day, useNow } from "../parts/time";
 
@@ -38,9 +38,6 @@ export function MergeDialog({ detail, onPick, onClose }: Props) {
           data-autofocus
         />
         <Command.List label="Items">
-          {!found.isPending && (
-            <Command.Empty>{found.error?.message ?? "No other item matches."}</Command.Empty>
-          )}
           {items.map((item) => (
             <Command.Item key={item.key} value={item.key} onSelect={() => isCurrent && onPick(item.key)}>
               <span dir="auto">{item.summary}</span>
@@ -50,6 +47,9 @@ export function MergeDialog({ detail, onPick, onClose }: Props) {
             </Command.Item>
           ))}
         </Command.List>
+        {!found.isPending && (
+          <Command.Empty>{found.error?.message ?? "No other item matches."}</Command.Empty>
+        )}
       </Command>
     </Dialog>
   );

@@ -1,29 +1,26 @@
-import { ArrowUp, Merge, Split, X } from "lucide-react";
+import { ArrowUp } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Action, Detail, ItemKey, Overview, Priority } from "../api/generated";
-import { cache, detailQuery, useDetail } from "../api/queries";
+import { cache, detailQuery } from "../api/queries";
 import { askWhy } from "../chat/talk";
-import { commandSubject, commands, runCommand, useCommands } from "../commands/registry";
+import { commandSubject, useCommands } from "../commands/registry";
 import { canDispatch, dispatch, isStartable } from "../fix/dispatch";
-import { StartDialog } from "../fix/StartDialog";
 import { relabel } from "../item/acts";
 import { askLead, investigable, investigate, naming, useWorking } from "../item/asks";
 import { isClustered, merge, split } from "../item/clusters";
-import { DetailPane } from "../item/DetailPane";
-import { MergeDialog } from "../item/MergeDialog";
-import { RepositoriesDialog } from "../item/RepositoriesDialog";
-import { SnoozeDialog } from "../item/SnoozeDialog";
 import { canReopen } from "../item/state";
+import { DetailPane, MergeDialog, RepositoriesDialog, SnoozeDialog, StartDialog } from "../later/standIns";
 import { Button } from "../parts/Button";
-import { Select } from "../parts/inputs";
 import { openOutside } from "../parts/Link";
-import { categories, priorities } from "../parts/words";
-import { isCrewOn, useCrewOn } from "../shell/crew";
+import { figure } from "../parts/locale";
+import { toast, toastProblem } from "../parts/toast";
+import { isCrewOn } from "../shell/crew";
 import { openItem, openSession } from "../shell/place";
 import { canPoll } from "../shell/polling";
-import { toast, toastProblem } from "../shell/toast";
 import styles from "./list.module.css";
+import { SelectionBar } from "./SelectionBar";
+import { useDetailAhead } from "./useDetailAhead";
 import type { Line, List } from "./useList";
 
 type Props = {
@@ -41,12 +38,12 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
   const { key, open, subjects, selection } = list;
   const [snoozing, setSnoozing] = useState<Line[]>();
   // Reading it ahead also makes the detail open at once.
-  const detail = useDetail(key).data;
+  const detail = useDetailAhead(key);
   const inBulk = !open && selection.length > 0;
   // A row stands for all its members. The detail shows one verdict, and corrects that one.
   const keys = open ? [open] : subjects.flatMap((line) => line.keys);
 
-  const subject = inBulk ? `${selection.length.toLocaleString()} selected` : (detail?.summary ?? "");
+  const subject = inBulk ? `${figure(selection.length)} selected` : (detail?.summary ?? "");
   useEffect(() => {
     commandSubject.set(subject);
     return commandSubject.reset;
@@ -120,7 +117,7 @@ export function ListAndDetail({ list, overview, arrivals, admit, foot, children 
             command="arrivals"
             onClick={admit}
           >
-            {`${arrivals.toLocaleString()} new`}
+            {`${figure(arrivals)} new`}
           </Button>
         )}
         {inBulk && <SelectionBar rows={selection.length} keys={keys} reopens={reopens} clear={list.clear} />}
@@ -160,39 +157,4 @@ function openInSlack(key: ItemKey) {
     if (permalink) openOutside(permalink);
     else toast.set({ text: "This message has no link to Slack." });
   }, toastProblem);
-}
-
-type BarProps = { rows: number; keys: ItemKey[]; reopens: boolean; clear: () => void };
-
-function SelectionBar({ rows, keys, reopens, clear }: BarProps) {
-  const crewOn = useCrewOn();
-  return (
-    <section className={styles.selection} aria-label="Selection" data-selection>
-      <strong>{rows.toLocaleString()} selected</strong>
-      {(["done", "snooze", "ignore", "resolve", "reopen", "investigate"] as const)
-        .filter((id) => (id !== "reopen" || reopens) && (id !== "investigate" || crewOn))
-        .map((id) => (
-          <Button key={id} small command={id} onClick={() => runCommand(id)}>
-            {commands[id].title}
-          </Button>
-        ))}
-      {rows > 1 && (
-        <Button small icon={Merge} aria-label="Merge" command="merge" onClick={() => runCommand("merge")} />
-      )}
-      <Button small icon={Split} aria-label="Split" command="split" onClick={() => runCommand("split")} />
-      <Select<Priority | "">
-        aria-label="Set priority"
-        value=""
-        options={{ "": "Priority", ...priorities }}
-        onChange={(priority) => priority && relabel(keys, { priority })}
-      />
-      <Select<keyof typeof categories | "">
-        aria-label="Set category"
-        value=""
-        options={{ "": "Category", ...categories }}
-        onChange={(category) => category && relabel(keys, { category })}
-      />
-      <Button small look="quiet" icon={X} aria-label="Clear the selection" command="back" onClick={clear} />
-    </section>
-  );
 }

@@ -1,21 +1,21 @@
-import type { ComponentProps, ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { ItemKey, Priority } from "../api/generated";
 import { useFailure } from "../item/acts";
 import { Found } from "../parts/Found";
 import { PriorityMark, Problem, Tag } from "../parts/notes";
-import { useWorkspaceName } from "../shell/workspaces";
 import styles from "./list.module.css";
-import type { List } from "./useList";
+import type { Seat } from "./useList";
 
-type Props = ComponentProps<"li"> & {
-  list: List;
+type Props = {
+  seat: Seat;
   item: {
     key: ItemKey;
     priority: Priority;
     summary: string;
     channel_label: string;
-    workspace: string | null;
   };
+  /** Its name, where there are several to tell apart. */
+  workspace: string | null;
   tags: (string | false | undefined)[];
   /** What follows the tags. */
   marks?: ReactNode;
@@ -26,29 +26,38 @@ type Props = ComponentProps<"li"> & {
   /** The controls behind it. */
   trail?: ReactNode;
   dimmed?: boolean;
+  /** What stands below it. */
+  children?: ReactNode;
 };
 
-export function Row({ list, item, tags, marks, note, when, lead, trail, dimmed, children, ...rest }: Props) {
+/** What a `RowFrame` holds. */
+export function Row({
+  seat,
+  item,
+  workspace,
+  tags,
+  marks,
+  note,
+  when,
+  lead,
+  trail,
+  dimmed,
+  children,
+}: Props) {
   const failure = useFailure(item.key);
-  const workspace = useWorkspaceName(item.workspace);
-  const isCursor = list.cursor === item.key;
+  const { isCursor, click } = seat;
   return (
-    <li
-      {...rest}
-      className={styles.item}
-      data-key={item.key}
-      data-cursor={isCursor || undefined}
-      data-ticked={list.ticked.has(item.key) || undefined}
-    >
+    <>
       <div className={styles.row}>
         <span className={styles.lead}>{lead}</span>
         <button
           type="button"
           className={styles.main}
           data-main
+          data-command="open"
           tabIndex={isCursor ? 0 : -1}
           aria-current={isCursor || undefined}
-          onClick={(event) => list.click(item.key, event)}
+          onClick={(event) => click(item.key, event)}
         >
           <PriorityMark priority={item.priority} />
           <span className={styles.summary} data-dimmed={dimmed || undefined}>
@@ -84,6 +93,6 @@ export function Row({ list, item, tags, marks, note, when, lead, trail, dimmed, 
         </div>
       )}
       {children}
-    </li>
+    </>
   );
 }

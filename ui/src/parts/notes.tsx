@@ -59,7 +59,11 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
     <div className={styles.empty}>
       <Icon aria-hidden />
       <h2>{title}</h2>
-      {text && <p>{text}</p>}
+      {text && (
+        <p>
+          <Hint text={text} />
+        </p>
+      )}
       {children && <div>{children}</div>}
     </div>
   );
@@ -74,6 +78,11 @@ export function Failed({ problem, retry }: { problem: RadarError; retry: () => v
       </Empty>
     </div>
   );
+}
+
+/** Stands in for a screen that is being read. It shows only if that takes a while. */
+export function Loading() {
+  return <div className={styles.loading} role="progressbar" aria-label="Loading" />;
 }
 
 export function PriorityMark({ priority }: { priority: Priority }) {

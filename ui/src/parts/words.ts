@@ -1,4 +1,5 @@
-import type { Category, Judge, Priority } from "../api/generated";
+import type { Agent, Category, Judge, Priority } from "../api/generated";
+import { figure } from "./locale";
 
 export const categories: Record<Category, string> = {
   "bug-report": "Bug report",
@@ -15,6 +16,12 @@ export const priorities: Record<Priority, string> = {
   p3: "P3 · Optional",
 };
 
+export const agents: Record<Agent, string> = {
+  lead: "Radar Lead",
+  investigator: "Investigator",
+  watcher: "Thread Watcher",
+};
+
 export const judges: Record<Judge, string> = {
   builtin: "built-in triage",
   lead: "the Radar Lead",
@@ -23,7 +30,7 @@ export const judges: Record<Judge, string> = {
 
 /** Such as "1 reply" or "1,200 replies". */
 export function count(n: number, one: string, many = `${one}s`): string {
-  return `${n.toLocaleString()} ${n === 1 ? one : many}`;
+  return `${figure(n)} ${n === 1 ? one : many}`;
 }
 
 export function capitalised(text: string): string {

@@ -10,12 +10,12 @@ import {
 } from "react";
 import type { RadarError, Setting } from "../api/generated";
 import { useChangeSettings } from "../api/queries";
+import { asTyped } from "../api/settings";
 import { Input, Lines, Select } from "../parts/inputs";
 import { Problem } from "../parts/notes";
+import { toastProblem } from "../parts/toast";
 import { useMounted } from "../parts/useMounted";
-import { toastProblem } from "../shell/toast";
 import styles from "./Settings.module.css";
-import { asTyped } from "./values";
 
 type FieldProps = {
   label: string;
@@ -32,7 +32,7 @@ export function Field({ label, help, problem, saved, children }: FieldProps) {
     if (refused) field.current?.scrollIntoView({ block: "nearest" });
   }, [refused]);
   return (
-    <div ref={field} className={styles.field}>
+    <div ref={field} className={styles.field} data-where={label}>
       <div>
         <h3>
           {label}

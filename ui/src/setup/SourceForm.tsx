@@ -1,10 +1,10 @@
 import { type ChangeEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import type { RadarError, Setting } from "../api/generated";
+import { asTyped, named } from "../api/settings";
 import { Button } from "../parts/Button";
+import { Labelled } from "../parts/Labelled";
 import { Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
-import { asTyped, named } from "../settings/values";
-import { Labelled } from "./Labelled";
 import type { Values } from "./sources";
 
 /** What Connect gives to the form of each kind of source. */
@@ -53,7 +53,7 @@ export function SourceForm({ attempt: { connect, pending, problem }, values, chi
       {children}
       <Problem problem={problem} />
       <footer ref={footer}>
-        <Button type="submit" look="primary" aria-label="Connect" busy={pending} disabled={!values}>
+        <Button type="submit" look="primary" busy={pending} disabled={!values}>
           {pending ? "Connecting…" : "Connect"}
         </Button>
       </footer>
