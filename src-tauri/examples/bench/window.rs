@@ -27,13 +27,12 @@ pub fn measure(folder: &Path, app: &str, empty: &str) {
     let count = page.call("board", serde_json::Value::Null)["needs"]["groups"].clone();
     let rows: u64 = count.as_array().unwrap().iter().filter_map(|it| it["total"].as_u64()).sum();
     println!("From a key to the next frame, on a Board of {rows} rows, all unfolded:");
-    while page.has(UNFOLD) {
-        page.click(UNFOLD);
-    }
-    ["j", "k", "x", "e"].into_iter().for_each(|key| press(&page, key));
+    page.run("document.body.dispatchEvent(new KeyboardEvent('keydown', { key: 'a', code: 'KeyA', bubbles: true }));
+              document.body.dispatchEvent(new KeyboardEvent('keyup', { key: 'a', code: 'KeyA', bubbles: true }))");
+    page.wait_for("//li[@data-index]");
+    sleep(Duration::from_secs(3));
+    ["j", "k", "e", "x"].into_iter().for_each(|key| press(&page, key));
 }
-
-const UNFOLD: &str = "//button[starts-with(normalize-space(), 'Show ') and contains(., ' more')]";
 
 /// In milliseconds.
 fn opening(desktop: &Desktop, app: &str) -> f64 {

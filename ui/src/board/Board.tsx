@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useCallback, useMemo, useRef, useState } from "react";
+import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Board as BoardData, GroupId, ItemKey, Overview, Row, Time } from "../api/generated";
 import { boardQuery } from "../api/queries";
 import { Chat } from "../chat/Chat";
@@ -62,6 +62,10 @@ function Needs({ board, overview }: { board: BoardData; overview: Overview }) {
     return { groupsOnly, resolved, otherFolds, lines, asOf, hasFixes };
   }, [sections, board, allSkips, fixesOpen]);
   const list = useList(lines, scroller);
+  // The benchmark reads when the first rows were painted.
+  useLayoutEffect(() => {
+    requestAnimationFrame(() => setTimeout(() => performance.mark("usable")));
+  }, []);
 
   const setFolded = useCallback(
     (key: ItemKey, folded: boolean) => setUnfolded((keys) => toggled(keys, key, !folded)),

@@ -22,7 +22,7 @@ type Props = {
 };
 
 export function GroupSection({
-  section: { id, title, total, fold, rows, shown },
+  section: { id, title, total, hasMore, fold, rows, shown },
   list,
   scroller,
   setWhole,
@@ -34,7 +34,7 @@ export function GroupSection({
   const cursorOn = (line: string) => list.cursor === `${line}/${id}` || undefined;
   const heading = (
     <>
-      {title} <span>{figure(total)}</span>
+      {title} <span>{figure(total) + (hasMore ? "+" : "")}</span>
     </>
   );
 
@@ -102,8 +102,10 @@ export function GroupSection({
           </button>
         </div>
       )}
-      {opened && hidden === 0 && total > rows.length && (
-        <p className={styles.rest}>The other {figure(total - rows.length)} are in the Ledger.</p>
+      {opened && hidden === 0 && (hasMore || total > rows.length) && (
+        <p className={styles.rest}>
+          {hasMore ? "Older ones" : `The other ${figure(total - rows.length)}`} are in the Ledger.
+        </p>
       )}
     </section>
   );

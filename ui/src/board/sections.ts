@@ -8,6 +8,8 @@ export type Section = {
   id: GroupId;
   title: string;
   total: number;
+  /** Than `total`, which counts only the latest. */
+  hasMore: boolean;
   fold: boolean;
   /** The rows that the window has, of which the first are `shown`. */
   rows: Row[];
@@ -46,7 +48,8 @@ export function arrange(board: Board, { arrivals, leaving, whole }: View) {
     const fold = board.folds.includes(group);
     const rows = group.rows.filter(isShown);
     const shown = whole.includes(id) ? rows : rows.slice(0, fold ? 0 : SHORT);
-    return { id, title, total: group.total - (group.rows.length - rows.length), fold, rows, shown };
+    const total = group.total - (group.rows.length - rows.length);
+    return { id, title, total, hasMore: group.has_more ?? false, fold, rows, shown };
   });
   return { sections: sections.filter(({ total }) => total > 0), waiting: waiting.size };
 }

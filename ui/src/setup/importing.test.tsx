@@ -41,7 +41,7 @@ test("a cancelled import is resumed from the same path", async () => {
   const { user, requests, end } = await importBehindTheBoard();
   await user.click(await button("Cancel the import"));
   expect(requests("cancel_import")).toHaveLength(1);
-  await end(({ resolve }) => resolve(importReport()));
+  await end(({ resolve }) => resolve(importReport({ cancelled: true })));
   await user.click(await button("Resume the import"));
   await button("Cancel the import");
   expect(requests("import")).toEqual(Array(2).fill({ path: "/old/export.zip" }));

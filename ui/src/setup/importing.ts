@@ -44,7 +44,9 @@ async function runImport(path: string) {
       (problem: RadarError) => ({ problem }),
     );
   await refetchAll();
-  attempt.set(attempt.get().cancelled ? { path, cancelled: true } : { path, ...outcome });
+  // A cancel may come too late to stop it.
+  const cancelled = "report" in outcome && outcome.report.cancelled;
+  attempt.set(cancelled ? { path, cancelled: true } : { path, ...outcome });
 }
 
 export function cancelImport() {

@@ -275,6 +275,7 @@ export const importReport = (change: Partial<ImportReport> = {}): ImportReport =
   skipped: [],
   unreadable: [],
   taken_over: { verdicts: 0, drafts: 0, handled: 0 },
+  cancelled: false,
   ...change,
 });
 
