@@ -1,6 +1,6 @@
 //! One app for each login: a later launch hands its arguments to the first, and ends.
 
-use tauri::{AppHandle, Builder, Wry};
+use tauri::AppHandle;
 
 use crate::launch::Launch;
 use crate::window;
@@ -15,7 +15,9 @@ fn obey(app: &AppHandle, arguments: &[String]) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn claim(builder: Builder<Wry>) -> Result<Builder<Wry>, std::process::ExitCode> {
+pub fn claim(
+    builder: tauri::Builder<tauri::Wry>,
+) -> Result<tauri::Builder<tauri::Wry>, std::process::ExitCode> {
     Ok(builder.plugin(tauri_plugin_single_instance::init(|app, words, _| obey(app, &words))))
 }
 

@@ -15,7 +15,9 @@ pub fn completions(shell: Shell) -> Result<Exit> {
     // Not straight to standard output, where the library panics at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Args::command(), env!("CARGO_BIN_NAME"), &mut script);
-    to_stdout(&script).map(|_| Exit::Done)
+    // For bash the library spells the dash in our name in two ways, so no command's flags complete.
+    let script = String::from_utf8_lossy(&script).replace("slack__subcmd__radar", "slack__radar");
+    to_stdout(script.as_bytes()).map(|_| Exit::Done)
 }
 
 pub fn pages(folder: &Path) -> Result<Exit> {
