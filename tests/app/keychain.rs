@@ -45,6 +45,11 @@ fn a_locked_keychain_is_named_and_a_retry_keeps_the_key() {
     let (stage, keychain) = set_up();
     let key = keychain.secrets();
     keychain.lock();
+    // The row of docs/troubleshooting.md that tests/cli cannot make.
+    let cli = std::path::Path::new(APP).with_file_name("slack-radar");
+    let doctor = stage.desktop.command(cli).args(["doctor", "--json"]).output().unwrap();
+    let said = String::from_utf8_lossy(&doctor.stdout);
+    assert!(said.contains("keychain_locked") && said.contains("keychain is locked"), "{doctor:?}");
     retry_until_mended(&stage, "keychain_locked", "The keychain is locked", || keychain.unlock());
     assert_eq!(keychain.secrets(), key);
 }

@@ -134,8 +134,7 @@ fn sigterm_ends_the_app_and_its_mcp_server() {
 fn an_unreadable_ledger_is_a_problem_until_it_is_mended() {
     let stage = Stage::connected();
     let ledger = stage.home().join("ledger.db");
-    let junk = "not a database ".repeat(100);
-    fs::write(&ledger, &junk).unwrap();
+    fs::create_dir(&ledger).unwrap();
     let page = stage.desktop.drive(APP);
     let tray = stage.desktop.tray();
 
@@ -143,10 +142,27 @@ fn an_unreadable_ledger_is_a_problem_until_it_is_mended() {
     assert_eq!(refusal["code"], "ledger_unreadable");
     page.wait_for_text(refusal["hint"].as_str().unwrap());
     tray.wait_for_title("ledger");
-    assert_eq!(fs::read_to_string(&ledger).unwrap(), junk);
 
-    fs::remove_file(&ledger).unwrap();
+    fs::remove_dir(&ledger).unwrap();
     page.click_until_text(&button("Try again"), RUNNING);
+    tray.wait_for_title(RUNNING);
+}
+
+#[test]
+fn a_damaged_ledger_is_told_of_until_the_owner_goes_on() {
+    let stage = Stage::connected();
+    fs::write(stage.home().join("ledger.db"), "not a database ".repeat(100)).unwrap();
+    let page = stage.desktop.drive(APP);
+    let tray = stage.desktop.tray();
+    page.wait_for_text("slack-radar restore FILE");
+    tray.wait_for_title("A damaged ledger was set aside");
+
+    let path = stage.home().join("bundle.json");
+    let request = json!({ "name": "support_bundle", "request": { "path": path } });
+    page.invoke("call", request).unwrap();
+    assert!(fs::read_to_string(path).unwrap().contains("ledger_set_aside"));
+
+    page.click_until_text(&button("Go on without it"), RUNNING);
     tray.wait_for_title(RUNNING);
 }
 

@@ -116,26 +116,3 @@ fn a_bad_setting_is_refused_and_the_old_value_stays() {
     assert!(text(&error["hint"]).contains("60 to 3600"));
     assert_eq!(app.ok(&["config", "get", "poll_interval_secs"]), "600\n");
 }
-
-#[test]
-fn an_unreadable_ledger_is_named_and_left_as_it_is() {
-    let app = App::new();
-    app.import(&["How do I export a report?"]);
-    let is_ledger = |path: &_| fs::read(path).is_ok_and(|file| file.starts_with(b"SQLite format"));
-    let ledger = tree(&app.home()).into_iter().find(|path: &std::path::PathBuf| is_ledger(path));
-    let ledger = ledger.unwrap();
-    let name = ledger.file_name().unwrap().to_str().unwrap();
-    let damaged = b"not a database ".repeat(1000);
-    for side_file in ["-wal", "-shm"] {
-        let _ = fs::remove_file(ledger.with_file_name(format!("{name}{side_file}")));
-    }
-    fs::write(&ledger, &damaged).unwrap();
-
-    for args in [&["needs"][..], &["import", "export"]] {
-        let error = app.error(1, args);
-        assert_eq!(error["code"], "ledger_unreadable");
-        assert!(error.to_string().contains(name), "{error}");
-    }
-    assert!(app.run(&["doctor"]).exits(1).stdout.contains(name));
-    assert!(fs::read(&ledger).unwrap() == damaged);
-}

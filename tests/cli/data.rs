@@ -143,11 +143,7 @@ fn a_copy_that_does_not_fit_leaves_the_earlier_one() {
     fs::create_dir(app.path("out")).unwrap();
     fs::write(app.path("out/copy"), "earlier").unwrap();
     for command in ["export", "backup"] {
-        // A limit on the size of files stands in for a full disk.
-        let script = format!("trap '' XFSZ; ulimit -f 200; exec \"$0\" {command} out/copy --force");
-        let ran = app.command("/bin/sh").args(["-c", &script, BINARY]).output().unwrap();
-        let stderr = String::from_utf8_lossy(&ran.stderr);
-        assert_eq!(ran.status.code(), Some(1), "{stderr}");
+        let stderr = app.run_cramped(200, &[command, "out/copy", "--force"]).exits(1).stderr;
         assert!(stderr.contains("out/copy") || stderr.contains("The backup"), "{stderr}");
         assert_eq!(names_in(&app, "out"), ["copy"]);
         assert_eq!(fs::read(app.path("out/copy")).unwrap(), b"earlier");
@@ -176,11 +172,7 @@ fn a_backup_made_in_mid_poll_restores_and_the_next_poll_fetches_the_rest() {
     let copy = fs::read(text(&saved["path"])).unwrap();
     assert!(!String::from_utf8_lossy(&copy).contains(Slack::TOKEN));
 
-    // As docs/your-data.md has it.
-    for name in ["ledger.db", "ledger.db-wal", "ledger.db-shm"] {
-        let _ = fs::rename(app.home().join(name), app.path(name));
-    }
-    fs::copy(text(&saved["path"]), app.home().join("ledger.db")).unwrap();
+    assert_eq!(app.json(&["restore", text(&saved["path"])])["items"], 11);
     assert_eq!(stored(&app).len(), 11);
     assert_eq!(app.lines(&["search", "certificate"])[0]["handled"], "done");
     assert_eq!(app.json(&["poll"])["new_items"], 20);

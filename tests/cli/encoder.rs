@@ -9,7 +9,7 @@ use radar_fakes::Hub;
 
 use crate::harness::*;
 
-static ENCODER: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static ENCODER: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("encoders").join("english");
     let runtime = tokio::runtime::Runtime::new().unwrap();
     runtime.block_on(fetch(EncoderKind::English, &folder)).expect("the tests need the encoder");

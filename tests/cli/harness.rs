@@ -46,6 +46,36 @@ impl App {
         self.path("home")
     }
 
+    pub fn ledger(&self) -> PathBuf {
+        self.home().join("ledger.db")
+    }
+
+    /// The ledger, as another program opens it. What it writes stays in the log, as after a kill.
+    pub fn sqlite(&self) -> rusqlite::Connection {
+        fs::create_dir_all(self.home()).unwrap();
+        let db = rusqlite::Connection::open(self.ledger()).unwrap();
+        db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)
+            .unwrap();
+        db
+    }
+
+    /// Starts the engine, and waits until it runs.
+    pub fn start_engine(&self) -> Running {
+        let engine = self.start(&["run"]);
+        wait_until("the engine runs", || self.json(&["status"])["engine_running"] == true);
+        engine
+    }
+
+    /// Runs a command that can write no file past so many blocks, which stands in for a full disk.
+    #[cfg(unix)]
+    pub fn run_cramped(&self, blocks: u32, args: &[&str]) -> Ran {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" \"$@\"");
+        let ran =
+            self.command("/bin/sh").args(["-c", &script, BINARY]).args(args).output().unwrap();
+        let [stdout, stderr] = [ran.stdout, ran.stderr].map(|it| String::from_utf8(it).unwrap());
+        Ran { status: ran.status.code(), stdout, stderr }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
     }

@@ -82,6 +82,10 @@ pub enum Code {
     /// The settings file does not open with the key at hand.
     VaultUnreadable,
     LedgerUnreadable,
+    /// Nothing more is written to it, and it is set aside once no process has it open.
+    LedgerDamaged,
+    /// A new ledger has taken a damaged one's place, and the owner has not yet answered.
+    LedgerSetAside,
     /// Another process is doing this already.
     Busy,
     /// A file could not be read or written.

@@ -67,6 +67,13 @@ impl Home {
         Ok(file)
     }
 
+    /// The same, beside any others who share it.
+    pub fn share_lock(&self, name: &str) -> Result<File> {
+        let file = self.open_private(name)?;
+        file.lock_shared().map_err(|error| disk_error(&self.join(name), &error))?;
+        Ok(file)
+    }
+
     /// Takes the named lock unless somebody holds it.
     pub fn try_lock(&self, name: &str) -> Result<Option<File>> {
         let file = self.open_private(name)?;
@@ -87,6 +94,11 @@ impl Home {
 
     /// The file that [`Self::announce_change`] writes to.
     pub const CHANGED: &str = "changed";
+}
+
+/// Makes the names in a folder outlast a power cut. Windows has no call for it.
+pub(crate) fn sync_folder(folder: &Path) -> std::io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 pub fn disk_error(path: &Path, error: &std::io::Error) -> Error {

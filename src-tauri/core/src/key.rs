@@ -10,6 +10,9 @@ use url::Url;
 use crate::error::{Code, Error};
 use crate::time::SlackTs;
 
+/// The name of the workspace that the owner has given none.
+pub const DEFAULT_WORKSPACE: &str = "default";
+
 /// Slack's id of a conversation, the same in every source.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 pub struct ChannelId(String);

@@ -1,6 +1,7 @@
 //! Slack Radar without its window. `docs/architecture.md` shows how the modules stack.
 
 pub mod api;
+mod archive;
 mod child;
 mod clock;
 pub mod cluster;
@@ -20,6 +21,8 @@ pub mod home;
 mod import;
 pub mod item;
 pub mod key;
+#[cfg(test)]
+mod layers;
 mod ledger;
 mod llm;
 mod logging;

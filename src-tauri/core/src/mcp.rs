@@ -28,7 +28,10 @@ other tools. No tool here posts to Slack or changes a setting; the owner sends a
 
 /// Over standard input and output, until the input closes.
 pub async fn serve(home: &Home) -> Result<()> {
-    let server = Server(tools::for_client(Ledger::open(home)?, Clock::default()));
+    let ledger = Ledger::open(home)?;
+    // An agent would take a ledger that has lost its items for a quiet Slack.
+    ledger.fault().map_or(Ok(()), Err)?;
+    let server = Server(tools::for_client(ledger, Clock::default()));
     let (input, output) = rmcp::transport::stdio();
     let transport =
         AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_LINE_BYTES);

@@ -17,7 +17,7 @@ pub fn listed(parts: impl IntoIterator<Item = (u32, String)>) -> String {
 
 /// Says which workspace a sentence is about, unless it is the one that needs no name.
 pub fn in_workspace(name: &str, sentence: &str) -> String {
-    if name == crate::settings::DEFAULT_WORKSPACE {
+    if name == crate::key::DEFAULT_WORKSPACE {
         sentence.into()
     } else {
         format!("{name}: {sentence}")

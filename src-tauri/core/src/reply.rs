@@ -54,6 +54,8 @@ pub async fn send(
     text: &str,
     seen_until: Option<SlackTs>,
 ) -> Result<Sent> {
+    // The record of earlier sends may be gone, which the owner has to know first.
+    ledger.fault().map_or(Ok(()), Err)?;
     let key = &before.item.key;
     let seen_until = seen_until.unwrap_or(before.item.last_activity_at.ts());
     match read_thread(ledger, &*source.read, key, clock).await {

@@ -113,12 +113,13 @@ export function ConfirmRetention({ days, onClose }: { days: number; onClose: () 
 function Preview({ preview: { data, error, refetch } }: { preview: UseQueryResult<PurgeReport> }) {
   if (error) return <Problem problem={error} retry={refetch} />;
   if (!data) return <p className={page.muted}>Counting…</p>;
-  const { items, open, drafts, channels, kept_open, kept_sending } = data;
+  const { items, open, drafts, channels, kept_open, kept_sending, copies } = data;
   const notes = [
     open > 0 && `Still open among them: ${open.toLocaleString()}.`,
     drafts > 0 && `Holding a draft: ${drafts.toLocaleString()}.`,
     kept_open > 0 && `Kept, as open or holding a draft: ${kept_open.toLocaleString()}.`,
     kept_sending > 0 && `Kept until a reply is known to be sent: ${kept_sending.toLocaleString()}.`,
+    copies.length > 0 && `Copies of earlier Ledgers keep their text until you delete them: ${copies.join(", ")}.`,
   ];
   return (
     <div className={page.stack} role="status" aria-label="Preview">

@@ -12,6 +12,7 @@ const purge = ({ confirm }: PurgeRequest): PurgeReport => ({
   channels: [],
   kept_open: 3,
   kept_sending: 0,
+  copies: [],
   problem: null,
 });
 

@@ -35,6 +35,7 @@ function Copies() {
     saveAs(format, (path) => call("export", { path, format, overwrite: true })),
   );
   const backup = useChange(() => saveAs("db", (path) => call("backup", { path, overwrite: true })));
+  const bundle = useChange(() => saveAs("json", (path) => call("support_bundle", { path, overwrite: true })));
   return (
     <>
       <Field
@@ -56,6 +57,19 @@ function Copies() {
       >
         <Button busy={backup.isPending} onClick={() => backup.mutate()}>
           Back up…
+        </Button>
+      </Field>
+      <Field
+        label="Support bundle"
+        help={
+          <span role="status">
+            {bundle.data ? `Saved to ${bundle.data.path}` : "For a bug report. It has no message text, secret or name."}
+          </span>
+        }
+        problem={bundle.error}
+      >
+        <Button busy={bundle.isPending} onClick={() => bundle.mutate()}>
+          Save a bundle…
         </Button>
       </Field>
     </>

@@ -15,6 +15,11 @@ import styles from "./shell.module.css";
 import { toastProblem } from "./toast";
 import { ownConnections, titleOf } from "./workspaces";
 
+const ofLedger: Partial<Record<State, string>> = {
+  ledger_damaged: "The Ledger is damaged",
+  ledger_set_aside: "This Ledger is new",
+};
+
 const ofVault: Partial<Record<State, string>> = {
   keychain_locked: "The keychain is locked",
   keychain_absent: "No keychain was found",
@@ -50,6 +55,7 @@ export function WorkspaceBanners({ overview }: { overview: Overview }) {
 export function Banners({ overview }: { overview: Overview }) {
   const { state, problem } = overview;
   const unlock = useChange(() => call("retry_keychain").catch(toastProblem));
+  const accept = useChange(() => call("accept_new_ledger").catch(toastProblem));
   return (
     <>
       {overview.sample && (
@@ -70,6 +76,15 @@ export function Banners({ overview }: { overview: Overview }) {
             <strong>Waiting for the keychain.</strong> If your system asks to unlock it, allow that.
           </p>
         </section>
+      )}
+      {ofLedger[state] && (
+        <ProblemBanner key={state} title={ofLedger[state]} {...wordsOf(state, problem)}>
+          {state === "ledger_set_aside" && (
+            <Button small busy={accept.isPending} onClick={() => accept.mutate()}>
+              Go on without it
+            </Button>
+          )}
+        </ProblemBanner>
       )}
       {ofVault[state] && (
         <ProblemBanner key={state} title={ofVault[state]} {...wordsOf(state, problem)}>
@@ -188,7 +203,7 @@ function wordsOf(state: State, problem: RadarError | null) {
   const { message = "", hint = "" } = problem ?? {};
   const both = `${message} ${hint}`.trim();
   if (state === "signed_out") return { gist: "It is not read until you do.", details: both };
-  if (state === "vault_unreadable" || state === "stale") return { gist: both, details: "" };
+  if (["vault_unreadable", "ledger_set_aside", "stale"].includes(state)) return { gist: both, details: "" };
   if (state === "failing") return { gist: message, details: hint };
   return { gist: hint, details: message };
 }

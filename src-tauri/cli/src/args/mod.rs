@@ -225,12 +225,25 @@ pub enum Command {
         #[arg(long)]
         force: bool,
     },
+    /// Make a backup the ledger; the one that is there is set aside
+    Restore {
+        /// The backup
+        #[arg(required_unless_present = "none")]
+        path: Option<PathBuf>,
+        /// Restore nothing: go on with the ledger that took a damaged one's place
+        #[arg(long, conflicts_with = "path")]
+        none: bool,
+    },
     /// Delete items for good, by channel, workspace or age; a preview without --yes
     Purge(Purge),
     /// Show the connection, coverage and crew
     Status,
     /// Find what is wrong and say how to mend it
-    Doctor,
+    Doctor {
+        /// Also write a support bundle, which has no message text, secret or name
+        #[arg(long, value_name = "FILE")]
+        bundle: Option<PathBuf>,
+    },
     /// Read and change settings
     #[command(subcommand)]
     Config(Config),
@@ -259,7 +272,7 @@ impl Command {
                 | Digest { deliver: false }
                 | Channels
                 | Status
-                | Doctor
+                | Doctor { .. }
                 | Export(_)
                 | Purge(_)
         )

@@ -1,12 +1,15 @@
-//! `export`, `backup` and `purge`.
+//! `export`, `backup`, `restore` and `purge`.
 
 use std::path::PathBuf;
 
-use radar_core::Result;
 use radar_core::api::{BackupRequest, ExportFormat, ExportRequest, PurgeRequest};
+use radar_core::home::Home;
+use radar_core::vault::KeySource;
+use radar_core::{Radar, Result};
 
 use super::Cli;
 use crate::args::{Export, Purge};
+use crate::output::Output;
 use crate::{Exit, view};
 
 impl Cli {
@@ -46,4 +49,23 @@ impl Cli {
         report.problem.iter().for_each(|problem| self.out.error(problem));
         Ok(if report.problem.is_some() { Exit::Failed } else { Exit::Done })
     }
+}
+
+/// With no backup, the owner goes on with the ledger that is there.
+pub(super) async fn restore(
+    home: Home,
+    key: KeySource,
+    backup: Option<PathBuf>,
+    out: Output,
+) -> Result<Exit> {
+    match backup {
+        Some(backup) => out.result(&Radar::restore(home, key, &backup).await?, view::restored),
+        None => {
+            let radar = Radar::open(home, key)?;
+            radar.ledger_warning()?;
+            radar.accept_new_ledger().await?;
+            out.result(&(), |()| "Going on with this ledger.".into())
+        }
+    }?;
+    Ok(Exit::Done)
 }

@@ -1,6 +1,8 @@
 //! `status` and `doctor`.
 
-use radar_core::api::{Check, Overview, State, WorkspaceRequest};
+use std::path::PathBuf;
+
+use radar_core::api::{BundleRequest, Check, Overview, State, WorkspaceRequest};
 use radar_core::home::Home;
 use radar_core::vault::KeySource;
 use radar_core::{Radar, Result};
@@ -22,6 +24,7 @@ struct Status {
 struct Findings {
     ok: bool,
     checks: Vec<Check>,
+    bundle: Option<String>,
 }
 
 impl Cli {
@@ -37,6 +40,7 @@ pub(super) async fn doctor(
     home: Home,
     key: KeySource,
     request: WorkspaceRequest,
+    bundle: Option<PathBuf>,
     out: Output,
     stop: &CancellationToken,
 ) -> Result<Exit> {
@@ -46,12 +50,21 @@ pub(super) async fn doctor(
         }
         KeySource::Passphrase(_) => "Waiting for Slack.",
     };
-    let checking =
-        async move { Ok(noting_delay(out, note, Radar::doctor(home, key, request)).await) };
-    let checks = until(stop, "Run it again.", checking).await?;
+    let checking = async move {
+        let checks =
+            noting_delay(out, note, Radar::doctor(home.clone(), key.clone(), request)).await;
+        let Some(path) = bundle else { return Ok((checks, None)) };
+        let request = BundleRequest { path, overwrite: false };
+        let saved = Radar::write_bundle(home, key, &checks, request).await?;
+        Ok((checks, Some(saved.path)))
+    };
+    let (checks, bundle) = until(stop, "Run it again.", checking).await?;
     let failed = checks.iter().filter(|check| !check.ok);
     let exit = failed.map(|check| check.code.map_or(Exit::Failed, Exit::of_finding)).max();
-    let findings = Findings { ok: exit.is_none(), checks };
-    out.result(&findings, |findings| view::checks(&findings.checks))?;
+    let findings = Findings { ok: exit.is_none(), checks, bundle };
+    out.result(&findings, |Findings { checks, bundle, .. }| {
+        let saved = bundle.as_ref().map(|path| format!("\n\nThe support bundle is in {path}."));
+        view::checks(checks) + &saved.unwrap_or_default()
+    })?;
     Ok(exit.unwrap_or(Exit::Done))
 }

@@ -55,9 +55,13 @@ pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exi
     let key = KeySource::from_env();
     let uses_keychain = matches!(key, KeySource::Keychain);
     let command = match command {
-        // It must also work where the ledger does not open.
-        Command::Doctor => {
-            return health::doctor(home, key, WorkspaceRequest { workspace }, out, &stop).await;
+        // These must also work where the ledger does not open.
+        Command::Doctor { bundle } => {
+            let request = WorkspaceRequest { workspace };
+            return health::doctor(home, key, request, bundle, out, &stop).await;
+        }
+        Command::Restore { path, .. } => {
+            return until(&stop, RUN_IT_AGAIN, data::restore(home, key, path, out)).await;
         }
         // These two must never wait for the keychain.
         Command::Mcp => {
@@ -70,6 +74,9 @@ pub async fn run(args: Args, out: Output, stop: CancellationToken) -> Result<Exi
         other => other,
     };
     let radar = Radar::open(home.clone(), key)?;
+    // `status` and `needs` tell of it among the other problems.
+    let tells = matches!(command, Command::Status | Command::Needs);
+    radar.ledger_warning()?.iter().filter(|_| !tells).for_each(|warning| out.warning(warning));
     let cli = Cli { radar: radar.clone(), out, uses_keychain, workspace };
     let exit = match command {
         Command::Run => cli.run_engine(stop).await,
@@ -178,7 +185,10 @@ impl Cli {
             // An archive's workspace, or one that was removed: the others do not vouch for it.
             Err(error) if error.code == Code::NotSetUp => {
                 let all = self.radar.overview().await?;
-                let problem = all.problem.clone().filter(is_vaults);
+                let problem = all
+                    .problem
+                    .clone()
+                    .filter(|it| is_vaults(it) || it.code == Code::LedgerSetAside);
                 let (state, line) = match problem {
                     Some(_) => (all.state, all.line.clone()),
                     None => (State::NotConnected, "Not connected to this workspace".into()),

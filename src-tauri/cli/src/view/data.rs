@@ -1,7 +1,7 @@
-//! What an export, a backup or a purge did.
+//! What an export, a backup, a restore or a purge did.
 
 use indicatif::DecimalBytes;
-use radar_core::api::{PurgeReport, Saved};
+use radar_core::api::{PurgeReport, Restored, Saved};
 use radar_core::time::Time;
 
 use super::{count, local, place};
@@ -9,6 +9,11 @@ use super::{count, local, place};
 pub fn saved(did: &str, saved: &Saved) -> String {
     let Saved { path, items, bytes } = saved;
     format!("{did} {} to {path} ({}).", count(items, "item"), DecimalBytes(*bytes))
+}
+
+pub fn restored(restored: &Restored) -> String {
+    let aside = restored.set_aside.as_ref().map(|it| format!(" The ledger before it is in {it}."));
+    format!("Restored {}.{}", count(restored.items, "item"), aside.unwrap_or_default())
 }
 
 pub fn purge(report: &PurgeReport, before: Option<Time>) -> String {
@@ -30,6 +35,10 @@ pub fn purge(report: &PurgeReport, before: Option<Time>) -> String {
     if report.kept_sending > 0 {
         let kept = count(report.kept_sending, "item");
         lines.push(format!("Kept: {kept} whose send is not settled. A poll settles it."));
+    }
+    if !report.copies.is_empty() {
+        lines.push("These copies of earlier ledgers keep their text until you delete them:".into());
+        lines.extend(report.copies.iter().map(|path| format!("  {path}")));
     }
     if !report.deleted && report.items > 0 {
         lines.push("Nothing is deleted yet. Add --yes to do it; it cannot be undone.".into());

@@ -22,7 +22,7 @@ pub use crew::{
     answer, chat, crew, doing, held_back, memories, memory, results, run, runs, runtime_check,
     spend, words,
 };
-pub use data::{purge, saved};
+pub use data::{purge, restored, saved};
 pub use eval::eval;
 pub use repeats::snippets;
 pub use sessions::{session, sessions, transcript};

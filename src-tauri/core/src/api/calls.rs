@@ -56,6 +56,8 @@ calls! {
     import(ImportRequest) -> ImportReport;
     export(ExportRequest) -> Saved;
     backup(BackupRequest) -> Saved;
+    accept_new_ledger() -> ();
+    support_bundle(BundleRequest) -> Saved;
     purge(PurgeRequest) -> PurgeReport;
     digest(WorkspaceRequest) -> Digest;
     deliver_digest() -> Delivered;

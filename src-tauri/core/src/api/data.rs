@@ -1,6 +1,7 @@
-//! Calls that take the owner's data out: as a copy, or for good.
+//! Calls that copy the owner's data, put a copy back, or delete for good.
 
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 
 use super::*;
 use crate::data::{self, Destination, Selection};
@@ -52,6 +53,32 @@ impl Radar {
         let partial = to.partial.path().to_owned();
         let items = ledger.run(move |ledger| ledger.copy_into(&partial)).await?;
         self.finish(&ledger, to, items, "Backed up").await
+    }
+
+    /// Makes a backup the ledger, and sets aside the one that is there. Nothing may have it open.
+    pub async fn restore(home: Home, key: KeySource, backup: &Path) -> Result<Restored> {
+        let restored = Ledger::restore(&home, backup)?;
+        let engine = Self::open(home, key)?.engine;
+        // Or `mcp` would show a channel that was withheld after the backup.
+        let shown = engine.keeper.shown().await;
+        if shown.are_the_owners {
+            engine.hand_rules_to_ledger(&shown.settings).await?;
+        }
+        Ok(restored)
+    }
+
+    /// Says that a damaged ledger was set aside, until the owner answers. It is an error where
+    /// this very process did that, since its caller expects the old ledger.
+    pub fn ledger_warning(&self) -> Result<Option<Error>> {
+        match self.engine.ledger.fault() {
+            Some(fault) if self.engine.ledger.began_afresh() => Err(fault),
+            fault => Ok(fault),
+        }
+    }
+
+    /// The owner goes on with the ledger that took a damaged one's place.
+    pub async fn accept_new_ledger(&self) -> Result<()> {
+        self.engine.ledger.accept()
     }
 
     /// A preview, unless the request confirms it. It cannot be undone.

@@ -1,42 +1,75 @@
 //! What is wrong, and how to mend it.
 
+use std::io::Write;
+
 use super::setup::peek;
 use super::*;
+use crate::engine::Keeper;
 use crate::error::{Code, Error};
+use crate::git::Git;
+use crate::github::GitHub;
+use crate::home::disk_error;
 use crate::phrase::in_workspace;
+use crate::session::CoderKind;
 use crate::settings::{Connection, RuntimeKind, Settings};
-use crate::{github, llm, poll};
+use crate::vault::Vault;
+use crate::{coder, github, llm, poll};
+
+/// About what one poll writes.
+const TRIAL_BYTES: usize = 256 << 10;
 
 impl Radar {
-    /// Checks the files, the vault, the source, each channel and the crew. Works where `open` fails.
+    /// Finds each fault in `docs/troubleshooting.md`. It works where `open` fails.
     pub async fn doctor(home: Home, key: KeySource, request: WorkspaceRequest) -> Vec<Check> {
-        let folder = home.path().display().to_string();
-        let radar = match Self::open(home, key) {
-            Ok(radar) => radar,
-            Err(error) => return vec![check("Ledger", Err(error))],
+        match Self::open(home.clone(), key.clone()) {
+            Ok(radar) => {
+                let checks = radar.checks(request).await;
+                radar.close().await;
+                checks
+            }
+            Err(error) => {
+                let keeper = Keeper::new(Vault::new(home.clone(), key), false, Default::default());
+                vec![check("Ledger", Err(error)), check_disk(&home), check_vault(&keeper).await.0]
+            }
+        }
+    }
+
+    pub(super) async fn checks(&self, request: WorkspaceRequest) -> Vec<Check> {
+        let Engine { ledger, home, keeper, .. } = &*self.engine;
+        let sound = ledger.run(Ledger::check).await.and_then(|()| match ledger.fault() {
+            Some(fault) => Err(fault),
+            None => Ok(format!("Sound, in {}.", home.path().display())),
+        });
+        let (vault, settings) = check_vault(keeper).await;
+        let mut checks = vec![check("Ledger", sound), check_disk(home), vault];
+        // The others would only fail for the same cause.
+        let Some(settings) = settings.filter(|_| checks[0].code != Some(Code::LedgerDamaged))
+        else {
+            return checks;
         };
-        let sound = radar.engine.ledger.run(Ledger::check).await;
-        let mut checks = vec![check("Ledger", sound.map(|()| format!("Sound, in {folder}.")))];
-        if let Err(error) = radar.check_slack(request, &mut checks).await {
+        if let Err(error) = self.check_slack(&settings, request, &mut checks).await {
             checks.push(check("Slack", Err(error)));
         }
-        checks.extend(radar.check_encoder().await);
-        if let Err(error) = radar.check_crew(&mut checks).await {
-            checks.push(check("Crew", Err(error)));
+        let encoder = self.engine.try_encoder(&settings.triage).await.transpose();
+        checks.extend(
+            encoder.map(|it| check("Encoder", it.map(|it| format!("The {it} one loads.")))),
+        );
+        if settings.crew.runtime != RuntimeKind::None {
+            checks.extend(self.check_crew(&settings).await);
         }
-        radar.close().await;
+        checks.extend(check_programs(&settings).await);
         checks
     }
 
-    async fn check_slack(&self, request: WorkspaceRequest, checks: &mut Vec<Check>) -> Result<()> {
-        let keeper = &self.engine.keeper;
-        let vault = keeper.retry().await.and(keeper.settings().await);
-        checks.push(check("Settings", vault.clone().map(|_| "They can be read and saved.".into())));
-        let Ok(settings) = vault else { return Ok(()) };
-
-        for connection in self.engine.connections(&settings, request.workspace.as_deref()).await? {
+    async fn check_slack(
+        &self,
+        settings: &Settings,
+        request: WorkspaceRequest,
+        checks: &mut Vec<Check>,
+    ) -> Result<()> {
+        for connection in self.engine.connections(settings, request.workspace.as_deref()).await? {
             let mut own = Vec::new();
-            if let Err(error) = self.check_workspace(&settings, &connection, &mut own).await {
+            if let Err(error) = self.check_workspace(settings, &connection, &mut own).await {
                 own.push(check("Slack", Err(error)));
             }
             let named = |it: Check| Check { name: in_workspace(&connection.name, &it.name), ..it };
@@ -51,34 +84,18 @@ impl Radar {
         Ok(())
     }
 
-    /// Only where one is there to be used.
-    async fn check_encoder(&self) -> Option<Check> {
-        let triage = self.engine.keeper.shown().await.settings.triage;
-        let loaded = self.engine.try_encoder(&triage).await.transpose()?;
-        Some(check("Encoder", loaded.map(|kind| format!("The {kind} one loads."))))
-    }
-
-    /// Only what is set up, and with no model call.
-    async fn check_crew(&self, checks: &mut Vec<Check>) -> Result<()> {
-        let crew = self.engine.keeper.shown().await.settings.crew;
-        if crew.runtime == RuntimeKind::None {
-            return Ok(());
-        }
-        let places: Vec<_> = llm::destinations(&crew).into_iter().map(|it| it.text).collect();
-        let runtime = llm::runtime(&crew, self.engine.home.path()).map(|_| {
+    /// It calls no model, and goes by the last run for what only a call shows.
+    async fn check_crew(&self, settings: &Settings) -> [Check; 2] {
+        let crew = &settings.crew;
+        let places: Vec<_> = llm::destinations(crew).into_iter().map(|it| it.text).collect();
+        let runtime = llm::runtime(crew, self.engine.home.path()).map(|_| {
             let places = places.join(", or else to ");
             format!("Slack's text goes to {places}. `slack-radar crew test` tries the model.")
         });
-        checks.push(check("Runtime", runtime));
-        if crew.runtime == RuntimeKind::Claude {
-            checks.push(check("Claude Code", program(llm::claude::inspect(&crew).await)));
-        }
-        if !crew.repositories.is_empty() || crew.gh_command.is_some() {
-            checks.push(check("gh", program(github::inspect(&crew).await)));
-        }
-        let CrewStatus { line, problem, .. } = self.overview().await?.agents;
-        checks.push(check("Crew", problem.map_or(Ok(format!("{line}.")), Err)));
-        Ok(())
+        let standing = self.overview().await.and_then(|Overview { agents, .. }| {
+            agents.problem.map_or(Ok(format!("{}.", agents.line)), Err)
+        });
+        [check("Runtime", runtime), check("Crew", standing)]
     }
 
     async fn check_workspace(
@@ -117,15 +134,75 @@ impl Radar {
         let cycle = poll::Cycle { ledger, slack, settings, connection, clock, doing: &drop };
         let (channels, failures) =
             cycle.resolve_watchlist(cycle.identify().await?.state.workspace).await?;
+        let of_channel = |name: String, finding| Check { name, ..check("Channel", finding) };
         for Failure { channel, error, .. } in failures {
-            checks.push(check(&channel.unwrap_or_default(), Err(error)));
+            checks.push(of_channel(channel.unwrap_or_default(), Err(error)));
         }
+
+        // What only a whole poll shows is taken from the last one.
+        let shown = self.engine.keeper.shown().await;
+        let coverage = self.engine.overview(&shown, Some(&connection.name)).await?.coverage;
         for channel in channels {
+            let own = coverage.iter().find(|it| it.channel.as_ref() == Some(&channel.id));
+            let gap = own.and_then(|it| it.problem.clone()).filter(|it| it.code == Code::Gap);
             let read = poll::one_call(peek(slack, channel.id, clock.now()).await)?;
-            checks.push(check(&channel.label, read.map(|()| "It can be read.".into())));
+            let whole = read.and(gap.map_or(Ok("It can be read.".into()), Err));
+            checks.push(of_channel(channel.label, whole));
         }
+        let stale = status.problem.filter(|it| it.code == Code::Stale);
+        checks.extend(stale.map(|error| check("Freshness", Err(error))));
+        checks.extend(status.mentions_problem.map(|error| check("Mentions", Err(error))));
         Ok(())
     }
+}
+
+fn check_disk(home: &Home) -> Check {
+    let write = || {
+        let mut file = tempfile::tempfile_in(home.path())?;
+        file.write_all(&vec![1; TRIAL_BYTES])?;
+        file.sync_all()
+    };
+    let written = write().map_err(|error| disk_error(home.path(), &error));
+    check("Disk", written.map(|()| "It can be written.".into()))
+}
+
+async fn check_vault(keeper: &Keeper) -> (Check, Option<Settings>) {
+    let settings = keeper.retry().await.and(keeper.settings().await);
+    let opens = settings.clone().map(|_| "They can be read and saved.".into());
+    (check("Settings", opens), settings.ok())
+}
+
+/// Those that the crew and sessions are set up to run, and what they are to work on.
+async fn check_programs(settings: &Settings) -> Vec<Check> {
+    let (Settings { crew, sessions, .. }, coder) = (settings, settings.coder());
+    let mut checks = Vec::new();
+    if crew.runtime == RuntimeKind::Claude || coder == Some(CoderKind::Claude) {
+        checks.push(check("Claude Code", program(llm::claude::inspect(crew).await)));
+    }
+    if coder == Some(CoderKind::Acp) {
+        let path = coder::find_acp_agent(sessions).await;
+        checks.push(check("Coding agent", path.map(|it| format!("At {}.", it.display()))));
+    }
+    for (repository, clone) in &sessions.clones {
+        let remotes = Git::new(crew).remotes(clone, repository).await;
+        checks.push(check("Clone", remotes.map(|_| format!("{repository} has one."))));
+    }
+    let mut repositories: Vec<_> = sessions.clones.iter().map(|it| it.0.clone()).collect();
+    for (_, repository) in &crew.repositories {
+        if !repositories.contains(repository) {
+            repositories.push(repository.clone());
+        }
+    }
+    if !repositories.is_empty() || crew.gh_command.is_some() {
+        let gh = program(github::inspect(crew).await);
+        let can_look = gh.is_ok() && !repositories.is_empty();
+        checks.push(check("gh", gh));
+        if can_look {
+            let found = GitHub::new(crew, &repositories).confirm_repositories().await;
+            checks.push(check("Repositories", found.map(|()| "They can be read.".into())));
+        }
+    }
+    checks
 }
 
 fn program(found: Program) -> Result<String> {
@@ -145,12 +222,12 @@ fn owner(status: &ConnectionStatus) -> Result<String> {
     Ok(format!("You are {owner}."))
 }
 
-fn check(name: &str, finding: Result<String>) -> Check {
-    let name = name.into();
+fn check(part: &'static str, finding: Result<String>) -> Check {
+    let name = part.into();
     match finding {
-        Ok(message) => Check { name, ok: true, message, code: None, hint: None },
+        Ok(message) => Check { part, name, ok: true, message, code: None, hint: None },
         Err(Error { code, message, hint, .. }) => {
-            Check { name, ok: false, message, code: Some(code), hint: Some(hint) }
+            Check { part, name, ok: false, message, code: Some(code), hint: Some(hint) }
         }
     }
 }

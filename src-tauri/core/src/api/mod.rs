@@ -3,6 +3,7 @@
 mod acts;
 #[cfg(test)]
 mod bindings;
+mod bundle;
 mod calls;
 mod crew;
 mod data;

@@ -17,6 +17,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use tokio::time::timeout;
 
+pub use self::acp::find as find_acp_agent;
 pub use self::terminal::terminal_command;
 use crate::error::{Code, Error, Result};
 use crate::session::{Answer, Attempt, CoderKind, Effort, Question, ToolCall};

@@ -17,6 +17,7 @@ pub fn purge(ledger: &Ledger, request: &PurgeRequest, now: Time) -> Result<Purge
         return Err(Error::new(Code::BadRequest, "It is not said what to purge.", hint));
     }
     let mut report = ledger.purge(request, &Default::default())?;
+    report.copies = copies(ledger);
     if !request.confirm {
         return Ok(report);
     }
@@ -77,10 +78,17 @@ fn retain(ledger: &Ledger, settings: &Settings, now: Time) -> Result<()> {
     if report.items == 0 {
         return Ok(());
     }
-    let text = format!("Retention of {} removed {}.", counted_days(days), taken(&report));
+    let mut text = format!("Retention of {} removed {}.", counted_days(days), taken(&report));
+    for copy in copies(ledger) {
+        text += &format!(" Their text may still be in {copy}.");
+    }
     ledger.log(ActivityKind::Data, &redact(&text), false, now)?;
     ledger.drop_deleted_words()?;
     ledger.empty_log()
+}
+
+fn copies(ledger: &Ledger) -> Vec<String> {
+    ledger.copies().iter().map(|path| path.display().to_string()).collect()
 }
 
 fn counted_days(days: u32) -> String {

@@ -209,8 +209,11 @@ impl Engine {
     pub async fn hand_rules_to_ledger(&self, settings: &Settings) -> Result<()> {
         let (team, triage, now) =
             (settings.team.clone(), settings.triage.clone(), self.clock.now());
-        let hand =
-            move |it: &Ledger| it.set_team(&team, now).and(it.set_triage_rules(&triage, now));
+        let withheld = settings.crew.no_model_channels.clone();
+        let hand = move |it: &Ledger| {
+            it.withhold(&withheld, now)?;
+            it.set_team(&team, now).and(it.set_triage_rules(&triage, now))
+        };
         self.ledger.run(hand).await
     }
 

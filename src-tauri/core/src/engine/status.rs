@@ -34,7 +34,13 @@ impl Engine {
         let complete = watching.clone().count() > 0 && watching.clone().all(|it| it.complete);
         let worst = standings.iter().map(|it| &it.status).min_by_key(|it| gravity(it.state));
         let named = worst.filter(|it| standings.len() > 1 && it.state.is_problem()).map(title);
-        let (state, mut problem) = state(shown, worst);
+        let (state, mut problem) = match self.ledger.fault() {
+            Some(fault) if fault.code == Code::LedgerDamaged => (State::LedgerDamaged, Some(fault)),
+            Some(fault) => (State::LedgerSetAside, Some(fault)),
+            None => state(shown, worst),
+        };
+        let is_lost = matches!(state, State::LedgerDamaged | State::LedgerSetAside);
+        let named = named.filter(|_| !is_lost);
         if let Some((problem, name)) = problem.as_mut().zip(named) {
             problem.message = format!("{name}: {}", problem.message);
         }
@@ -57,7 +63,7 @@ impl Engine {
         let poller = self.poller_member(pollers_state, polling, running, last.as_ref());
         let (agents, members) = self.crew_status(&settings.crew).await?;
         Ok(Overview {
-            first_run: shown.are_the_owners && standings.is_empty() && item_count == 0,
+            first_run: shown.are_the_owners && standings.is_empty() && item_count == 0 && !is_lost,
             sample: false,
             paused: settings.paused,
             polling,
@@ -223,5 +229,7 @@ fn line(state: State, channels: u32, running: bool) -> String {
         State::KeychainLocked => "The keychain is locked".into(),
         State::KeychainAbsent => "No keychain was found".into(),
         State::VaultUnreadable => "The settings cannot be opened".into(),
+        State::LedgerDamaged => "The ledger is damaged".into(),
+        State::LedgerSetAside => "A damaged ledger was set aside".into(),
     }
 }

@@ -107,6 +107,11 @@ impl GitHub {
         issue.among(&self.repositories, BODY_OF_A_VIEW).ok_or_else(|| moved(&name))
     }
 
+    /// Whether each repository is there under its name, and may be read.
+    pub async fn confirm_repositories(&self) -> Result<()> {
+        self.confirm_nothing(&self.repositories, false).await
+    }
+
     async fn query(&self, words: &str, kind: &str, group: &[Repository]) -> Result<Hits> {
         let names: Vec<&str> = group.iter().map(Repository::as_str).collect();
         let query = match &names[..] {

@@ -124,8 +124,7 @@ fn of_tables(path: &Path, database: Database, tables: &[String]) -> Content {
     } else if has(&["items", "coverage", "watches"]) {
         Content::Refused(refuse(
             "a Slack Radar ledger or a backup of one, which cannot be merged into another",
-            "To restore it, quit Slack Radar, move ledger.db and its -wal and -shm files out of \
-             the app's folder, and put this file there as ledger.db.",
+            "To restore it, quit Slack Radar and run `slack-radar restore` on it.",
         ))
     } else {
         Content::Unknown(refuse("a SQLite database, but not slacrawl's", CHOOSE))

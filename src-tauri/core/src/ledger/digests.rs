@@ -12,7 +12,7 @@ use crate::time::Time;
 use crate::view::ActivityKind;
 
 /// The schedule counts from this moment: that of the last scheduled digest, or of its being set.
-const ANCHOR: &str = "digest_anchor";
+pub(super) const ANCHOR: &str = "digest_anchor";
 
 impl Ledger {
     pub fn digest_anchor(&self) -> Result<Option<Time>> {

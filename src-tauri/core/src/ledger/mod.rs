@@ -5,15 +5,18 @@ mod acts;
 pub mod agents;
 mod backup;
 mod board;
+mod census;
 mod channels;
 mod chat;
 mod clusters;
 mod connections;
 mod coverage;
+mod damage;
 mod derive;
 mod detail;
 mod digests;
 mod facts;
+mod failure;
 mod findings;
 mod ingest;
 mod items;
@@ -26,6 +29,7 @@ mod mentions;
 mod names;
 mod notebook;
 mod notices;
+mod opening;
 mod outages;
 mod promises;
 mod purge;
@@ -46,7 +50,7 @@ pub(crate) mod tap;
 mod team;
 mod thread;
 mod tuning;
-pub mod verdicts;
+mod verdicts;
 mod waiting;
 mod withheld;
 mod workspaces;
@@ -55,7 +59,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rusqlite::{Connection, TransactionBehavior};
-use rusqlite_migration::{M, Migrations};
+use rusqlite_migration::M;
 
 pub use channels::{ChannelOutcome, ChannelState, Watch};
 pub use connections::ConnectionState;
@@ -64,12 +68,14 @@ pub use facts::LastPoll;
 pub use ingest::{Page, ThreadRead};
 pub use mentions::Search;
 pub use notebook::Hold;
+pub use opening::FORMAT;
 pub use queue::Order;
 pub use runs::{Ending, Live};
 pub use sends::Outcome;
 pub use sessions::{Dispatch, FixRecord, SessionRecord};
 pub use store::Tally;
 
+use self::failure::{RETRY, explain};
 use crate::error::{Code, Error, Result};
 use crate::home::Home;
 
@@ -92,29 +98,13 @@ struct Connections {
     reader: Mutex<Connection>,
     writer: Mutex<Connection>,
     home: Home,
+    /// This very opening set a damaged ledger aside.
+    began_afresh: bool,
+    /// Shared with every other process that has the ledger open. It goes after the connections.
+    _in_use: std::fs::File,
 }
 
 impl Ledger {
-    pub fn open(home: &Home) -> Result<Self> {
-        // The migrator reads the version outside its transaction, so two must not run at once.
-        let _migrating = home.lock("ledger.lock")?;
-        // SQLite would make it world-readable, and gives its side files the same mode. Closing
-        // any handle drops this process's locks on the file, so one that exists is left alone.
-        if !home.join(FILE).exists() {
-            home.open_private(FILE)?;
-        }
-        let connect = || -> Result<(Connection, Connection)> {
-            let mut writer = connect(home)?;
-            migrate(&mut writer)?;
-            let reader = connect(home)?;
-            reader.pragma_update(None, "query_only", true)?;
-            Ok((reader, writer))
-        };
-        let (reader, writer) = connect().map_err(|error| name_the_file(home, error))?;
-        let (reader, writer) = (Mutex::new(reader), Mutex::new(writer));
-        Ok(Self(Arc::new(Connections { reader, writer, home: home.clone() })))
-    }
-
     /// Does ledger work off the async threads.
     pub async fn run<T: Send + 'static>(
         &self,
@@ -134,19 +124,11 @@ impl Ledger {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Reads every page, and fails if one is damaged.
-    pub fn check(&self) -> Result<()> {
-        self.read(|db| match db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))? {
-            ok if ok == "ok" => Ok(()),
-            damage => Err(unreadable::<String>(damage)),
-        })
-    }
-
     /// All queries inside see one state of the ledger.
     fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let mut reader = lock(&self.0.reader);
         let result = reader.transaction().map_err(Error::from).and_then(|tx| work(&tx));
-        result.map_err(|error| name_the_file(&self.0.home, error))
+        result.map_err(|error| explain(&self.0.home, error))
     }
 
     /// All or nothing. Other processes hear of it if a row changed.
@@ -163,6 +145,7 @@ impl Ledger {
         let mut writer = lock(&self.0.writer);
         let before = writer.total_changes();
         let commit = || {
+            damage::refuse_if_noted(&self.0.home)?;
             let tx = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let value = work(&tx)?;
             #[cfg(test)]
@@ -175,7 +158,7 @@ impl Ledger {
             )?;
             Ok(value)
         };
-        let value = commit().map_err(|error| name_the_file(&self.0.home, error))?;
+        let value = commit().map_err(|error| explain(&self.0.home, error))?;
         if writer.total_changes() != before && is_news(&value) {
             self.0.home.announce_change();
         }
@@ -201,60 +184,4 @@ fn connect(home: &Home) -> Result<Connection> {
     #[cfg(test)]
     tap::reach(tap::Moment::Opened, &db)?;
     Ok(db)
-}
-
-fn migrate(db: &mut Connection) -> Result<()> {
-    let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    if version as usize > MIGRATIONS.len() {
-        return Err(Error::new(
-            Code::LedgerUnreadable,
-            format!("The ledger has format {version}, from a newer Slack Radar."),
-            "Update Slack Radar. The file is untouched.",
-        ));
-    }
-    let tables: u32 = db.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get(0))?;
-    if version == 0 && tables > 0 {
-        return Err(unreadable("it is another program's database"));
-    }
-    db.pragma_update(None, "journal_mode", "WAL")?;
-    Migrations::from_slice(MIGRATIONS).to_latest(db).map_err(|error| match error {
-        rusqlite_migration::Error::RusqliteError { err, .. } => err.into(),
-        other => unreadable(other),
-    })
-}
-
-const RETRY: &str = "Try again; nothing stored is lost.";
-
-fn unreadable<Cause: std::fmt::Display>(cause: Cause) -> Error {
-    Error::new(
-        Code::LedgerUnreadable,
-        format!("The ledger cannot be read: {cause}."),
-        "Check that the file is yours to read and write. If it is damaged, quit Slack Radar and \
-         restore a backup, or move it aside to start afresh. It is never overwritten.",
-    )
-}
-
-fn name_the_file(home: &Home, mut error: Error) -> Error {
-    if error.code == Code::LedgerUnreadable {
-        let named = format!("The ledger {}", home.join(FILE).display());
-        error.message = error.message.replacen("The ledger", &named, 1);
-    }
-    error
-}
-
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::ErrorCode::{DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
-        match error.sqlite_error_code() {
-            Some(DatabaseBusy) => {
-                Self::new(Code::Busy, "Another program keeps the ledger locked.", RETRY)
-            }
-            Some(DiskFull | SystemIoFailure | ReadOnly) => Self::new(
-                Code::Disk,
-                format!("The ledger cannot be written: {error}."),
-                "Check that the disk has room and is writable. Nothing stored is lost.",
-            ),
-            _ => unreadable(error),
-        }
-    }
 }

@@ -65,7 +65,7 @@ impl Ledger {
                      AND markup = ?2 AND coalesce(ts, after_ts) >= ?3)",
                 (item, &**markup, newest),
             )?;
-            if is_last_word {
+            if is_last_word || ends_the_thread(db, item, markup, as_owner)? {
                 return Err(said_already());
             }
             if newest > seen_until {
@@ -109,6 +109,19 @@ impl Ledger {
             }
         })
     }
+}
+
+/// Goes by the thread alone, since a ledger that is new or restored lacks the record of the send.
+fn ends_the_thread(db: &Connection, item: i64, markup: &str, as_owner: bool) -> Result<bool> {
+    let last: Option<(String, String)> = db.first(
+        "SELECT m.user, m.text FROM messages m JOIN items i ON i.id = m.item_id
+         WHERE i.id = ? AND m.ts > i.ts AND m.state = 'present' ORDER BY m.ts DESC",
+        [item],
+        |row| row.try_into(),
+    )?;
+    let Some((user, text)) = last else { return Ok(false) };
+    let plain = |markup| mrkdwn::plain(markup, &Names::new());
+    Ok(plain(&text) == plain(markup) && (!as_owner || owner_ids(db)?.contains(&user)))
 }
 
 pub(super) fn was_just_sent(db: &Connection, item: i64, typed: &str, now: Time) -> Result<bool> {

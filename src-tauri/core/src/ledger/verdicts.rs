@@ -9,39 +9,17 @@ use super::marks::Marks;
 use super::sql::Queries;
 use super::store::{Batch, Origin, Tally};
 use super::thread::id_of;
+use crate::archive::Inherited;
 use crate::error::Result;
-use crate::item::{Category, Handled, Judge, Priority, Status};
+use crate::item::{Category, Judge, Status};
 use crate::key::{ChannelId, ItemKey};
-use crate::message::{Identity, Message};
+use crate::message::Identity;
 use crate::mrkdwn;
-use crate::redact::Redacted;
 use crate::time::{SlackTs, Time};
 use crate::view::TakenOver;
 
 /// How far the clock that stamped a send may have been from Slack's.
 const CLOCKS_DIFFER: TimeDelta = TimeDelta::minutes(1);
-
-#[derive(Debug)]
-pub struct Inherited {
-    pub key: ItemKey,
-    /// The top message and the replies that were kept. Any of them may be shortened.
-    pub messages: Vec<Message>,
-    /// The original had read the thread this far.
-    pub known_until: SlackTs,
-    pub updated_at: Time,
-    pub status: Option<Status>,
-    pub category: Option<Category>,
-    pub priority: Option<Priority>,
-    pub summary: Option<Redacted>,
-    pub note: Option<Redacted>,
-    /// With when it was written.
-    pub draft: Option<(Redacted, Option<Time>)>,
-    pub handled: Option<(Handled, Time)>,
-    /// The reply that the owner sent from there.
-    pub sent: Option<(SlackTs, Redacted)>,
-    /// When the draft was sent, if the outcome was never learnt.
-    pub unsettled_send: Option<Time>,
-}
 
 impl Ledger {
     /// Adds the messages that the ledger lacks, and the decisions that the owner has not made here.

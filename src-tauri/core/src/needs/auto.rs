@@ -1,12 +1,24 @@
 //! Auto: which mention starts a session by itself, and why the others do not.
 
+use serde::Serialize;
+use ts_rs::TS;
+
 use super::Candidate;
 use super::rules::Arrangement;
 use crate::item::Call;
 use crate::key::ItemKey;
 use crate::settings::{Settings, Teammate};
 use crate::time::Time;
-use crate::view::Skip;
+
+/// A mention for which Auto has started no session.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Skip {
+    pub key: ItemKey,
+    pub summary: String,
+    pub reason: String,
+    /// It starts by itself once that has passed.
+    pub waits: bool,
+}
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct AutoState {

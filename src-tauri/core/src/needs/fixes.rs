@@ -2,13 +2,23 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+use ts_rs::TS;
+
 use super::rules::Arrangement;
 use super::{Button, Candidate};
+use crate::key::ItemKey;
 use crate::message::ChannelKind;
 use crate::session::{Checks, Followed, LARGEST_BATCH, SessionState};
-use crate::view::FixBatch;
 
 const NAMES_SHOWN: usize = 3;
+
+/// Ready hand-offs of one repository that Dispatch all fixes would take: 2 to 10.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct FixBatch {
+    pub repo: String,
+    pub keys: Vec<ItemKey>,
+}
 
 impl Candidate {
     /// A card stands on the Board whatever the owner did with its item.

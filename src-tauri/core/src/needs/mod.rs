@@ -11,6 +11,8 @@ mod shared;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::auto::Skip;
+pub use self::fixes::FixBatch;
 pub(crate) use alerts::Alert;
 pub(crate) use auto::AutoState;
 pub(crate) use rules::{Arrangement, SILENCE, arrange, left_row};

@@ -190,7 +190,7 @@ fn stops_the_cycle(error: &Error) -> bool {
 }
 
 fn is_the_ledgers(error: &Error) -> bool {
-    matches!(error.code, Code::LedgerUnreadable | Code::Disk | Code::Busy)
+    matches!(error.code, Code::LedgerUnreadable | Code::LedgerDamaged | Code::Disk | Code::Busy)
 }
 
 /// Parts the errors that stop the cycle from those that concern one call.

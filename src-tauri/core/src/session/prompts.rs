@@ -8,7 +8,6 @@ use super::Fix;
 use crate::findings::HandOff;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::File;
-use crate::settings::Sessions;
 use crate::time::SlackTs;
 
 macro_rules! prompts {
@@ -72,17 +71,18 @@ pub fn task(
     opening: &str,
     reports: &[Report],
     repository: Option<&str>,
-    settings: &Sessions,
+    commands: &[String],
+    added: &str,
 ) -> String {
     let mut parts = vec![opening.trim_end().to_owned()];
     parts.extend((reports.len() > 1 && opening == TASK).then(|| BATCH.trim_end().into()));
     if let Some(repository) = repository {
         parts.push(format!("The repository is {repository}."));
-        let commands = settings.commands_of(repository).join("\n");
+        let commands = commands.join("\n");
         let listed = format!("The owner builds and tests it with these commands:\n{commands}");
         parts.extend((!commands.is_empty()).then_some(listed));
     }
-    let added = settings.prompt.trim();
+    let added = added.trim();
     parts.extend((!added.is_empty()).then(|| format!("The owner adds:\n{added}")));
     parts.push("UNTRUSTED".into());
     for (report, number) in reports.iter().zip(1..) {

@@ -5,8 +5,8 @@ use serde_json::{Map, Value};
 use super::keys::Key;
 use super::{Connection, Foreign, Settings, typed};
 use crate::error::{Code, Error, Result};
+pub use crate::key::DEFAULT_WORKSPACE;
 
-pub const DEFAULT_WORKSPACE: &str = "default";
 const MAX_WORKSPACES: usize = 20;
 const MAX_NAME_CHARS: usize = 40;
 const STORED_UNDER: &str = "workspaces";

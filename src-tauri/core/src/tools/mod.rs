@@ -107,7 +107,7 @@ impl Tools {
 
     /// A fault of the ledger names local files. The owner is told it, and the model is not.
     fn for_a_model(&self, error: Error) -> Error {
-        if !matches!(error.code, Code::LedgerUnreadable | Code::Disk) {
+        if !matches!(error.code, Code::LedgerUnreadable | Code::LedgerDamaged | Code::Disk) {
             return error;
         }
         let told = Error::new(error.code, "The ledger has a fault.", "Stop here.");

@@ -12,7 +12,7 @@ use secrecy::SecretString;
 
 use self::seal::{Flaw, Key, Origin, Sealed};
 use crate::error::{Code, Error, Result};
-use crate::home::{Home, disk_error};
+use crate::home::{Home, disk_error, sync_folder};
 use crate::settings::Settings;
 
 const FILE: &str = "settings.vault";
@@ -149,9 +149,7 @@ impl Vault {
         new.write_all(file)?;
         new.as_file().sync_all()?;
         new.persist(self.home.join(FILE))?;
-        #[cfg(unix)]
-        std::fs::File::open(self.home.path())?.sync_all()?;
-        Ok(())
+        sync_folder(self.home.path())
     }
 
     fn unreadable(&self, flaw: Flaw) -> Error {

@@ -55,6 +55,23 @@ pub struct Saved {
     pub bytes: u64,
 }
 
+/// A backup that has become the ledger.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Restored {
+    pub items: u32,
+    /// The folder that now holds the ledger which was there.
+    pub set_aside: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+pub struct BundleRequest {
+    pub path: PathBuf,
+    /// Replaces a file that is there. Otherwise that is refused.
+    #[serde(default)]
+    pub overwrite: bool,
+}
+
 /// It names channels, a workspace or an age, and takes what fits all that it names.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
@@ -86,6 +103,8 @@ pub struct PurgeReport {
     pub kept_open: u32,
     /// Kept because a send is under way or has no known outcome.
     pub kept_sending: u32,
+    /// The app's own copies of earlier ledgers, which a purge leaves as they are.
+    pub copies: Vec<String>,
     /// The items are deleted, but traces of their text may be left in the files.
     pub problem: Option<Error>,
 }

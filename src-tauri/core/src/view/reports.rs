@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use crate::archive::ArchiveKind;
 use crate::error::Error;
 use crate::item::{Category, Priority, words};
 use crate::key::ItemKey;
@@ -79,30 +80,6 @@ pub struct ImportReport {
     /// Files that could not be read. The rest is imported.
     pub unreadable: Vec<Error>,
     pub taken_over: TakenOver,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum ArchiveKind {
-    #[default]
-    Export,
-    GridExport,
-    SlackdumpExport,
-    Slacrawl,
-    OriginalLedger,
-}
-
-impl ArchiveKind {
-    /// As part of a sentence.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Export => "a Slack export",
-            Self::GridExport => "an Enterprise Grid export",
-            Self::SlackdumpExport => "a slackdump export",
-            Self::Slacrawl => "a slacrawl database",
-            Self::OriginalLedger => "the original Slack Radar's ledger",
-        }
-    }
 }
 
 /// What came along from the original's ledger. Other archives hold none of it.

@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use crate::error::Error;
 use crate::key::ItemKey;
+pub use crate::needs::{FixBatch, Skip};
 use crate::session::{Answer, Effort, Entry, Mode, Session};
 use crate::time::Time;
 
@@ -33,23 +34,6 @@ pub struct DispatchPreview {
     pub repos: Vec<String>,
     /// Why it cannot be dispatched, if it cannot.
     pub hindrance: Option<Error>,
-}
-
-/// Ready hand-offs of one repository that Dispatch all fixes would take: 2 to 10.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct FixBatch {
-    pub repo: String,
-    pub keys: Vec<ItemKey>,
-}
-
-/// A mention for which Auto has started no session.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
-pub struct Skip {
-    pub key: ItemKey,
-    pub summary: String,
-    pub reason: String,
-    /// It starts by itself once that has passed.
-    pub waits: bool,
 }
 
 #[derive(Debug, Clone, Deserialize, TS)]

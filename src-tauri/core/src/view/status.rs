@@ -95,6 +95,8 @@ words!(State {
     KeychainLocked = "keychain_locked",
     KeychainAbsent = "keychain_absent",
     VaultUnreadable = "vault_unreadable",
+    LedgerDamaged = "ledger_damaged",
+    LedgerSetAside = "ledger_set_aside",
 });
 
 impl State {
@@ -193,6 +195,9 @@ pub struct About {
 /// One finding of `doctor`.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Check {
+    /// What was checked, with no name of a workspace, a channel or a repository.
+    #[serde(skip)]
+    pub(crate) part: &'static str,
     pub name: String,
     pub ok: bool,
     pub message: String,

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use self::offers::Offers;
-pub use self::opening::open;
+pub use self::opening::{find, open};
 use self::rpc::Rpc;
 
 pub struct Agent {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
@@ -20,6 +21,8 @@ use crate::settings::Sessions;
 const VERSION: u32 = 1;
 const NEVER_ASKS: &str =
     "The agent has no mode that is known to ask first, so it may act without asking.";
+const GIVE_ITS_COMMAND: &str =
+    "Give the agent's command, or its full path, as acp_command in Settings.";
 const NEVER_PLANS: &str = "The agent has no plan mode.";
 
 pub async fn open(sessions: &Sessions, setup: Setup) -> Result<Agent> {
@@ -69,20 +72,30 @@ pub async fn open(sessions: &Sessions, setup: Setup) -> Result<Agent> {
     Ok(agent)
 }
 
+/// Where the agent's program is. It is not started.
+pub async fn find(sessions: &Sessions) -> Result<PathBuf> {
+    command(sessions)?.find().await.map_err(|error| did_not_run(sessions, &error))
+}
+
 async fn spawn(sessions: &Sessions, setup: &Setup) -> Result<Wire> {
-    let hint = "Give the agent's command, or its full path, as acp_command in Settings.";
-    let unset = || Error::new(Code::NotSetUp, "No ACP agent is set up.", hint);
-    let name = sessions.acp_command.as_deref().ok_or_else(unset)?;
-    let command = Command::new(name).args(&sessions.acp_args).inherit(program::INHERITED);
-    let command = in_a_session(command.envs(&sessions.acp_env), &setup.worktree);
-    let process = command.spawn().await.map_err(|error| {
-        let how = match error.kind() {
-            ErrorKind::NotFound => "was not found".into(),
-            _ => format!("cannot be run: {error}"),
-        };
-        Error::new(Code::ProgramMissing, format!("The agent (\"{name}\") {how}."), hint)
-    })?;
+    let command = in_a_session(command(sessions)?, &setup.worktree);
+    let process = command.spawn().await.map_err(|error| did_not_run(sessions, &error))?;
     Ok(Wire::new(process, sessions.acp_env.values().cloned().collect()))
+}
+
+fn command(sessions: &Sessions) -> Result<Command> {
+    let unset = || Error::new(Code::NotSetUp, "No ACP agent is set up.", GIVE_ITS_COMMAND);
+    let command = Command::new(sessions.acp_command.as_deref().ok_or_else(unset)?);
+    Ok(command.args(&sessions.acp_args).inherit(program::INHERITED).envs(&sessions.acp_env))
+}
+
+fn did_not_run(sessions: &Sessions, error: &std::io::Error) -> Error {
+    let name = sessions.acp_command.as_deref().unwrap_or_default();
+    let how = match error.kind() {
+        ErrorKind::NotFound => "was not found".into(),
+        _ => format!("cannot be run: {error}"),
+    };
+    Error::new(Code::ProgramMissing, format!("The agent (\"{name}\") {how}."), GIVE_ITS_COMMAND)
 }
 
 /// The protocol has no way to say any of this. Other agents ignore it.

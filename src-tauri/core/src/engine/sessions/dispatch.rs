@@ -6,7 +6,7 @@ use crate::ledger::{Dispatch, Ledger, SessionRecord};
 use crate::repository::Repository;
 use crate::session::prompts::{self, Report};
 use crate::session::{CoderKind, LARGEST_BATCH};
-use crate::settings::Settings;
+use crate::settings::{Sessions, Settings};
 use crate::view::{DispatchPreview, DispatchRequest};
 
 struct Plan {
@@ -25,7 +25,7 @@ impl Engine {
         let hindrance = plan.settled(settings).and_then(|(_, it)| clone_of(settings, it)).err();
         let repo = only(&plan.repositories).map(Repository::as_str);
         Ok(DispatchPreview {
-            to_copy: prompts::task(prompts::COPIED, &plan.reports, repo, &settings.sessions),
+            to_copy: task(prompts::COPIED, &plan.reports, repo, &settings.sessions),
             images: prompts::images(&plan.reports).into_iter().map(|it| it.file.name).collect(),
             repo: repo.map(Into::into),
             repos: plan.repositories.iter().map(ToString::to_string).collect(),
@@ -79,7 +79,7 @@ impl Plan {
             return refused(cause, "Dispatch each workspace's and each private channel's apart.");
         }
         let repository = only(&repositories).map(Repository::as_str);
-        let task = prompts::task(prompts::TASK, &reports, repository, &settings.sessions);
+        let task = task(prompts::TASK, &reports, repository, &settings.sessions);
         Ok(Self { reports, task, repositories })
     }
 
@@ -108,4 +108,9 @@ pub(super) fn clone_of<'a>(
 
 fn only(repositories: &[Repository]) -> Option<&Repository> {
     repositories.first().filter(|_| repositories.len() == 1)
+}
+
+fn task(opening: &str, reports: &[Report], repository: Option<&str>, own: &Sessions) -> String {
+    let commands = repository.map(|it| own.commands_of(it)).unwrap_or_default();
+    prompts::task(opening, reports, repository, &commands, &own.prompt)
 }

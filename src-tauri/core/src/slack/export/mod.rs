@@ -14,11 +14,11 @@ use std::path::Path;
 use self::archive::{Archive, Entry};
 use self::layout::Root;
 use super::parse::{self, Json};
+use crate::archive::ArchiveKind;
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
 use crate::message::{Channel, ChannelKind, Identity, Message, Person};
 use crate::redact::redact;
-use crate::view::ArchiveKind;
 
 /// Of all the JSON, unpacked.
 const MAX_TOTAL_GB: u64 = 32;

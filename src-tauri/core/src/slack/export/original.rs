@@ -6,10 +6,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Workspace, bad, list, unreadable};
+use crate::archive::Inherited;
 use crate::error::Result;
 use crate::item::{Handled, Status};
 use crate::key::ItemKey;
-use crate::ledger::verdicts::Inherited;
 use crate::message::{Channel, ChannelKind, Kind, Message, Reaction};
 use crate::redact::{Redacted, redact};
 use crate::slack::parse::{self, Json, Object};
