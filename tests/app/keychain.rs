@@ -1,7 +1,7 @@
 //! A keychain that is not there for the app is a named state, and costs no key.
 
 use radar_fakes::desktop::{Keychain, wait_for};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::stage::{APP, RUNNING, Stage, button};
 
@@ -29,6 +29,11 @@ fn retry_until_mended(stage: &Stage, state: &str, banner: &str, mend: impl FnOnc
     for request in [retry, change] {
         assert_eq!(page.invoke("call", request).unwrap_err()["code"], state);
     }
+    // `doctor`'s checks find it too, as docs/troubleshooting.md says.
+    let path = stage.desktop.home().join("bundle.json");
+    page.call("support_bundle", json!({ "path": path }));
+    let bundle: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert_eq!(bundle["checks"][2], json!({ "part": "Settings", "ok": false, "code": state }));
     // On a slow machine it passes through "waiting".
     let overview = wait_for(state, || {
         Some(page.call("overview", json!(null))).filter(|overview| overview["state"] == state)
@@ -45,11 +50,6 @@ fn a_locked_keychain_is_named_and_a_retry_keeps_the_key() {
     let (stage, keychain) = set_up();
     let key = keychain.secrets();
     keychain.lock();
-    // The row of docs/troubleshooting.md that tests/cli cannot make.
-    let cli = std::path::Path::new(APP).with_file_name("slack-radar");
-    let doctor = stage.desktop.command(cli).args(["doctor", "--json"]).output().unwrap();
-    let said = String::from_utf8_lossy(&doctor.stdout);
-    assert!(said.contains("keychain_locked") && said.contains("keychain is locked"), "{doctor:?}");
     retry_until_mended(&stage, "keychain_locked", "The keychain is locked", || keychain.unlock());
     assert_eq!(keychain.secrets(), key);
 }
