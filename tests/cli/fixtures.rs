@@ -99,7 +99,8 @@ fn every_stored_format_opens_with_all_that_it_held() {
             );
         };
         let stored: Value = serde_json::from_slice(&stored).unwrap();
-        let app = App::new();
+        let mut app = App::new();
+        app.env.push(("PATH", "/usr/bin:/bin".into()));
         let mut zip =
             ZipArchive::new(File::open(folder(format).join("home.zip")).unwrap()).unwrap();
         zip.extract(app.home()).unwrap();
@@ -108,8 +109,10 @@ fn every_stored_format_opens_with_all_that_it_held() {
         assert_holds(&answers(&app), &stored["answers"], &format!("format {format}"));
 
         // The token is whole, and the ledger takes new work.
-        let slack = workspace();
+        let (slack, github) = (workspace(), GitHub::start());
         app.set("slack_api_url", &slack.api_url());
+        app.set("gh_command", &github.gh_command());
+        app.set("gh_env", &github.gh_env());
         for (table, rows) in census(&app, "bundle.json") {
             assert!(rows != 0 || stored["rows"].get(&table).is_none(), "{table} was emptied");
         }

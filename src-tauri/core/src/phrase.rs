@@ -1,8 +1,8 @@
 //! Parts of sentences.
 
-/// "1 reply", "2 replies".
+/// "1 reply", "2 replies", "2 days".
 pub fn counted(count: u32, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
+    match (count, noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{count} {stem}ies"),
         (_, None) => format!("{count} {noun}s"),

@@ -6,7 +6,7 @@ use std::io::Write;
 use serde_json::{Map, Value, json};
 
 use super::*;
-use crate::data::Destination;
+use crate::data::NewFile;
 use crate::error::Error;
 use crate::settings::{Setting, Settings};
 use crate::{ledger, logging};
@@ -30,7 +30,7 @@ const CHOICES: &[&str] = &[
 impl Radar {
     /// Runs `doctor`'s checks, and writes them with what else helps to find a fault.
     pub async fn support_bundle(&self, request: BundleRequest) -> Result<Saved> {
-        let to = Destination::new(&self.engine.home, &request.path, request.overwrite)?;
+        let to = NewFile::new(&self.engine.home, &request.path, request.overwrite)?;
         let checks = self.checks(WorkspaceRequest::default()).await;
         write(&self.engine.home, Some(&self.engine), &checks, to).await
     }
@@ -42,7 +42,7 @@ impl Radar {
         checks: &[Check],
         request: BundleRequest,
     ) -> Result<Saved> {
-        let to = Destination::new(&home, &request.path, request.overwrite)?;
+        let to = NewFile::new(&home, &request.path, request.overwrite)?;
         // Opening a damaged ledger again would set it aside, after the checks said that it is not.
         let opens = checks.iter().all(|it| it.code != Some(crate::Code::LedgerDamaged));
         let radar = opens.then(|| Self::open(home.clone(), key).ok()).flatten();
@@ -54,7 +54,7 @@ async fn write(
     home: &Home,
     engine: Option<&Engine>,
     checks: &[Check],
-    mut to: Destination,
+    mut to: NewFile,
 ) -> Result<Saved> {
     let check = |it: &Check| json!({"part": it.part, "ok": it.ok, "code": it.code});
     let bytes = |name: &str| home.join(name).metadata().ok().map(|file| file.len());

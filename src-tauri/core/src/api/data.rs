@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::*;
-use crate::data::{self, Destination, Selection};
+use crate::data::{self, NewFile, Selection};
 use crate::error::{Code, Error};
 use crate::phrase::counted;
 use crate::redact::redact;
@@ -15,7 +15,7 @@ impl Radar {
         let format = request.format.map_or_else(|| data::format_of(&request.path), Ok)?;
         let selection = self.selection(request.filter.unwrap_or_default(), request.limit).await?;
         // It is held here, so that a call which is given up removes the partial file.
-        let to = Destination::new(&self.engine.home, &request.path, request.overwrite)?;
+        let to = NewFile::new(&self.engine.home, &request.path, request.overwrite)?;
         let file = to.partial.as_file().try_clone().map_err(|error| to.failed(&error))?;
         let ledger = self.ledger();
         let written = ledger.run(move |it| data::export(it, &selection, format, file)).await?;
@@ -49,7 +49,7 @@ impl Radar {
             let now = self.engine.clock.now().utc().with_timezone(&chrono::Local);
             path.push(now.format("slack-radar-%F-%H%M%S.db").to_string());
         }
-        let to = Destination::new(&self.engine.home, &path, request.overwrite)?;
+        let to = NewFile::new(&self.engine.home, &path, request.overwrite)?;
         let partial = to.partial.path().to_owned();
         let items = ledger.run(move |ledger| ledger.copy_into(&partial)).await?;
         self.finish(&ledger, to, items, "Backed up").await
@@ -94,7 +94,7 @@ impl Radar {
     async fn finish(
         &self,
         ledger: &Ledger,
-        to: Destination,
+        to: NewFile,
         items: u32,
         did: &'static str,
     ) -> Result<Saved> {

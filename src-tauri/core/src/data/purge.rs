@@ -78,7 +78,7 @@ fn retain(ledger: &Ledger, settings: &Settings, now: Time) -> Result<()> {
     if report.items == 0 {
         return Ok(());
     }
-    let mut text = format!("Retention of {} removed {}.", counted_days(days), taken(&report));
+    let mut text = format!("Retention of {} removed {}.", counted(days, "day"), taken(&report));
     for copy in copies(ledger) {
         text += &format!(" Their text may still be in {copy}.");
     }
@@ -89,10 +89,6 @@ fn retain(ledger: &Ledger, settings: &Settings, now: Time) -> Result<()> {
 
 fn copies(ledger: &Ledger) -> Vec<String> {
     ledger.copies().iter().map(|path| path.display().to_string()).collect()
-}
-
-fn counted_days(days: u32) -> String {
-    if days == 1 { "1 day".into() } else { format!("{days} days") }
 }
 
 fn taken(report: &PurgeReport) -> String {

@@ -105,7 +105,7 @@ fn examine(home: &Home, is_alone: bool) -> Result<u32> {
 /// 0 for a database with nothing in it.
 pub(super) fn format_of(db: &Connection) -> Result<u32> {
     let format: i64 = db.value("PRAGMA user_version", [])?;
-    if format > FORMAT.into() {
+    if format > i64::from(FORMAT) {
         return Err(Error::new(
             Code::LedgerUnreadable,
             format!(

@@ -39,6 +39,7 @@ use self::keys::{KEYS, Key};
 pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
 pub use self::sessions::{SessionAgent, Sessions, TicketKind};
+pub(crate) use self::source::is_loopback;
 pub use self::team::Teammate;
 pub(crate) use self::triage::pattern;
 pub use self::triage::{EncoderSource, Triage};

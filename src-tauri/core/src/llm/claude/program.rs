@@ -10,7 +10,7 @@ use url::Url;
 
 use crate::child::{Command, Output, Process, quote};
 use crate::error::{Code, Error, Result};
-use crate::settings::{Crew, Endpoint, Provider};
+use crate::settings::{Crew, is_loopback};
 use crate::view::{Destination, Program};
 
 /// Older ones ignore `client_composed`, and would send a file that a message names.
@@ -158,10 +158,6 @@ fn cloud(crew: &Crew) -> Option<&'static str> {
 /// The rest of an address may hold a secret.
 fn host(url: &Url) -> String {
     url[url::Position::BeforeHost..url::Position::AfterPort].into()
-}
-
-fn is_loopback(url: &Url) -> bool {
-    Endpoint { provider: Provider::Anthropic, url: url.clone() }.is_loopback()
 }
 
 impl Claude {

@@ -9,12 +9,12 @@ use rmcp::transport::streamable_http_client::{
 };
 use rmcp::transport::{DynamicTransportError, StreamableHttpClientTransport};
 use secrecy::{ExposeSecret, SecretString};
-use url::{Host, Url};
+use url::Url;
 
 use super::complaint::{Secrets, wrong_key};
 use super::server::MAX_ANSWER_BYTES;
 use crate::error::{Code, Error, Result};
-use crate::settings::Connection;
+use crate::settings::{Connection, is_loopback};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -112,13 +112,5 @@ impl Address {
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.url.origin().ascii_serialization())
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
     }
 }

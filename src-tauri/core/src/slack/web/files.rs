@@ -2,8 +2,9 @@
 
 use url::Url;
 
-use super::http::{Http, is_loopback};
+use super::http::Http;
 use crate::error::{Code, Error, Result};
+use crate::settings::is_loopback;
 use crate::slack::Download;
 
 const MAX_MB: usize = 25;

@@ -7,13 +7,13 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
-use url::{Host, Url, form_urlencoded};
+use url::{Url, form_urlencoded};
 
 use super::KIND;
 use super::patience::Patience;
 use super::token::{TokenKind, no_cookie};
 use crate::error::{Code, Error, Result};
-use crate::settings::Connection;
+use crate::settings::{Connection, is_loopback};
 use crate::slack::failure::{DEFAULT_WAIT, Failure, Retry, slack_is_failing, unreadable};
 use crate::slack::parse::Object;
 
@@ -268,14 +268,6 @@ fn secret_header(setting: &str, value: &str) -> Result<HeaderValue> {
 
 fn is_plain_loopback(url: &Url) -> bool {
     url.scheme() == "http" && is_loopback(url)
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }
 
 #[cfg(test)]

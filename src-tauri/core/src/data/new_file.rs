@@ -10,14 +10,14 @@ use crate::home::{Home, disk_error};
 use crate::view::Saved;
 
 /// Dropped before [`Self::finish`], it leaves nothing behind.
-pub struct Destination {
+pub struct NewFile {
     path: PathBuf,
     overwrite: bool,
     /// Beside `path`, so that a rename puts it in place.
     pub partial: NamedTempFile,
 }
 
-impl Destination {
+impl NewFile {
     pub fn new(home: &Home, given: &Path, overwrite: bool) -> Result<Self> {
         let refused = |cause: &str, hint: &str| {
             Err(Error::new(Code::BadRequest, format!("\"{}\" {cause}.", given.display()), hint))
@@ -83,7 +83,7 @@ fn is_ours(home: &Home, path: &Path) -> bool {
     const LEDGER: [&str; 4] = ["ledger.db", "ledger.db-wal", "ledger.db-shm", "ledger.db-journal"];
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_own_name = LEDGER.contains(&&*name)
-        || ["settings.vault", Home::CHANGED].contains(&&*name)
+        || ["settings.vault", "ledger.damaged", "ledger.replaced", Home::CHANGED].contains(&&*name)
         || name.ends_with(".lock");
     let is_own = |name: &str| resolve(&home.join(name)).is_ok_and(|own| own == path);
     // The ledger may itself be a link to another disk.
