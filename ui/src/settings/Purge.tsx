@@ -119,7 +119,8 @@ function Preview({ preview: { data, error, refetch } }: { preview: UseQueryResul
     drafts > 0 && `Holding a draft: ${drafts.toLocaleString()}.`,
     kept_open > 0 && `Kept, as open or holding a draft: ${kept_open.toLocaleString()}.`,
     kept_sending > 0 && `Kept until a reply is known to be sent: ${kept_sending.toLocaleString()}.`,
-    copies.length > 0 && `Copies of earlier Ledgers keep their text until you delete them: ${copies.join(", ")}.`,
+    copies.length > 0 &&
+      `Copies of earlier Ledgers keep their text until you delete them: ${copies.join(", ")}.`,
   ];
   return (
     <div className={page.stack} role="status" aria-label="Preview">

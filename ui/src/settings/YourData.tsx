@@ -63,7 +63,9 @@ function Copies() {
         label="Support bundle"
         help={
           <span role="status">
-            {bundle.data ? `Saved to ${bundle.data.path}` : "For a bug report. It has no message text, secret or name."}
+            {bundle.data
+              ? `Saved to ${bundle.data.path}`
+              : "For a bug report. It has no message text, secret or name."}
           </span>
         }
         problem={bundle.error}
