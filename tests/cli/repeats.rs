@@ -270,6 +270,8 @@ fn snippets_are_kept_by_name_and_filled_in_for_an_asker() {
     let keys = app.import(&[ROTATE, AVATAR]);
     app.ok(&["snippets", "add", "Logs", "Hi {name}, please send the logs."]);
     app.pipe("Fixed.\n", &["snippets", "add", "fixed", "-"]).exits(0);
+    app.pipe("One\rTwo\r\nThree", &["snippets", "edit", "fixed", "-"]).exits(0);
+    assert_eq!(app.ok(&["snippets", "show", "fixed"]), "One\nTwo\nThree\n");
     let filled = |key| app.ok(&["snippets", "show", "logs", "--for", key]);
     assert_eq!(filled(&keys[0]), "Hi Ana, please send the logs.\n");
     assert_eq!(filled(&keys[1]), "Hi there, please send the logs.\n");

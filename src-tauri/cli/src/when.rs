@@ -67,7 +67,8 @@ fn moment(text: &str, now: &DateTime<impl TimeZone>) -> Result<Time, String> {
     if let Ok(moment) = DateTime::parse_from_rfc3339(&text) {
         return Ok(moment.into());
     }
-    let timed = text.rsplit_once([' ', 't']).filter(|(_, time)| time.contains(':'));
+    let timed =
+        text.rsplit_once([' ', 't']).filter(|(_, time)| time.contains(':') || time.ends_with('m'));
     let (day, time) = timed.map_or((&*text, Some(NaiveTime::MIN)), |it| (it.0, time_of_day(it.1)));
     let day = match day {
         "today" => Some(now.date_naive()),
@@ -123,9 +124,10 @@ fn day(text: &str, today: NaiveDate) -> Result<Option<NaiveDate>, String> {
 }
 
 fn date(text: &str) -> Result<Option<NaiveDate>, String> {
-    let text = text.replace(['/', '.', ' '], "-");
+    let text = text.split(['/', '.', ' ', '-']).map(without_ordinal).collect::<Vec<_>>().join("-");
     let mut readings = ["%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%d-%B-%Y", "%B-%d-%Y"]
         .into_iter()
+        .chain(["%A-%d-%B-%Y", "%A-%B-%d-%Y"])
         .filter_map(|format| NaiveDate::parse_from_str(&text, format).ok())
         // A year of two digits could as well be a day or an hour.
         .filter(|date| (1970..10_000).contains(&date.year()));
@@ -136,6 +138,11 @@ fn date(text: &str) -> Result<Option<NaiveDate>, String> {
         }
         _ => Ok(first),
     }
+}
+
+fn without_ordinal(word: &str) -> &str {
+    let number = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending));
+    number.filter(|number| number.parse::<u8>().is_ok()).unwrap_or(word)
 }
 
 #[cfg(test)]
@@ -185,6 +192,9 @@ mod tests {
             ("2026-01-31 09:30", "2026-01-31T08:30:00Z"),
             ("2026-01-31T09:30", "2026-01-31T08:30:00Z"),
             ("2026-01-31T09:30:00Z", "2026-01-31T09:30:00Z"),
+            ("31st August 2025", "2025-08-30T22:00:00Z"),
+            ("Sat, 31 Jan 2026", "2026-01-30T23:00:00Z"),
+            ("2026-01-31 5pm", "2026-01-31T16:00:00Z"),
             ("Yesterday", "2026-03-25T23:00:00Z"),
         ] {
             assert_eq!(moment(text, &now).map(|at| at.to_string()).as_deref(), Ok(expected));

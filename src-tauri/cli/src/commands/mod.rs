@@ -259,7 +259,7 @@ impl Cli {
             (text, ..) if text.trim().is_empty() => {
                 Err(refused("is empty", "Check what feeds it."))
             }
-            (text, ..) => Ok(text.replace("\r\n", "\n").trim_end().to_owned()),
+            (text, ..) => Ok(text.replace("\r\n", "\n").replace('\r', "\n").trim_end().to_owned()),
         }
     }
 }
