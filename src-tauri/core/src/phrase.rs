@@ -1,8 +1,8 @@
 //! Parts of sentences.
 
-/// "1 reply", "2 replies".
+/// "1 reply", "2 replies", "2 days".
 pub fn counted(count: u32, noun: &str) -> String {
-    match (count, noun.strip_suffix('y')) {
+    match (count, noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{count} {stem}ies"),
         (_, None) => format!("{count} {noun}s"),
@@ -17,7 +17,7 @@ pub fn listed(parts: impl IntoIterator<Item = (u32, String)>) -> String {
 
 /// Says which workspace a sentence is about, unless it is the one that needs no name.
 pub fn in_workspace(name: &str, sentence: &str) -> String {
-    if name == crate::settings::DEFAULT_WORKSPACE {
+    if name == crate::key::DEFAULT_WORKSPACE {
         sentence.into()
     } else {
         format!("{name}: {sentence}")

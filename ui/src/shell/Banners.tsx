@@ -8,6 +8,11 @@ import { ProblemBanner, wordsOf } from "./ProblemBanner";
 import { leaveSample } from "./sample";
 import styles from "./shell.module.css";
 
+const ofLedger: Partial<Record<State, string>> = {
+  ledger_damaged: "The Ledger is damaged",
+  ledger_set_aside: "This Ledger is new",
+};
+
 const ofVault: Partial<Record<State, string>> = {
   keychain_locked: "The keychain is locked",
   keychain_absent: "No keychain was found",
@@ -17,6 +22,7 @@ const ofVault: Partial<Record<State, string>> = {
 export function Banners({ overview }: { overview: Overview }) {
   const { state, problem } = overview;
   const unlock = useChange(() => call("retry_keychain").catch(toastProblem));
+  const accept = useChange(() => call("accept_new_ledger").catch(toastProblem));
   return (
     <>
       {overview.sample && (
@@ -37,6 +43,15 @@ export function Banners({ overview }: { overview: Overview }) {
             <strong>Waiting for the keychain.</strong> If your system asks to unlock it, allow that.
           </p>
         </section>
+      )}
+      {ofLedger[state] && (
+        <ProblemBanner key={state} title={ofLedger[state]} {...wordsOf(state, problem)}>
+          {state === "ledger_set_aside" && (
+            <Button small busy={accept.isPending} onClick={() => accept.mutate()}>
+              Go on without it
+            </Button>
+          )}
+        </ProblemBanner>
       )}
       {ofVault[state] && (
         <ProblemBanner key={state} title={ofVault[state]} {...wordsOf(state, problem)}>

@@ -35,7 +35,7 @@ export function wordsOf(state: State, problem: RadarError | null) {
   const { message = "", hint = "" } = problem ?? {};
   const both = `${message} ${hint}`.trim();
   if (state === "signed_out") return { gist: "It is not read until you do.", details: both };
-  if (state === "vault_unreadable" || state === "stale") return { gist: both, details: "" };
+  if (["vault_unreadable", "ledger_set_aside", "stale"].includes(state)) return { gist: both, details: "" };
   if (state === "failing") return { gist: message, details: hint };
   return { gist: hint, details: message };
 }

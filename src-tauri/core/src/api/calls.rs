@@ -57,6 +57,8 @@ calls! {
     cancel_import() -> ();
     export(ExportRequest) -> Saved;
     backup(BackupRequest) -> Saved;
+    accept_new_ledger() -> ();
+    support_bundle(BundleRequest) -> Saved;
     purge(PurgeRequest) -> PurgeReport;
     digest(WorkspaceRequest) -> Digest;
     deliver_digest() -> Delivered;

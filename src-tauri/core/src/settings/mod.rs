@@ -41,6 +41,7 @@ pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
 pub use self::sessions::{SessionAgent, Sessions, TicketKind};
 pub use self::shortcut::{Modifier, Shortcut, ShortcutKey};
+pub(crate) use self::source::is_loopback;
 pub use self::team::Teammate;
 pub(crate) use self::triage::pattern;
 pub use self::triage::{EncoderSource, Triage};
