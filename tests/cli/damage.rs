@@ -42,7 +42,7 @@ fn each_kind_of_damage_is_set_aside_with_its_log_byte_for_byte() {
         |file| file.clear(),
         |file| file.truncate(100),
         |file| file.truncate(8192),
-        |file| file.truncate(file.len() - 4000),
+        |file| file.truncate(file.len() - 50_000),
     ];
     let (app, mut kept) = (App::new(), Vec::new());
     for harm in harms {

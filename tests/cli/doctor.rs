@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::damage::{garble, spoil};
 use crate::encoder::ENCODER;
 use crate::harness::*;
-use crate::model::{REPOSITORY, use_api, use_claude};
+use crate::model::{REPOSITORY, diligent, use_api, use_claude};
 use crate::upgrades::{newer, newer_vault, older};
 
 const PAGE: &str = include_str!("../../docs/troubleshooting.md");
@@ -167,11 +167,12 @@ fn doctor_after(symptom: &str) -> Ran {
             use_api(&app, &model);
             app.ok(&["crew", "on"]);
             if symptom.ends_with("day") {
-                app.set("crew_daily_cap_usd", "0");
+                model.script(diligent);
+                app.set("crew_daily_cap_usd", "0.000001");
             }
             slack.post(HELP, ANA, "The export crashes");
             app.ok(&["poll"]);
-            app.run(&["crew", "work"]).exits(1);
+            app.run(&["crew", "work"]);
         }
         "Claude Code does not start" => {
             app.set("claude_command", &absent);

@@ -116,6 +116,7 @@ fn every_stored_format_opens_with_all_that_it_held() {
         for (table, rows) in census(&app, "bundle.json") {
             assert!(rows != 0 || stored["rows"].get(&table).is_none(), "{table} was emptied");
         }
+        app.ok(&["crew", "off"]);
         let key = key(&slack.post(HELP, ANA, "Where is the changelog?"));
         app.ok(&["poll"]);
         app.ok(&["done", &key]);
@@ -203,7 +204,7 @@ fn triage_a_day(app: &App, slack: &Slack) -> String {
 }
 
 fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
-    let (model, github) = (Model::start(|_| Reply::text("I judge nothing.")), GitHub::start());
+    let (model, github) = (Model::start(remembering), GitHub::start());
     let hosted = github.host(REPOSITORY);
     github.add_issue(REPOSITORY, 7, "Export crashes", "On large projects");
     use_api(app, &model);
@@ -211,10 +212,6 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
     app.set("gh_command", &github.gh_command());
     app.set("gh_env", &github.gh_env());
     app.ok(&["crew", "on"]);
-    // A run that leaves its items unjudged is on record too.
-    app.run(&["crew", "work"]);
-    app.ok(&["crew", "retry"]);
-    model.script(remembering);
     app.ok(&["investigate", report, "--repo", REPOSITORY]);
     app.ok(&["ask-lead", report]);
     app.ok(&["chat", "What", "is", "new?"]);
@@ -233,21 +230,24 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
     });
     assert_eq!(app.json(&["session"])[0]["state"], "idle");
     engine.signal("TERM").exits(0);
+
+    // A run that leaves its items unjudged, last, since a change of runtime forgets that.
+    ["claude_command", "claude_env"].iter().for_each(|key| app.set(key, ""));
+    use_api(app, &model);
+    model.script(|_| Reply::text("I judge nothing."));
+    app.ok(&["crew", "on"]);
+    slack.post(HELP, ANA, "Why is the upload so slow today?");
+    app.ok(&["poll"]);
+    app.run(&["crew", "work"]);
     app.set("encoder", ENCODER.to_str().unwrap());
     app.ok(&["import", "ledger.json"]);
-
-    // These name files and ports of the machine that made it.
-    for key in
-        "encoder clones gh_command gh_env claude_command claude_env crew_runtime model_api_url"
-            .split(' ')
-    {
-        app.set(key, "");
-    }
+    // These name files of the machine that made it.
+    ["encoder", "clones", "gh_command", "gh_env"].iter().for_each(|key| app.set(key, ""));
 }
 
 fn remembering(request: &Request) -> Reply {
     const TOOL: &str = "slack_radar_remember";
-    let key = briefing(request)["items"][0]["key"].take();
+    let key = briefing(request)["items"][0]["key"].clone();
     if request.offers(TOOL) && key.is_string() && request.result_of(TOOL).is_none() {
         let text = "The CSV export crashes on large projects.";
         return Reply::call(TOOL, json!({"text": text, "topic": "product", "key": key}));

@@ -23,6 +23,8 @@ export interface Calls {
   import: { request: ImportRequest; response: ImportReport };
   export: { request: ExportRequest; response: Saved };
   backup: { request: BackupRequest; response: Saved };
+  accept_new_ledger: { request: null; response: null };
+  support_bundle: { request: BundleRequest; response: Saved };
   purge: { request: PurgeRequest; response: PurgeReport };
   digest: { request: WorkspaceRequest; response: Digest };
   deliver_digest: { request: null; response: Delivered };
@@ -183,6 +185,12 @@ stale_drafts: number,
  */
 fixes: Array<Session>, batches: Array<FixBatch>, skips: Array<Skip>, };
 
+export type BundleRequest = { path: string,
+/**
+ * Replaces a file that is there. Otherwise that is refused.
+ */
+overwrite: boolean, };
+
 /**
  * A row's one button.
  */
@@ -270,7 +278,7 @@ export type Checks = "pending" | "passing" | "failing";
 /**
  * Callers match on this, never on the text.
  */
-export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "gap" | "stale" | "unsupported" | "send_refused" | "send_unknown" | "program_missing" | "logged_out" | "out_of_budget" | "run_limit" | "no_tools" | "unsafe_runtime" | "model_failed" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "busy" | "disk";
+export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" | "not_set_up" | "signed_out" | "not_allowed" | "unknown_channel" | "offline" | "rate_limited" | "server_missing" | "source_failed" | "gap" | "stale" | "unsupported" | "send_refused" | "send_unknown" | "program_missing" | "logged_out" | "out_of_budget" | "run_limit" | "no_tools" | "unsafe_runtime" | "model_failed" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_unreadable" | "ledger_damaged" | "ledger_set_aside" | "busy" | "disk";
 
 /**
  * The programs that can do a session's work.
@@ -1017,6 +1025,10 @@ kept_open: number,
  */
 kept_sending: number,
 /**
+ * The app's own copies of earlier ledgers, which a purge leaves as they are.
+ */
+copies: Array<string>,
+/**
  * The items are deleted, but traces of their text may be left in the files.
  */
 problem: RadarError | null, };
@@ -1379,7 +1391,7 @@ export type Spender = "lead" | "investigator" | "watcher" | "sessions";
  */
 export type Stage = "verdict" | "ticket" | "change" | "pull_request" | "review" | "sweep" | "reply" | "checks" | "over";
 
-export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable";
+export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_damaged" | "ledger_set_aside";
 
 export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
 

@@ -41,7 +41,14 @@ impl Ledger {
             let hint = "Quit the app and any `slack-radar run` or `mcp`, then try again.";
             return Err(Error::new(Code::Busy, "The ledger is in use.", hint));
         };
-        backup.metadata().map_err(|error| disk_error(backup, &error))?;
+        if !backup.metadata().map_err(|error| disk_error(backup, &error))?.is_file() {
+            let cause = format!("{} is not a file.", backup.display());
+            return Err(Error::new(
+                Code::BadArchive,
+                cause,
+                "Name the backup itself, such as ledger.db.",
+            ));
+        }
         let file = file(home);
         file.parent().into_iter().for_each(remove_partial_copies);
         let new = new_beside(&file)?;
