@@ -151,6 +151,12 @@ fn store_the_fixture_of_this_format() {
     assert!(empty.is_empty(), "add steps that fill {empty:?}");
     let stored = json!({"answers": answers(&app), "rows": rows});
     assert!(!app.home().join("ledger.db-wal").exists());
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
+    let ledger = String::from_utf8_lossy(&fs::read(app.ledger()).unwrap()).into_owned();
+    assert!(
+        !ledger.contains(checkout.to_str().unwrap()),
+        "it names the folder that it was made in"
+    );
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("answers.json"), format!("{stored:#}\n")).unwrap();
     let mut zip = ZipWriter::new(File::create(folder.join("home.zip")).unwrap());
@@ -209,7 +215,7 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
     github.add_issue(REPOSITORY, 7, "Export crashes", "On large projects");
     use_api(app, &model);
     app.env.push(("PATH", "/usr/bin:/bin".into()));
-    app.set("gh_command", &github.gh_command());
+    app.set("gh_command", &linked(app, Path::new(&github.gh_command())));
     app.set("gh_env", &github.gh_env());
     app.ok(&["crew", "on"]);
     app.ok(&["investigate", report, "--repo", REPOSITORY]);
@@ -239,10 +245,17 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
     slack.post(HELP, ANA, "Why is the upload so slow today?");
     app.ok(&["poll"]);
     app.run(&["crew", "work"]);
-    app.set("encoder", ENCODER.to_str().unwrap());
+    app.set("encoder", &linked(app, &ENCODER));
     app.ok(&["import", "ledger.json"]);
     // These name files of the machine that made it.
     ["encoder", "clones", "gh_command", "gh_env"].iter().for_each(|key| app.set(key, ""));
+}
+
+/// The work log quotes settings, and is not to name the checkout.
+fn linked(app: &App, path: &Path) -> String {
+    let link = app.path("").join(path.file_name().unwrap());
+    std::os::unix::fs::symlink(path, &link).unwrap();
+    link.display().to_string()
 }
 
 fn remembering(request: &Request) -> Reply {
