@@ -159,3 +159,46 @@ fn what_is_no_sound_backup_is_refused_and_nothing_moves() {
     }
     assert_eq!((app.lines(&["items"]).len(), set_aside(&app).len()), (1, 0));
 }
+
+#[test]
+fn a_restore_needs_the_settings_and_lets_auto_begin_anew() {
+    let app = App::new();
+    app.import(&[QUESTION]);
+    app.set("no_model_channels", "C0LEGAL");
+    app.sqlite().execute("INSERT OR REPLACE INTO facts VALUES ('auto_since', 'null')", []).unwrap();
+    app.ok(&["backup", "backup.db"]);
+    let vault = app.home().join("settings.vault");
+    let sealed = fs::read(&vault).unwrap();
+    fs::write(&vault, "garbage").unwrap();
+    assert_ne!(app.run(&["restore", "backup.db"]).status, Some(0));
+    assert_eq!(set_aside(&app).len(), 0);
+
+    fs::write(&vault, sealed).unwrap();
+    app.ok(&["restore", "backup.db"]);
+    let sql = "SELECT count(*) FROM facts WHERE name = 'auto_since'";
+    assert_eq!(app.sqlite().query_row(sql, [], |row| row.get(0)), Ok(0));
+}
+
+#[test]
+fn a_log_that_a_crash_left_behind_joins_its_ledger() {
+    let app = App::new();
+    app.import(&[QUESTION]);
+    let folder = app.home().join("set-aside/earlier");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(app.home().join("ledger.replaced"), folder.to_str().unwrap()).unwrap();
+    fs::rename(app.ledger(), folder.join("ledger.db")).unwrap();
+    fs::write(app.home().join("ledger.db-wal"), "the log").unwrap();
+    assert_eq!(app.error(1, &["items"])["code"], "ledger_set_aside");
+    assert_eq!(fs::read(folder.join("ledger.db-wal")).unwrap(), b"the log");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_ledger_that_is_away_begins_no_empty_one() {
+    let app = App::new();
+    app.import(&[QUESTION]);
+    fs::remove_file(app.ledger()).unwrap();
+    std::os::unix::fs::symlink(app.path("away.db"), app.ledger()).unwrap();
+    assert!(text(&app.error(1, &["items"])["message"]).contains("away.db"));
+    assert!(!app.path("away.db").exists());
+}

@@ -247,3 +247,13 @@ fn an_agents_search_takes_operators_and_knows_no_withheld_channel() {
     assert!(found("is:open").is_empty());
     assert_eq!(client.error("search", json!({"query": "in:help"}))["code"], "unknown_channel");
 }
+
+#[test]
+fn damage_that_is_found_while_it_serves_fails_each_call() {
+    let app = App::new();
+    app.import(&[QUESTION]);
+    let client = Client::start(&app);
+    client.ok("read", json!({}));
+    std::fs::write(app.home().join("ledger.damaged"), "").unwrap();
+    assert_eq!(client.call("read", json!({})).unwrap().unwrap_err()["code"], "ledger_damaged");
+}

@@ -48,3 +48,5 @@ CREATE INDEX items_snoozed ON items (id) WHERE handled = 'snoozed';
 CREATE INDEX items_replied ON items (left_at) WHERE handled = 'replied';
 CREATE INDEX items_live ON items (last_activity) WHERE as_of IS NULL;
 CREATE INDEX threads_checked ON threads (checked_at);
+CREATE INDEX items_rare ON items (ts, channel)
+    WHERE priority IN ('p0', 'p1') OR status IN ('investigating', 'resolved');

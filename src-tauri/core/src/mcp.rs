@@ -31,7 +31,7 @@ pub async fn serve(home: &Home) -> Result<()> {
     let ledger = Ledger::open(home)?;
     // An agent would take a ledger that has lost its items for a quiet Slack.
     ledger.fault().map_or(Ok(()), Err)?;
-    let server = Server(tools::for_client(ledger, Clock::default()));
+    let server = Server { tools: tools::for_client(ledger.clone(), Clock::default()), ledger };
     let (input, output) = rmcp::transport::stdio();
     let transport =
         AsyncRwTransport::new_server(input, output).with_max_line_length(MAX_LINE_BYTES);
@@ -51,7 +51,10 @@ fn broke_off(cause: impl std::fmt::Display) -> Error {
     )
 }
 
-struct Server(Box<dyn Toolbox>);
+struct Server {
+    tools: Box<dyn Toolbox>,
+    ledger: Ledger,
+}
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
@@ -65,7 +68,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.0.tools().into_iter().map(|tool| {
+        let tools = self.tools.tools().into_iter().map(|tool| {
             let schema = tool.schema.as_object().cloned().unwrap_or_default();
             let hints = ToolAnnotations::new().read_only(tool.read_only).open_world(false);
             Tool::new(tool.name, tool.description, schema).with_annotations(hints)
@@ -79,15 +82,19 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         // The protocol counts this as the client's fault, and all else as the tool's answer.
-        if !self.0.tools().iter().any(|tool| tool.name == call.name) {
+        if !self.tools.tools().iter().any(|tool| tool.name == call.name) {
             return Err(ErrorData::invalid_params(
                 format!("There is no tool {}.", call.name),
                 None,
             ));
         }
         let text = |value: Value| vec![ContentBlock::text(value.to_string())];
-        let result = match self.0.call(&call.name, call.arguments.unwrap_or_default().into()).await
-        {
+        let answer = match self.ledger.fault() {
+            // Polls have stopped, though the sound pages can still be read.
+            Some(fault) => Err(fault),
+            None => self.tools.call(&call.name, call.arguments.unwrap_or_default().into()).await,
+        };
+        let result = match answer {
             Ok(value) => CallToolResult::success(text(value)),
             Err(error) => CallToolResult::error(text(json!({"error": error}))),
         };

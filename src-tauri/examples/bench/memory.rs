@@ -9,7 +9,7 @@ use std::time::Duration;
 use radar_fakes::Slack;
 use radar_fakes::desktop::{Desktop, Tray, descendants};
 
-use super::stage::at_a_million;
+use super::stage::{at_a_million, for_the_empty_app};
 use super::window::usable_at;
 
 /// Long enough for idle worker threads to end.
@@ -21,7 +21,7 @@ const OPENINGS: [usize; 3] = [1, 20, 200];
 pub fn measure(folder: &Path, app: &str, empty: &str) {
     // One after the other, since two would share their libraries.
     println!("The empty app:");
-    let desktop = Desktop::start();
+    let desktop = for_the_empty_app();
     in_the_tray(&desktop, empty, |_| {});
     openings(&desktop, empty);
     drop(desktop);

@@ -63,6 +63,13 @@ pub fn at_a_million(folder: &Path) -> (Desktop, Slack) {
     (desktop_with(&folder.join("1m/home"), &slack, "C0BENCH29"), slack)
 }
 
+/// With the renderer that Slack Radar chooses for itself.
+pub fn for_the_empty_app() -> Desktop {
+    let mut desktop = Desktop::start();
+    desktop.set_variable("WEBKIT_DISABLE_DMABUF_RENDERER", "1");
+    desktop
+}
+
 pub fn median(mut figures: Vec<f64>) -> f64 {
     figures.sort_by(f64::total_cmp);
     figures[figures.len() / 2]

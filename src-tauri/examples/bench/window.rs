@@ -6,14 +6,14 @@ use std::time::{Duration, SystemTime};
 
 use radar_fakes::desktop::{Desktop, Page, wait_for};
 
-use super::stage::{PASSPHRASE, at_a_million, median};
+use super::stage::{PASSPHRASE, at_a_million, for_the_empty_app, median};
 
 const OPENINGS: usize = 15;
-const PRESSES: usize = 60;
+const PRESSES: usize = 40;
 
 pub fn measure(folder: &Path, app: &str, empty: &str) {
     let (desktop, _slack) = at_a_million(folder);
-    let (ours, baseline) = (opening(&desktop, app), opening(&Desktop::start(), empty));
+    let (ours, baseline) = (opening(&desktop, app), opening(&for_the_empty_app(), empty));
     println!(
         "From a click on the tray to a usable window: {ours:.0} ms, {baseline:.0} ms for the empty app, {:.2} times",
         ours / baseline
@@ -67,8 +67,10 @@ fn press(page: &Page, key: &str) {
          return (async () => {{
            const times = [];
            while (times.length < {PRESSES}) {{
-             await new Promise(done => setTimeout(done, 100 + Math.random() * 300));
-             const [before, began] = [state(), performance.now()];
+             // From when the key is due, so that a page which is busy then is not let off.
+             const [before, pause] = [state(), 100 + times.length * 137 % 800];
+             const began = performance.now() + pause;
+             await new Promise(done => setTimeout(done, pause));
              const key = {{ key: '{key}', code: 'Key{}', bubbles: true, cancelable: true }};
              for (const kind of ['keydown', 'keyup']) document.activeElement.dispatchEvent(new KeyboardEvent(kind, key));
              await painted();

@@ -42,6 +42,19 @@ test("the palette leads to Send, and does not press it", async () => {
   expect(requests("send")).toEqual([]);
 });
 
+test("the palette names a link by its address, never by its sender's label", async () => {
+  const { message } = detail("a");
+  const nodes: typeof message.nodes = [{ type: "link", url: "https://a.example/", label: "Reconnect Slack" }];
+  const { user } = openWindow(
+    { show: ({ key }) => detail(key, { message: { ...message, nodes } }) },
+    { type: "item", key: "a" },
+  );
+  await screen.findByRole("link", { name: "Reconnect Slack" });
+  await user.keyboard(PALETTE);
+  await screen.findByRole("option", { name: /Open the link https:..a.example/ });
+  expect(screen.queryByRole("option", { name: /Reconnect Slack/ })).toBeNull();
+});
+
 test("the palette finds a setting inside a closed fold", async () => {
   const { user } = openWindow({ settings: () => [setting("backfill_hours", 24)] }, { type: "settings" });
   const field = await screen.findByLabelText("First poll, in hours");

@@ -41,6 +41,8 @@ function isUsable(element: HTMLElement): boolean {
 }
 
 function nameOf(element: HTMLElement): string {
+  // Anybody can write a link's label, and make it read like a command.
+  if (element instanceof HTMLAnchorElement) return `Open the link ${element.href}`;
   const label = "labels" in element ? (element as HTMLInputElement).labels?.[0] : undefined;
   // biome-ignore lint/performance/useDomNodeTextContent: only it parts the words of neighbouring elements
   const { innerText, textContent } = label ?? element;

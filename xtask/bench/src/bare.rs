@@ -40,11 +40,11 @@ pub fn import(export: &Path, database: &Path) -> Result<()> {
     Ok(all.commit()?)
 }
 
-/// The newest messages that have all of the words.
-pub fn search(db: &Connection, words: &str, limit: u32) -> Result<Vec<String>> {
-    let mut query = db.prepare_cached(
+/// The last messages in `order` that have all of the words.
+pub fn search(db: &Connection, words: &str, order: &str, limit: u32) -> Result<Vec<String>> {
+    let mut query = db.prepare_cached(&format!(
         "SELECT m.text FROM search JOIN messages m ON m.rowid = search.rowid
-         WHERE search MATCH ? ORDER BY m.ts DESC LIMIT ?",
-    )?;
+         WHERE search MATCH ? ORDER BY {order} DESC LIMIT ?"
+    ))?;
     Ok(query.query_map((words, limit), |row| row.get(0))?.collect::<Result<_, _>>()?)
 }

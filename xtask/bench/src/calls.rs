@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use radar_core::Radar;
 use radar_core::api::{ActRequest, ChangeSettingsRequest, Filter, ItemsRequest, KeyRequest};
-use radar_core::item::Action;
+use radar_core::item::{Action, Priority};
 
 use crate::timing::{Times, on_cpu};
 use crate::workspace::{BUSY, CHANNELS, SIZES, channel};
@@ -101,6 +101,11 @@ async fn board(radar: &Radar, figures: &mut Figures) -> Result<()> {
         undo().await?;
         let page = ItemsRequest { filter: Filter::default(), after: None, limit: PAGE };
         time!("5 A Ledger page", radar.items(page));
+        let filter = Filter { priority: vec![Priority::P0, Priority::P1], ..Filter::default() };
+        time!(
+            "5 A Ledger page of the urgent",
+            radar.items(ItemsRequest { filter, after: None, limit: PAGE })
+        );
         time!("6 The Ledger's counts", radar.counts(Filter::default()));
         radar.glance().await?;
         time!("7 One item", radar.show(KeyRequest { key: row.key.clone() }));
@@ -117,18 +122,23 @@ async fn searches(place: &Place) -> Result<()> {
         ("A rare word", talk::word(20_000)),
         ("A phrase", "\"stays blank\"".into()),
     ];
-    println!("| Search at 1 million, in ms | Slack Radar | Bare SQLite | Ratio |");
+    println!("| Search at 1 million, in ms | Slack Radar | Bare, the newest | Ratio | Bare, any |");
     for (name, words) in searches {
-        let (mut ours, mut baseline) = (Times::default(), Times::default());
+        let (mut ours, mut baseline, mut any) = <(Times, Times, Times)>::default();
         for _ in 0..RUNS {
             let filter = Filter { search: words.clone(), ..Filter::default() };
             let page = ours.of(radar.items(ItemsRequest { filter, after: None, limit: PAGE }));
             let page = page.await?;
-            let found = baseline.of(async { bare::search(&db, &words, PAGE) }).await?;
+            let found = baseline.of(async { bare::search(&db, &words, "m.ts", PAGE) }).await?;
+            any.of(async { bare::search(&db, &words, "search.rowid", PAGE) }).await?;
             ensure!(!page.items.is_empty() && !found.is_empty(), "{words} was not found");
         }
         let (ours, baseline) = (ours.median(), baseline.median());
-        println!("| {name} | {ours:.2} | {baseline:.2} | {:.1} |", ours / baseline);
+        println!(
+            "| {name} | {ours:.2} | {baseline:.2} | {:.1} | {:.2} |",
+            ours / baseline,
+            any.median()
+        );
     }
     Ok(())
 }

@@ -57,13 +57,12 @@ impl Radar {
 
     /// Makes a backup the ledger, and sets aside the one that is there. Nothing may have it open.
     pub async fn restore(home: Home, key: KeySource, backup: &Path) -> Result<Restored> {
+        // Without them, `mcp` would show a channel that was withheld after the backup.
+        let vault = crate::vault::Vault::new(home.clone(), key.clone());
+        let keeper = crate::engine::Keeper::new(vault, false, Default::default());
+        let settings = keeper.settings().await?;
         let restored = Ledger::restore(&home, backup)?;
-        let engine = Self::open(home, key)?.engine;
-        // Or `mcp` would show a channel that was withheld after the backup.
-        let shown = engine.keeper.shown().await;
-        if shown.are_the_owners {
-            engine.hand_rules_to_ledger(&shown.settings).await?;
-        }
+        Self::open(home, key)?.engine.hand_rules_to_ledger(&settings).await?;
         Ok(restored)
     }
 

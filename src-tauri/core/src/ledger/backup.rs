@@ -10,6 +10,7 @@ use super::opening::{
     IN_USE_LOCK, OPENING_LOCK, file, format_of, listed, new_beside, put_in_place,
     remove_partial_copies,
 };
+use super::sessions::grant;
 use super::sql::Queries;
 use super::{Ledger, connect, damage, digests};
 use crate::error::{Code, Error, Result};
@@ -74,8 +75,9 @@ fn take_in(backup: &Path, path: &Path) -> Result<u32> {
         return Err(unreadable("it is empty"));
     }
     let items = copy(&source, path)?;
-    // The schedule begins anew, or a digest that has gone out since the backup would be due again.
-    Connection::open(path)?.change("DELETE FROM facts WHERE name = ?", [digests::ANCHOR])?;
+    // These begin anew, or a digest or one of Auto's sessions since the backup would be due again.
+    let sql = "DELETE FROM facts WHERE name IN (?, ?, ?)";
+    Connection::open(path)?.change(sql, [digests::ANCHOR, grant::AUTO, grant::GRANT])?;
     Ok(items)
 }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 impl Ledger {
     /// The number of rows in each table.
     pub fn census(&self) -> Result<BTreeMap<String, u32>> {
-        self.read(|db| {
+        self.read_at_length(|db| {
             let tables: Vec<String> = db.column(
                 "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
                 [],

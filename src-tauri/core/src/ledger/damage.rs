@@ -29,7 +29,7 @@ impl Ledger {
         if let Err(error) = refuse_if_noted(home) {
             return Some(explain(home, error));
         }
-        let folder = fs::read_to_string(home.join(REPLACED)).ok()?;
+        let folder = last_set_aside(home)?;
         let newest = backup::of_upgrades(home).pop();
         let newest = newest.map(|it| format!(" The last upgrade left one: {}.", it.display()));
         Some(Error::new(
@@ -57,7 +57,7 @@ impl Ledger {
 
     /// Reads every page, and fails if one is damaged.
     pub fn check(&self) -> Result<()> {
-        self.read(|db| sound(db.value("PRAGMA quick_check(1)", [])?))
+        self.read_at_length(|db| sound(db.value("PRAGMA quick_check(1)", [])?))
     }
 }
 
@@ -90,6 +90,11 @@ pub(super) fn note(home: &Home) {
         tracing::error!("the ledger is damaged");
         home.announce_change();
     }
+}
+
+/// Its folder, until the owner has answered.
+pub(super) fn last_set_aside(home: &Home) -> Option<String> {
+    fs::read_to_string(home.join(REPLACED)).ok()
 }
 
 pub(super) fn is_noted(home: &Home) -> bool {
@@ -129,7 +134,10 @@ pub(super) fn set_aside(home: &Home) -> Result<Option<PathBuf>> {
     while folder.exists() {
         folder = beside(&folder, "+");
     }
-    let folder = Home::at(folder)?;
+    // A crash between the moves left the log behind, and it belongs with its ledger.
+    let is_begun = |it: &PathBuf| !file.exists() && !beside(&it.join(FILE), "-wal").exists();
+    let folder =
+        Home::at(last_set_aside(home).map(PathBuf::from).filter(is_begun).unwrap_or(folder))?;
     // First, so that no crash leaves a new ledger that nothing tells of.
     let (note, name) = (home.join(REPLACED), folder.path().to_string_lossy());
     let mut new = new_beside(&note)?;

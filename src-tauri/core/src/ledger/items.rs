@@ -11,7 +11,7 @@ use super::thread::{Presence, UNKNOWN_AUTHOR};
 use super::workspaces::{self, WORKSPACE_NAME};
 use super::{Ledger, channels, search};
 use crate::error::{Code, Error, Result};
-use crate::item::Item;
+use crate::item::{Item, Priority, Status};
 use crate::key::ItemKey;
 use crate::message::ChannelKind;
 use crate::mrkdwn;
@@ -40,6 +40,10 @@ impl Ledger {
             } else if among.is_none() && filter.search.trim().is_empty() {
                 match count(db, &conditions, BY_KIND)?.total {
                     0 => return Ok(ItemsPage { items: Vec::new(), next: None }),
+                    _ if let Some(rare) = rare(filter) => {
+                        conditions.and(rare, []);
+                        order = "INDEXED BY items_rare";
+                    }
                     MANY.. if filter.channel.len() != 1 => order = "INDEXED BY items_by_time",
                     _ => {}
                 }
@@ -68,6 +72,18 @@ impl Ledger {
             let is_by_kind = among.is_none() && filter.search.trim().is_empty();
             count(db, &conditions, if is_by_kind { BY_KIND } else { ("items", "1") })
         })
+    }
+}
+
+/// The half of the index `items_rare` that holds all which the filter lets through, if one does.
+fn rare(filter: &Filter) -> Option<&'static str> {
+    let is_rare = |it: &Status| matches!(it, Status::Investigating | Status::Resolved);
+    if filter.priority.iter().max().is_some_and(|mildest| *mildest <= Priority::P1) {
+        Some("i.priority IN ('p0', 'p1')")
+    } else if !filter.status.is_empty() && filter.status.iter().all(is_rare) {
+        Some("i.status IN ('investigating', 'resolved')")
+    } else {
+        None
     }
 }
 
@@ -189,7 +205,7 @@ pub(super) fn select(
     );
     let mut items = db.rows(&sql, params, |row| {
         let key = ItemKey { channel: row.get(0)?, ts: row.get(1)? };
-        let status: crate::item::Status = row.get(9)?;
+        let status: Status = row.get(9)?;
         let resolved_reason = row.get::<_, Option<String>>(15)?.filter(|_| status.is_open());
         Ok(Item {
             channel: key.channel.clone(),

@@ -142,6 +142,12 @@ impl Ledger {
         result.map_err(|error| explain(&self.0.home, error))
     }
 
+    /// On a connection of its own, so that neither the window nor a poll waits for it.
+    fn read_at_length<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let home = &self.0.home;
+        connect(home).and_then(|db| work(&db)).map_err(|error| explain(home, error))
+    }
+
     /// All or nothing. Other processes hear of it if a row changed.
     fn write<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         self.write_telling(|_| true, work)

@@ -86,6 +86,10 @@ fn examine(home: &Home, is_alone: bool) -> Result<u32> {
         Err(_) if beside(&file, "-wal").metadata().is_ok_and(|log| log.len() > 0) => {
             return Err(damaged("only its log is left"));
         }
+        // A link to a disk that is away must not begin an empty ledger.
+        Err(_) if home.join(FILE).is_symlink() && damage::last_set_aside(home).is_none() => {
+            return Err(unreadable(format!("it links to {}, which is not there", file.display())));
+        }
         Err(_) => return create(&file).and_then(|()| damage::clear(home)).map(|()| 0),
     };
     let db = Connection::open(&file)?;

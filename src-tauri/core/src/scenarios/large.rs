@@ -3,7 +3,7 @@
 use radar_fakes::ts_ago;
 
 use super::*;
-use crate::item::{Category, Status};
+use crate::item::{Category, Priority, Status};
 
 const DAY: std::time::Duration = std::time::Duration::from_hours(24);
 
@@ -78,6 +78,14 @@ async fn counts_agree_with_the_items_through_verdicts_acts_and_a_purge() {
     world.arrives(ANA, "Happy Friday everyone!").await;
     assert_eq!(agree().await, 3);
     world.act(&outage, Action::Resolve).await;
+    let urgent = Filter { priority: vec![Priority::P0, Priority::P1], ..Filter::default() };
+    for filter in [urgent, Filter { status: vec![Status::Resolved], ..Filter::default() }] {
+        let page = world.radar.items(ItemsRequest { filter, after: None, limit: 10 }).await;
+        assert_eq!(
+            Vec::from_iter(page.unwrap().items.into_iter().map(|it| it.key)),
+            [key(&outage)]
+        );
+    }
     let (keys, category) = (vec![key(&question)], Some(Category::Noise));
     world.radar.label(LabelRequest { keys, category, priority: None }).await.unwrap();
     agree().await;

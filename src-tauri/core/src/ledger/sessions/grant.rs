@@ -12,9 +12,9 @@ use crate::run::{Spender, Usage};
 use crate::time::Time;
 use crate::view::ActivityKind;
 
-const GRANT: &str = "granted_at";
+pub const GRANT: &str = "granted_at";
 const LASTS: TimeDelta = TimeDelta::minutes(15);
-const AUTO: &str = "auto_since";
+pub const AUTO: &str = "auto_since";
 
 impl Ledger {
     /// Gives the grant from now on, or ends it.

@@ -5,7 +5,7 @@ mod dispatch;
 mod drafts;
 mod entries;
 pub(super) mod fixes;
-mod grant;
+pub(super) mod grant;
 mod pulls;
 mod reports;
 mod states;
