@@ -707,7 +707,11 @@ state: string | null, };
 
 export type Gap = { from: Time, until: Time, };
 
-export type Group = { id: GroupId, title: string, total: number, rows: Array<Row>, };
+export type Group = { id: GroupId, title: string, total: number,
+/**
+ * A fold may have older rows than those that `total` counts.
+ */
+has_more?: boolean, rows: Array<Row>, };
 
 /**
  * The four groups, then the folds below them.
@@ -749,7 +753,11 @@ not_messages: number, new_items: number, new_replies: number,
 /**
  * Files that could not be read. The rest is imported.
  */
-unreadable: Array<RadarError>, taken_over: TakenOver, };
+unreadable: Array<RadarError>, taken_over: TakenOver,
+/**
+ * The figures are of the part that was read. Importing the archive again reads the rest.
+ */
+cancelled: boolean, };
 
 export type ImportRequest = { path: string, };
 

@@ -44,9 +44,11 @@ test("the palette leads to Send, and does not press it", async () => {
 
 test("the palette names a link by its address, never by its sender's label", async () => {
   const { message } = detail("a");
-  const nodes: typeof message.nodes = [{ type: "link", url: "https://a.example/", label: "Reconnect Slack" }];
+  const markup: typeof message.markup = [
+    { type: "link", url: "https://a.example/", label: "Reconnect Slack" },
+  ];
   const { user } = openWindow(
-    { show: ({ key }) => detail(key, { message: { ...message, nodes } }) },
+    { show: ({ key }) => detail(key, { message: { ...message, markup } }) },
     { type: "item", key: "a" },
   );
   await screen.findByRole("link", { name: "Reconnect Slack" });
