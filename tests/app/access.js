@@ -44,7 +44,7 @@ const withoutKeys = (controls) =>
     .filter((control) => control.tabIndex < 0 && !isWalked(control))
     .map((control) => `no key reaches ${control.outerHTML}`);
 
-/** Opens the palette, which must list each control by its name or by its command. */
+/** Opens the palette, which must list each control by its name or its command, and a link by its address. */
 async function notInThePalette(controls) {
   const wanted = controls
     .filter((control) => !isWalked(control))
@@ -52,7 +52,7 @@ async function notInThePalette(controls) {
       html: control.outerHTML,
       command: control.dataset.command,
       // biome-ignore lint/performance/useDomNodeTextContent: hidden words are no part of a name
-      name: squeezed(control.ariaLabel || (control.labels?.[0] ?? control).innerText),
+      name: squeezed(control.href || control.ariaLabel || (control.labels?.[0] ?? control).innerText),
       control,
     }));
   const key = { key: "k", code: "KeyK", ctrlKey: true, bubbles: true, cancelable: true };
