@@ -33,10 +33,12 @@ pub async fn measure(folder: &Path, slack: &Path) -> Result<()> {
 
     let mut columns = Vec::new();
     for workspace in SIZES.iter().chain([&BUSY]) {
-        let radar = live::open(&Place::of(folder, workspace).home())?;
-        let mut figures = Figures::new();
+        let home = Place::of(folder, workspace).home();
+        let (radar, mut figures) = (live::open(&home)?, Figures::new());
         if workspace.name != BUSY.name {
-            polls(&radar, &address, &token, &mut figures).await?;
+            connect(&radar, &address, &token).await?;
+            live::put_off_old_threads(&home)?;
+            polls(&radar, &mut figures).await?;
         }
         let (open, needs) = (radar.counts(Filter::default()).await?, radar.board().await?.needs);
         let rows: u32 = needs.groups.iter().map(|group| group.total).sum();
@@ -58,7 +60,7 @@ pub async fn measure(folder: &Path, slack: &Path) -> Result<()> {
     searches(&Place::of(folder, &SIZES[2])).await
 }
 
-async fn polls(radar: &Radar, address: &str, token: &str, figures: &mut Figures) -> Result<()> {
+async fn connect(radar: &Radar, address: &str, token: &str) -> Result<()> {
     let channels = Vec::from_iter((0..CHANNELS).map(channel)).join(" ");
     let values = [
         ("slack_api_url", address),
@@ -69,6 +71,10 @@ async fn polls(radar: &Radar, address: &str, token: &str, figures: &mut Figures)
     let values = values.into_iter().map(|(key, value)| (key.into(), value.into())).collect();
     radar.change_settings(ChangeSettingsRequest { workspace: None, values }).await?;
     while radar.poll(Default::default()).await?.threads_behind > 0 {}
+    Ok(())
+}
+
+async fn polls(radar: &Radar, figures: &mut Figures) -> Result<()> {
     for _ in 0..POLLS {
         // On a CPU, since the wait is for the loopback Slack.
         let before = on_cpu()?;

@@ -33,3 +33,12 @@ pub fn age(home: &Path, now: i64) -> Result<()> {
     )?;
     Ok(all.commit()?)
 }
+
+/// The first poll learns names, which brings old threads forward. The loopback Slack lacks those.
+pub fn put_off_old_threads(home: &Path) -> Result<()> {
+    let sql = "UPDATE threads SET due = ?1 + (?1 - i.last_activity) / 24
+               FROM items i WHERE i.id = item_id AND due IS NOT NULL";
+    Connection::open(home.join("ledger.db"))?
+        .execute(sql, [chrono::Utc::now().timestamp_micros()])?;
+    Ok(())
+}

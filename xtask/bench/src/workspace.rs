@@ -32,7 +32,7 @@ pub const SIZES: [Workspace; 3] = [
 
 /// Over 10,000 open items, all of them recent, of which half have a row.
 pub const BUSY: Workspace =
-    Workspace { name: "busy", days: 12, messages_a_day: 2_650, answered: 70 };
+    Workspace { name: "busy", days: 12, messages_a_day: 2_900, answered: 70 };
 
 pub fn channel(number: u32) -> String {
     format!("C0BENCH{number:02}")

@@ -48,7 +48,8 @@ impl Ledger {
         self.read(|db| {
             db.column(
                 "SELECT id FROM (
-                     SELECT u.id, i.last_activity AS at FROM unnamed u JOIN items i ON i.id = u.item_id
+                     SELECT u.id, i.last_activity AS at
+                     FROM unnamed u CROSS JOIN items i ON i.id = u.item_id
                      WHERE i.as_of IS NULL AND (i.channel IN (SELECT value FROM json_each(?1))
                          OR (SELECT followed_by FROM threads WHERE item_id = i.id) = ?5)
                      UNION ALL

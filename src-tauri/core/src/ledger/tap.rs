@@ -2,6 +2,8 @@
 //! so that the order of steps is the same in every run.
 
 use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rusqlite::Connection;
 
@@ -37,6 +39,20 @@ pub(super) fn reach(moment: Moment, db: &Connection) -> rusqlite::Result<()> {
 impl Ledger {
     pub(crate) fn inspect<T>(&self, look: impl FnOnce(&Connection) -> T) -> T {
         look(&lock(&self.0.reader))
+    }
+
+    /// Counts SQLite's steps from now on: a measure of work that needs no clock.
+    pub(crate) fn count_steps(&self) -> Arc<AtomicU32> {
+        let steps = Arc::new(AtomicU32::new(0));
+        for db in [&self.0.reader, &self.0.writer] {
+            let steps = steps.clone();
+            let count = move || {
+                steps.fetch_add(1, Ordering::Relaxed);
+                false
+            };
+            lock(db).progress_handler(1, Some(count)).unwrap();
+        }
+        steps
     }
 
     /// Closes both connections and opens the file again, or a new one if it is to be `emptied`.

@@ -1,4 +1,4 @@
-//! What keeps a large ledger quick must not change what it shows.
+//! A large ledger stays quick, and what keeps it so does not change what it shows.
 
 use radar_fakes::ts_ago;
 
@@ -6,6 +6,42 @@ use super::*;
 use crate::item::{Category, Priority, Status};
 
 const DAY: std::time::Duration = std::time::Duration::from_hours(24);
+
+/// SQLite's steps for each call that runs all day, beside so many items of two months ago.
+async fn steps_beside(old_items: u32) -> Vec<(&'static str, u32)> {
+    let world = World::unpolled().await;
+    for n in 0..old_items {
+        let ts = ts_ago(DAY / 2 - DAY * n / 4000);
+        world.slack.post_at(HELP, &ts, [ANA, BEN][n as usize % 2], &format!("Why {n}?"));
+    }
+    world.poll().await;
+    world.let_pass(TimeDelta::days(60));
+    let ts = world.arrives(ANA, QUESTION).await;
+    world.poll().await;
+
+    let (steps, mut taken) = (world.radar.engine().ledger.count_steps(), Vec::new());
+    let mut note = |call| taken.push((call, steps.swap(0, Ordering::Relaxed)));
+    world.poll().await;
+    note("a quiet poll");
+    world.act(&ts, Action::Done).await;
+    note("Done");
+    world.radar.glance().await.unwrap();
+    note("the tray's count");
+    world.radar.board().await.unwrap();
+    note("the Board");
+    let page = ItemsRequest { filter: Filter::default(), after: None, limit: 50 };
+    world.radar.items(page).await.unwrap();
+    note("a Ledger page");
+    taken
+}
+
+#[tokio::test]
+async fn what_runs_all_day_does_no_more_work_for_more_old_items() {
+    let (few, many) = (steps_beside(600).await, steps_beside(1500).await);
+    for ((call, few), (_, many)) in few.into_iter().zip(many) {
+        assert!(few > 0 && many < few + 300, "{call} took {few} steps, and then {many}");
+    }
+}
 
 #[tokio::test]
 async fn the_board_follows_another_processes_writes_and_the_settings_at_once() {
