@@ -119,8 +119,10 @@ fn on_event(app: &AppHandle, event: RunEvent) {
         RunEvent::Opened { urls } => {
             urls.iter().for_each(|link| window::follow_link(app, link.as_str()));
         }
-        #[cfg(target_os = "macos")]
         RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => {
+            // So that its memory is given back once all is quiet.
+            relay::changed(app);
+            #[cfg(target_os = "macos")]
             macos::show_in_dock(app, false);
         }
         _ => {}

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use radar_core::Error;
-use radar_core::api::Event;
+use radar_core::api::{Event, give_back_memory};
 use tauri::async_runtime::{spawn, spawn_blocking};
 use tauri::{AppHandle, Emitter, Manager};
 use tokio::sync::Notify;
@@ -16,6 +16,8 @@ use crate::{notices, shortcut, tray};
 
 /// The first change shows at once; all that follow within this time show as one.
 const PACE: Duration = Duration::from_millis(200);
+/// With no change for so long, the app is taken for idle.
+const QUIET: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
 pub struct Relay {
@@ -89,6 +91,9 @@ async fn refresh_tray(app: AppHandle) {
             tracing::warn!(%error, "the tray missed a change");
         }
         tokio::time::sleep(PACE).await;
-        relay.tray_is_stale.notified().await;
+        if tokio::time::timeout(QUIET, relay.tray_is_stale.notified()).await.is_err() {
+            give_back_memory();
+            relay.tray_is_stale.notified().await;
+        }
     }
 }

@@ -17,6 +17,7 @@ pub mod findings;
 pub mod gate;
 mod git;
 mod github;
+mod heap;
 pub mod home;
 mod import;
 pub mod item;

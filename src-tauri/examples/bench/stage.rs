@@ -14,12 +14,12 @@ pub const PASSPHRASE: &str = "made up for the benchmark";
 
 /// Prints the address and the token, and serves until its input ends.
 pub fn serve(export: &Path) {
-    let slack = slack_with(export);
+    let slack = slack_with(export, |_| true);
     println!("{}\n{}", slack.api_url(), Slack::TOKEN);
     std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
 }
 
-pub fn slack_with(export: &Path) -> Slack {
+fn slack_with(export: &Path, has_messages: fn(&str) -> bool) -> Slack {
     let list =
         |file: &Path| -> Vec<Value> { serde_json::from_slice(&fs::read(file).unwrap()).unwrap() };
     let text = |value: &Value| value.as_str().unwrap().to_owned();
@@ -30,7 +30,7 @@ pub fn slack_with(export: &Path) -> Slack {
     for channel in list(&export.join("channels.json")) {
         let (id, name) = (text(&channel["id"]), text(&channel["name"]));
         slack.add_channel(&id, &name);
-        for day in fs::read_dir(export.join(name)).unwrap() {
+        for day in fs::read_dir(export.join(name)).unwrap().filter(|_| has_messages(&id)) {
             for message in list(&day.unwrap().path()) {
                 slack.post_raw(&id, message);
             }
@@ -57,10 +57,12 @@ pub fn desktop_with(home: &Path, slack: &Slack, channel: &str) -> Desktop {
     desktop
 }
 
-/// The app on the ledger of a million messages. It watches the quietest channel.
+/// The app on the ledger of a million messages. It watches the quietest channel, and Slack has no
+/// other messages, or its search would make 10,000 polls take hours.
 pub fn at_a_million(folder: &Path) -> (Desktop, Slack) {
-    let slack = slack_with(&folder.join("10k/export"));
-    (desktop_with(&folder.join("1m/home"), &slack, "C0BENCH29"), slack)
+    const WATCHED: &str = "C0BENCH29";
+    let slack = slack_with(&folder.join("10k/export"), |channel| channel == WATCHED);
+    (desktop_with(&folder.join("1m/home"), &slack, WATCHED), slack)
 }
 
 /// With the renderer that Slack Radar chooses for itself.

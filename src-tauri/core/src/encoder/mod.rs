@@ -39,17 +39,12 @@ pub struct Encoder {
     _memory: GiveBack,
 }
 
-/// glibc would keep the model's freed memory for as long as the app runs.
+/// Dropped after the model, whose memory it gives back.
 struct GiveBack;
 
 impl Drop for GiveBack {
     fn drop(&mut self) {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        #[expect(unsafe_code)]
-        // SAFETY: it takes no pointer, and locks each heap that it trims.
-        unsafe {
-            libc::malloc_trim(0);
-        }
+        crate::heap::give_back_memory();
     }
 }
 
