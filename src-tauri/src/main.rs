@@ -27,6 +27,7 @@ use crate::launch::Launch;
 const NAME: &str = "Slack Radar";
 
 fn main() -> ExitCode {
+    radar_core::api::share_one_heap();
     let key = KeySource::from_env();
     prepare_environment();
     let launch = match Launch::from_command_line() {

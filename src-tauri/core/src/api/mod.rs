@@ -24,7 +24,7 @@ use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
 pub use crate::data::{inert, json_line};
-pub use crate::heap::give_back_memory;
+pub use crate::heap::{give_back_memory, share_one_heap};
 pub use crate::logging::start_logging;
 pub use crate::view::*;
 
