@@ -16,8 +16,8 @@ use crate::{notices, shortcut, tray};
 
 /// The first change shows at once; all that follow within this time show as one.
 const PACE: Duration = Duration::from_millis(200);
-/// With no change for so long, the app is taken for idle.
-const QUIET: Duration = Duration::from_secs(5);
+/// With no change for so long, the app is taken for idle. With no file watch, one is told every 5 s.
+const QUIET: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct Relay {

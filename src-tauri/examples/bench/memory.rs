@@ -38,7 +38,7 @@ pub fn measure(folder: &Path, app: &str, empty: &str) {
 fn in_the_tray(desktop: &Desktop, app: &str, then: impl FnOnce(&Tray)) {
     let _panel = desktop.panel();
     let (process, tray) = (desktop.launch(app, &["--tray"]), desktop.tray());
-    println!("  started into the tray: {:.0} MB", at_rest(&tray));
+    println!("  started into the tray: {}", at_rest(&tray));
     then(&tray);
     drop(process);
     desktop.wait_for_no_tray();
@@ -69,7 +69,7 @@ fn polls(tray: &Tray, slack: &Slack) {
             let mut waits = (0..500).inspect(|_| sleep(Duration::from_millis(1)));
             done += usize::from(waits.any(|_| has_polled()));
         }
-        println!("  after {count} polls: {:.0} MB", at_rest(tray));
+        println!("  after {count} polls: {}", at_rest(tray));
     }
 }
 
@@ -77,11 +77,11 @@ fn openings(desktop: &Desktop, app: &str) {
     let _panel = desktop.panel();
     let (page, tray) = (desktop.drive(app), desktop.tray());
     usable_at(&page);
-    println!("  with the window open: {:.0} MB", at_rest(&tray));
+    println!("  with the window open: {}", at_rest(&tray));
     for opening in 1.. {
         page.close();
         if OPENINGS.contains(&opening) {
-            println!("  closed after {opening} openings: {:.0} MB", at_rest(&tray));
+            println!("  closed after {opening} openings: {}", at_rest(&tray));
         }
         if OPENINGS.last() == Some(&opening) {
             return;
@@ -108,13 +108,17 @@ fn threads(app: u32) -> BTreeMap<PathBuf, (u64, u64)> {
     tasks.map(read).collect()
 }
 
-/// Proportional set size in MB: memory that is shared counts in part.
-fn at_rest(tray: &Tray) -> f64 {
+/// Proportional set size: memory that is shared counts in part. The system can drop a file's pages
+/// at any time, so only the anonymous part shows a trend.
+fn at_rest(tray: &Tray) -> String {
     sleep(SETTLE);
-    let kibibytes = |id| {
-        let text = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).unwrap();
-        let line = text.lines().find_map(|line| line.strip_prefix("Pss:")).unwrap();
-        line.trim_end_matches("kB").trim().parse::<f64>().unwrap()
-    };
-    family(tray.process_id()).map(kibibytes).sum::<f64>() * 1024.0 / 1e6
+    let [all, anonymous] = ["Pss:", "Pss_Anon:"].map(|field| {
+        let kibibytes = |id| {
+            let text = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).unwrap();
+            let line = text.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+            line.trim_end_matches("kB").trim().parse::<f64>().unwrap()
+        };
+        family(tray.process_id()).map(kibibytes).sum::<f64>() * 1024.0 / 1e6
+    });
+    format!("{all:.0} MB, of which {anonymous:.0} are anonymous")
 }

@@ -14,7 +14,7 @@ async fn steps_beside(old_items: u32) -> Vec<(&'static str, u32)> {
         let ts = ts_ago(DAY / 2 - DAY * n / 4000);
         world.slack.post_at(HELP, &ts, [ANA, BEN][n as usize % 2], &format!("Why {n}?"));
     }
-    world.poll().await;
+    assert_eq!(world.poll().await.new_items, old_items);
     world.let_pass(TimeDelta::days(60));
     let ts = world.arrives(ANA, QUESTION).await;
     world.poll().await;
