@@ -85,8 +85,10 @@ fn from_dispatch_through_a_question_and_a_merge_to_the_drafted_reply() {
     wait_until("nothing to be left", || hosted.worktrees() == 0 && !claude.is_running());
     assert_eq!(model.requests().len(), asked, "a merge starts no agent");
 
-    page.click("//button[contains(., 'Re-analyze')]");
+    // First, while the Board stands still: a row that moves under the click is missed.
     page.click(&format!("{}//*[@data-main]", row_with("Fix merged")));
+    page.wait_for("//aside//textarea");
+    page.click("//button[contains(., 'Re-analyze')]");
     wait_until("the Lead's draft", || page.property("//aside//textarea", "value") == FIXED);
     assert!(stage.slack.posts().is_empty());
     let of_cards = stage.notifications.all().into_iter().filter(|it| it.title.contains("question"));
