@@ -16,7 +16,8 @@ use crate::{notices, shortcut, tray};
 
 /// The first change shows at once; all that follow within this time show as one.
 const PACE: Duration = Duration::from_millis(200);
-/// With no change for so long, the app is taken for idle. With no file watch, one is told every 5 s.
+/// With no change for so long, the app is taken for idle. It is under 5 s, because with no file
+/// watch the engine reports a change that often.
 const QUIET: Duration = Duration::from_secs(3);
 
 #[derive(Default)]

@@ -112,13 +112,14 @@ fn threads(app: u32) -> BTreeMap<PathBuf, (u64, u64)> {
 /// at any time, so only the anonymous part shows a trend.
 fn at_rest(tray: &Tray) -> String {
     sleep(SETTLE);
+    let read = |id| fs::read_to_string(format!("/proc/{id}/smaps_rollup")).unwrap();
+    let rollups = Vec::from_iter(family(tray.process_id()).map(read));
     let [all, anonymous] = ["Pss:", "Pss_Anon:"].map(|field| {
-        let kibibytes = |id| {
-            let text = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).unwrap();
+        let kibibytes = |text: &String| {
             let line = text.lines().find_map(|line| line.strip_prefix(field)).unwrap();
             line.trim_end_matches("kB").trim().parse::<f64>().unwrap()
         };
-        family(tray.process_id()).map(kibibytes).sum::<f64>() * 1024.0 / 1e6
+        rollups.iter().map(kibibytes).sum::<f64>() * 1024.0 / 1e6
     });
     format!("{all:.0} MB, of which {anonymous:.0} are anonymous")
 }

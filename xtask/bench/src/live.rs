@@ -10,6 +10,8 @@ use radar_core::vault::KeySource;
 use rusqlite::Connection;
 
 pub const PASSPHRASE: &str = "made up for the benchmark";
+/// SQL for a thread's next turn, had it been read at `?1`.
+const DUE: &str = "?1 + (?1 - last_activity) / 24";
 
 pub fn open(home: &Path) -> Result<Radar> {
     Ok(Radar::open(Home::at(home)?, KeySource::Passphrase(PASSPHRASE.into()))?)
@@ -26,9 +28,11 @@ pub fn age(home: &Path, now: i64) -> Result<()> {
         [now],
     )?;
     all.execute(
-        "INSERT INTO threads (item_id, reply_count, latest_reply, checked_at, due)
-         SELECT id, reply_count, nullif(last_activity, ts), ?1, ?1 + (?1 - last_activity) / 24
-         FROM items",
+        &format!(
+            "INSERT INTO threads (item_id, reply_count, latest_reply, checked_at, due)
+             SELECT id, reply_count, nullif(last_activity, ts), ?1, {DUE}
+             FROM items"
+        ),
         [now],
     )?;
     Ok(all.commit()?)
@@ -36,9 +40,9 @@ pub fn age(home: &Path, now: i64) -> Result<()> {
 
 /// The first poll learns names, which brings old threads forward. The loopback Slack lacks those.
 pub fn put_off_old_threads(home: &Path) -> Result<()> {
-    let sql = "UPDATE threads SET due = ?1 + (?1 - i.last_activity) / 24
-               FROM items i WHERE i.id = item_id AND due IS NOT NULL";
+    let sql =
+        format!("UPDATE threads SET due = {DUE} FROM items WHERE id = item_id AND due IS NOT NULL");
     Connection::open(home.join("ledger.db"))?
-        .execute(sql, [chrono::Utc::now().timestamp_micros()])?;
+        .execute(&sql, [chrono::Utc::now().timestamp_micros()])?;
     Ok(())
 }

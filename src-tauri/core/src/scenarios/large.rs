@@ -7,13 +7,19 @@ use crate::item::{Category, Priority, Status};
 
 const DAY: std::time::Duration = std::time::Duration::from_hours(24);
 
+/// Posts so many questions, from half a day ago on.
+fn ask_many(world: &World, count: u32, apart: std::time::Duration) -> Vec<String> {
+    let ask = |n: u32| {
+        let ts = ts_ago(DAY / 2 - apart * n);
+        world.slack.post_at(HELP, &ts, [ANA, BEN][n as usize % 2], &format!("Why {n}?"))
+    };
+    (0..count).map(ask).collect()
+}
+
 /// SQLite's steps for each call that runs all day, beside so many items of two months ago.
 async fn steps_beside(old_items: u32) -> Vec<(&'static str, u32)> {
     let world = World::unpolled().await;
-    for n in 0..old_items {
-        let ts = ts_ago(DAY / 2 - DAY * n / 4000);
-        world.slack.post_at(HELP, &ts, [ANA, BEN][n as usize % 2], &format!("Why {n}?"));
-    }
+    ask_many(&world, old_items, DAY / 4000);
     assert_eq!(world.poll().await.new_items, old_items);
     world.let_pass(TimeDelta::days(60));
     let ts = world.arrives(ANA, QUESTION).await;
@@ -63,11 +69,7 @@ async fn the_board_follows_another_processes_writes_and_the_settings_at_once() {
 #[tokio::test]
 async fn older_holds_the_latest_and_says_that_there_are_more_but_no_snooze_is_left_out() {
     let world = World::unpolled().await;
-    let ask = |n: u32| {
-        let ts = ts_ago(DAY / 2 - DAY * n / 2000);
-        world.slack.post_at(HELP, &ts, [ANA, BEN][n as usize % 2], &format!("Why {n}?"))
-    };
-    let asked: Vec<_> = (0..503).map(ask).collect();
+    let asked = ask_many(&world, 503, DAY / 2000);
     world.poll().await;
     world.act(&asked[0], Action::Snooze { until: None }).await;
     world.let_pass(TimeDelta::days(15));
