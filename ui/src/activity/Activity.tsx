@@ -11,6 +11,7 @@ import {
   Send,
   Settings2,
   SquareTerminal,
+  Telescope,
 } from "lucide-react";
 import { Fragment } from "react";
 import { call } from "../api/client";
@@ -35,6 +36,7 @@ const icons = {
   digest: Newspaper,
   settings: Settings2,
   session: SquareTerminal,
+  watch: Telescope,
 };
 
 export function Activity({ overview }: { overview: Overview }) {

@@ -71,6 +71,21 @@ export interface Calls {
   resume_session: { request: SessionRequest; response: null };
   dismiss_session: { request: SessionRequest; response: null };
   answer_card: { request: AnswerRequest; response: null };
+  watches: { request: null; response: Array<WatchEntry> };
+  watch_templates: { request: null; response: Array<WatchTemplate> };
+  save_watch: { request: SaveWatchRequest; response: SavedWatch };
+  remove_watch: { request: WatchRequest; response: null };
+  pause_watch: { request: PauseWatchRequest; response: WatchEntry };
+  preview_watch: { request: PreviewRequest; response: WatchPreview };
+  model_input: { request: RunWatchRequest; response: ModelInput };
+  run_watch: { request: RunWatchRequest; response: Report };
+  roll_up: { request: RunWatchRequest; response: Report };
+  reports: { request: WatchRequest; response: Array<ReportEntry> };
+  report: { request: ReportRequest; response: Report };
+  compact_watch: { request: CompactRequest; response: Compacted };
+  insights: { request: InsightsRequest; response: Insights };
+  export_insights: { request: ExportInsightsRequest; response: Saved };
+  handover: { request: WorkspaceRequest; response: Handover };
   test_runtime: { request: ChangeSettingsRequest; response: RuntimeCheck };
 }
 
@@ -104,7 +119,7 @@ export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snoo
  */
 export type Activity = { id: number, at: Time, kind: ActivityKind, text: string, failed: boolean, key: ItemKey | null, };
 
-export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session";
+export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session" | "watch";
 
 export type ActivityRequest = {
 /**
@@ -1393,7 +1408,7 @@ day: string, member: Spender, runs: number, usage: Usage, };
 /**
  * What counts towards the daily cap. `Sessions` is those that Auto starts, and the gate's model.
  */
-export type Spender = "lead" | "investigator" | "watcher" | "sessions";
+export type Spender = "lead" | "investigator" | "watcher" | "sessions" | "watches";
 
 /**
  * The steps of a fix, in their order.
@@ -1409,7 +1424,7 @@ export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
  */
 export type TakenOver = { verdicts: number, drafts: number, handled: number, };
 
-export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "settings" };
+export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "settings" };
 
 export type TellRequest = { id: number, text: string, };
 
@@ -1503,3 +1518,37 @@ export type WorkspaceRequest = {
  * The owner's name for it, Slack's, its address or its id.
  */
 workspace?: string, };
+
+export type WatchSource = { "name": string } | { "file": string } | { "text": string };
+export type WatchEntry = { name: string, text: string, line: string, schedule: string | null, paused: boolean, next_run_at: Time | null, last_run: ReportEntry | null, problem: RadarError | null, };
+export type WatchTemplate = { name: string, title: string, about: string, text: string, };
+export type SaveWatchRequest = { source: WatchSource, name?: string, replaces?: string, overwrite?: boolean, };
+export type SavedWatch = WatchEntry & { not_carried_over: Array<NotCarriedOver>, warnings: Array<string>, };
+export type NotCarriedOver = { field: string, why: string, };
+export type WatchRequest = { source: WatchSource, };
+export type PauseWatchRequest = { source: WatchSource, paused: boolean, };
+export type PreviewRequest = { source: WatchSource, dates?: Dates, brief?: boolean, };
+export type WatchPreview = { name: string, anchors: Array<Judged>, ignored: Array<Judged>, scanned: number, hit_count: number, ignored_count: number, unsure_count: number, has_more: boolean, not_carried_over: Array<NotCarriedOver>, warnings: Array<string>, };
+export type Judged = { channel: ChannelId, ts: SlackTs, matcher: string | null, outcome: Judgement, reason: string, key: ItemKey, channel_label: string, user: string, user_name: string, posted_at: Time, text: string, plain_text: string, permalink: string | null, };
+export type Judgement = "hit" | "excluded" | "other_user" | "unsure" | "no_match";
+export type RunWatchRequest = { source: WatchSource, dates?: Dates, days?: number, deliver?: boolean, };
+export type ModelInput = { system: string, prompts: Array<string>, schema: string, warnings: Array<string>, };
+export type ReportKind = "run" | "rerun" | "rollup";
+export type ReportEntry = { id: number, watch: string, kind: ReportKind, at: Time, period: string, hits: number, model: string | null, problem: RadarError | null, is_kept: boolean, };
+export type Report = ReportEntry & { markdown: string, memory: string | null, warnings: Array<string>, };
+export type ReportRequest = { id: number, };
+export type CompactRequest = { source: WatchSource, keep: number, };
+export type Compacted = { reports_dropped: number, };
+export type Dates = { date?: string, start_date?: string, end_date?: string, window?: Workdays, };
+export type Workdays = "current-workday" | "previous-workday" | "previous-5-workdays";
+export type InsightsRequest = { channel?: Array<string>, category?: Array<Category>, workspace?: string, dates?: Dates, days?: number, };
+export type Insights = { first_day: string, last_day: string, total: Figures, step: TimeStep, over_time: Array<Figures>, channels: Array<ChannelFigures>, backlog: Array<Backlog>, clusters: Array<Repeat>, asked_again: Array<Repeat>, caveat: string | null, };
+export type TimeStep = "day" | "week" | "month";
+export type Figures = { label: string, items: number, by_category: Array<CategoryCount>, first_reply: Durations, resolution: Durations, filter: Filter, };
+export type ChannelFigures = Figures & { channel: ChannelId, };
+export type CategoryCount = { category: Category, items: number, };
+export type Durations = { count: number, median_secs: number | null, p90_secs: number | null, };
+export type Backlog = { label: string, items: number, waiting: number, filter: Filter, };
+export type Repeat = { key: ItemKey, summary: string, category: Category, items: number, people: number, last_at: Time, permalink: string | null, };
+export type ExportInsightsRequest = { insights: InsightsRequest, path: string, overwrite: boolean, };
+export type Handover = { markdown: string, };

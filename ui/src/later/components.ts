@@ -14,6 +14,7 @@ export { MergeDialog } from "../item/MergeDialog";
 export { RepositoriesDialog } from "../item/RepositoriesDialog";
 export { SnoozeDialog } from "../item/SnoozeDialog";
 export { Ledger } from "../ledger/Ledger";
+export { Reports } from "../reports/Reports";
 export { Sessions } from "../session/Sessions";
 export { Settings } from "../settings/Settings";
 export { Setup } from "../setup/Setup";

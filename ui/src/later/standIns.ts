@@ -35,6 +35,7 @@ export const ManyRows = standIn("ManyRows");
 export const MergeDialog = standIn("MergeDialog");
 export const Palette = standIn("Palette");
 export const RepositoriesDialog = standIn("RepositoriesDialog");
+export const Reports = standIn("Reports");
 export const Sessions = standIn("Sessions");
 export const Settings = standIn("Settings");
 export const Setup = standIn("Setup");

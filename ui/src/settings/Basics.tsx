@@ -26,6 +26,7 @@ const notices = {
   deadline: "An answer is nearly due",
   overdue: "A question is overdue",
   promise: "A promise of yours is due",
+  watch: "A watch has a hit or a report",
   digest: "The digest is ready",
   login: "Slack’s login is lost",
 };

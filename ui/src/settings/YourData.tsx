@@ -1,11 +1,12 @@
 import { useState } from "react";
 import { call } from "../api/client";
-import { onDesktop, pickDestination } from "../api/desktop";
+import { onDesktop } from "../api/desktop";
 import type { ExportFormat, Overview, Saved, Setting } from "../api/generated";
 import { useChange } from "../api/queries";
 import { named } from "../api/settings";
 import { Button } from "../parts/Button";
 import { Select } from "../parts/inputs";
+import { saveAs } from "../parts/saveAs";
 import { count } from "../parts/words";
 import { Field, useSetting } from "./fields";
 import { ages, ConfirmRetention, Purge } from "./Purge";
@@ -76,13 +77,6 @@ function Copies() {
       </Field>
     </>
   );
-}
-
-async function saveAs(extension: string, save: (path: string) => Promise<Saved>) {
-  const now = new Date();
-  const today = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((n) => String(n).padStart(2, "0"));
-  const path = await pickDestination(`slack-radar-${today.join("-")}.${extension}`);
-  return path ? save(path) : undefined;
 }
 
 function Outcome({ saved, otherwise }: { saved: Saved | undefined; otherwise: string }) {

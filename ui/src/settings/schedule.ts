@@ -1,7 +1,11 @@
+import { clock } from "../parts/time";
+
 /** One time of day, in minutes after midnight, on some days of the week (0 is Sunday). */
 export type Weekly = { minutes: number; days: number[] };
 
 const WEEK = [0, 1, 2, 3, 4, 5, 6];
+export const WEEK_FROM_MONDAY = [1, 2, 3, 4, 5, 6, 0];
+export const DAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 /** None where the cron expression says more than a time and weekdays can. */
 export function fromCron(cron: string): Weekly | undefined {
@@ -22,4 +26,18 @@ export function toCron({ minutes, days }: Weekly): string {
   const list = WEEK.filter((day) => days.includes(day)).join();
   const field = { "0,1,2,3,4,5,6": "*", "1,2,3,4,5": "1-5" }[list] ?? list;
   return `${minutes % 60} ${Math.floor(minutes / 60)} * * ${field}`;
+}
+
+export const timeOfDay = (minutes: number) => clock(new Date(2001, 0, 1, 0, minutes));
+
+/** Such as "Workdays at 17:00". */
+export function inWords(cron: string): string {
+  const weekly = fromCron(cron);
+  if (!weekly) return `On the schedule ${cron}`;
+  if (weekly.days.length === 0) return "No schedule";
+  const names = WEEK_FROM_MONDAY.filter((day) => weekly.days.includes(day)).map((day) =>
+    DAYS[day]?.slice(0, 3),
+  );
+  const days = { "0,1,2,3,4,5,6": "Every day", "1,2,3,4,5": "Workdays" }[weekly.days.join()];
+  return `${days ?? names.join(", ")} at ${timeOfDay(weekly.minutes)}`;
 }

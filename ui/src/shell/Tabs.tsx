@@ -3,7 +3,16 @@ import { Board } from "../board/Board";
 import { changeTalk } from "../chat/talk";
 import { commands, useCommands } from "../commands/registry";
 import { undo, undoable } from "../item/acts";
-import { Activity, Coverage, DigestDialog, Ledger, Sessions, Settings, Team } from "../later/standIns";
+import {
+  Activity,
+  Coverage,
+  DigestDialog,
+  Ledger,
+  Reports,
+  Sessions,
+  Settings,
+  Team,
+} from "../later/standIns";
 import { Dialog } from "../parts/Dialog";
 import { useHasSessions } from "../session/queries";
 import { ImportBanner } from "../setup/ImportBanner";
@@ -20,6 +29,7 @@ import {
   setUp,
   showCoverage,
   showCrewSettings,
+  showReports,
   showSessionSettings,
 } from "./place";
 import { canPoll, pollNow, setPaused } from "./polling";
@@ -32,6 +42,7 @@ const screens = {
   board: Board,
   ledger: Ledger,
   sessions: Sessions,
+  reports: Reports,
   team: Team,
   activity: Activity,
   settings: Settings,
@@ -54,6 +65,10 @@ export function Tabs({ overview }: { overview: Overview }) {
     board: () => goTo("board"),
     ledger: () => goTo("ledger"),
     sessions: hasSessions && (() => goTo("sessions")),
+    reports: () => goTo("reports"),
+    watches: () => showReports({ view: "watches" }),
+    insights: () => showReports({ view: "insights" }),
+    handover: () => showReports({ view: "handover" }),
     team: () => goTo("team"),
     activity: () => goTo("activity"),
     settings: () => goTo("settings"),

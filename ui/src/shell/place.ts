@@ -1,7 +1,8 @@
 import type { ItemKey, Target } from "../api/generated";
 import { createStore } from "../parts/store";
+import { type Shown, shown } from "../reports/state";
 
-export const tabs = ["board", "ledger", "sessions", "team", "activity", "settings"] as const;
+export const tabs = ["board", "ledger", "sessions", "reports", "team", "activity", "settings"] as const;
 export type Tab = (typeof tabs)[number];
 export type SetupStep = "connect" | "add" | "channels" | "import";
 
@@ -38,7 +39,13 @@ export const showCoverage = () => move({ dialog: "coverage" });
 export const setUp = (setup: SetupStep | undefined, workspace?: string) =>
   move({ setup, workspace, dialog: undefined });
 
+export function showReports(what: Partial<Shown>) {
+  shown.set({ ...shown.get(), ...what });
+  goTo("reports");
+}
+
 export function follow(target: Target) {
+  if (target.type === "report") return showReports({ view: "watches", watch: undefined, report: target.id });
   if (target.type === "card") return openSession(target.session, target.card);
   place.set({
     tab: target.type === "settings" ? "settings" : "board",

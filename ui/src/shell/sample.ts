@@ -5,6 +5,7 @@ import { forgetActs } from "../item/acts";
 import { flushDrafts } from "../item/drafts";
 import { ledgerFilter } from "../ledger/filter";
 import { toast, toastProblem } from "../parts/toast";
+import { forgetReports } from "../reports/state";
 import { closeItem, follow, goTo } from "./place";
 
 /** The sample is another ledger, so nothing that the window remembers of one may reach the other. */
@@ -14,6 +15,7 @@ async function switchLedger(show: boolean) {
   await call("show_sample", { show });
   forgetActs();
   ledgerFilter.reset();
+  forgetReports();
   toast.reset();
   await cache.resetQueries({ predicate: ({ queryKey }) => queryKey[0] !== overviewQuery.queryKey[0] });
   await refetchAll();

@@ -12,14 +12,14 @@ import { showCrewSettings } from "../shell/place";
 import styles from "./Team.module.css";
 
 const AT_FIRST = 7;
-const spenders: Record<Spender, string> = { ...agents, sessions: "Sessions" };
+const spenders: Record<Spender, string> = { ...agents, sessions: "Sessions", watches: "Watches" };
 
 export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { status: CrewStatus }) {
   const { data = [], error, refetch } = useQuery({ queryKey: ["spend"], queryFn: () => call("spend") });
   const [all, setAll] = useState(false);
   const days = [...new Set(data.map(({ day }) => day))];
   const members = (Object.keys(spenders) as Spender[]).filter(
-    (spender) => spender !== "sessions" || data.some(({ member }) => member === spender),
+    (spender) => spender in agents || data.some(({ member }) => member === spender),
   );
   return (
     <section aria-label="Spend">

@@ -7,6 +7,7 @@ import { lastNamed, naming, starting } from "../item/asks";
 import { drafts, flushDrafts } from "../item/drafts";
 import { loadTheRest } from "../later/standIns";
 import { toast } from "../parts/toast";
+import { forgetReports } from "../reports/state";
 import { unsent } from "../session/Composer";
 import { unfolded } from "../session/Folded";
 import { typedChoice } from "../settings/crew/choice";
@@ -22,6 +23,7 @@ afterEach(async () => {
   cleanup();
   await flushDrafts();
   forgetActs();
+  forgetReports();
   for (const store of [
     attempt,
     drafts,
