@@ -74,7 +74,7 @@ fn run(args: Args, out: Output) -> Result<Exit> {
             Code::BadRequest,
             "--workspace means nothing to this command.",
             "Leave it out. It is for config, poll, needs, items, search, digest without \
-             --deliver, channels, status, doctor, export and purge.",
+             --deliver, stats, handover, channels, status, doctor, export and purge.",
         ));
     }
     // Before anything opens or makes the home folder.

@@ -1,15 +1,13 @@
 //! The digest: rendered from the ledger, with the Lead's headline if there is one, and delivered once.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
 use chrono::{Local, TimeDelta};
-use regex::Regex;
 
 use crate::error::{Code, Error, Result};
 use crate::item::{Category, Priority};
 use crate::ledger::Ledger;
-use crate::mrkdwn;
+use crate::mrkdwn::inert;
 use crate::needs::{Arrangement, GroupId, Row};
 use crate::phrase::{counted, listed};
 use crate::redact::redact;
@@ -165,15 +163,6 @@ fn figures(
             if resolved.has_more { "or more" } else { "" },
         ),
     ])
-}
-
-/// Slack's text goes back into Slack here, where it must neither ping nor link.
-fn inert(text: &str) -> String {
-    // Slack links a bare `example.com` too. A word joiner cannot be seen, and parts the name.
-    static DOT_IN_A_NAME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\.([[:alpha:]]{2})").expect("a valid pattern"));
-    let text = mrkdwn::defuse(&mrkdwn::escape(text));
-    DOT_IN_A_NAME.replace_all(&text, ".\u{2060}$1").into_owned()
 }
 
 /// Where `post` is none, the digest goes to the dashboard.

@@ -48,6 +48,7 @@ pub fn due(
     let mut alerts = ledger.claim_alerts(board.alerts())?;
     alerts.retain(|alert| settings.notify.contains(&alert.kind));
     notices.extend(fold(alerts));
+    notices.extend(of_watches(ledger.claim_watch_notices()?));
     if let Some(headline) = ledger.claim_digest_notice()? {
         let title = "Your Slack Radar digest".into();
         notices.push(Notice {
@@ -70,6 +71,23 @@ pub fn quiet_ends(settings: &Settings, now: Time) -> Option<Time> {
 
 fn is_quiet(settings: &Settings, now: Time) -> bool {
     settings.is_quiet_at(now.utc().with_timezone(&Local).time())
+}
+
+/// Each report has its own, and the hits share one.
+fn of_watches(all: Vec<Notice>) -> Vec<Notice> {
+    let (mut hits, mut notices): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|it| matches!(it.target, Target::Item { .. }));
+    let count = hits.len();
+    let lines = Vec::from_iter(hits.iter().rev().take(LINES_SHOWN).map(|it| it.title.clone()));
+    notices.extend(hits.pop().map(|newest| match count {
+        1 => newest,
+        _ => Notice {
+            title: format!("{count} hits of your watches"),
+            body: lines.join("\n"),
+            ..newest
+        },
+    }));
+    notices
 }
 
 fn fold(mut alerts: Vec<Alert>) -> Option<Notice> {

@@ -28,13 +28,19 @@ words!(
         Investigator = "investigator",
         Watcher = "watcher",
         Sessions = "sessions",
+        Watches = "watches",
     }
 );
 
 impl Spender {
     pub fn name(self) -> &'static str {
-        let member = Agent::ALL.iter().find(|member| Self::from(**member) == self);
-        member.map_or("Auto and gate", |member| member.name())
+        match self {
+            Self::Lead => Agent::Lead.name(),
+            Self::Investigator => Agent::Investigator.name(),
+            Self::Watcher => Agent::Watcher.name(),
+            Self::Sessions => "Auto and gate",
+            Self::Watches => "Watches",
+        }
     }
 }
 

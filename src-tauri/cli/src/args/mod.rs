@@ -4,6 +4,7 @@ mod crew;
 mod sessions;
 mod snippets;
 mod triage;
+mod watches;
 
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -20,6 +21,7 @@ pub use self::crew::{Chat, Crew, Eval, Memory};
 pub use self::sessions::{Dispatch, Session};
 pub use self::snippets::Snippets;
 pub use self::triage::Triage;
+pub use self::watches::{Stats, Watch};
 
 const AFTER_HELP: &str = "\
 A KEY is an item's key, such as C0123ABCD:1734193354.561659, or a Slack link to the message.
@@ -152,6 +154,17 @@ pub enum Command {
         #[arg(long)]
         deliver: bool,
     },
+    /// Follow a topic, and get reports on it
+    #[command(alias = "watches")]
+    Watch {
+        #[command(subcommand)]
+        action: Option<Watch>,
+    },
+    /// Volume, time to first reply and to resolution, the backlog, and what keeps coming back
+    #[command(alias = "insights")]
+    Stats(Stats),
+    /// Print what is open, who waits, what was promised and what is in flight, as Markdown
+    Handover,
     /// Show the crew, switch it, or have it work
     Crew {
         #[command(subcommand)]
@@ -281,6 +294,8 @@ impl Command {
                 | Items { .. }
                 | Search { .. }
                 | Digest { deliver: false }
+                | Stats(_)
+                | Handover
                 | Channels
                 | Status
                 | Doctor { .. }
@@ -418,7 +433,7 @@ impl Filters {
 
 /// One flag's values. Unlike with clap's own delimiter, spaces and a stray comma do no harm.
 #[derive(Clone)]
-struct Several<Value>(Vec<Value>);
+pub struct Several<Value>(Vec<Value>);
 
 impl<Value: FromStr<Err: ToString>> FromStr for Several<Value> {
     type Err = String;
@@ -434,7 +449,7 @@ impl<Value: FromStr<Err: ToString>> FromStr for Several<Value> {
     }
 }
 
-fn all<Value>(flags: Vec<Several<Value>>) -> Vec<Value> {
+pub fn all<Value>(flags: Vec<Several<Value>>) -> Vec<Value> {
     flags.into_iter().flat_map(|several| several.0).collect()
 }
 

@@ -20,6 +20,7 @@ mod runs;
 mod send;
 mod sessions;
 mod triage;
+mod watches;
 mod workspaces;
 
 use std::io::{IsTerminal, Read};
@@ -158,6 +159,9 @@ impl Cli {
             Command::Send { key, text } => self.send(key, text).await,
             Command::Digest { deliver: false } => self.digest().await,
             Command::Digest { deliver: true } => self.deliver_digest().await,
+            Command::Watch { action } => self.watch(action).await,
+            Command::Stats(stats) => self.stats(stats).await,
+            Command::Handover => self.handover().await,
             Command::Channels => self.channels().await,
             Command::SkipGaps { channel } => self.skip_gaps(channel).await,
             Command::Workspaces { action: None | Some(Workspaces::List) } => {

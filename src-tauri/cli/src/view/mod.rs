@@ -7,6 +7,7 @@ mod repeats;
 mod sessions;
 mod status;
 mod triage;
+mod watches;
 
 use chrono::{Local, TimeDelta};
 use radar_core::api::{
@@ -28,6 +29,7 @@ pub use repeats::snippets;
 pub use sessions::{session, sessions, transcript};
 pub use status::{skipped, source, state, status, title};
 pub use triage::triage;
+pub use watches::{insights, model_input, preview, reports, saved_watch, watches};
 
 /// An empty Board means little unless `overview` says that the channels were read.
 pub fn needs(needs: &Needs, overview: &Overview) -> String {

@@ -104,6 +104,21 @@ calls! {
     resume_session(SessionRequest) -> ();
     dismiss_session(SessionRequest) -> ();
     answer_card(AnswerRequest) -> ();
+    watches() -> Vec<WatchEntry>;
+    watch_templates() -> Vec<WatchTemplate>;
+    save_watch(SaveWatchRequest) -> SavedWatch;
+    remove_watch(WatchRequest) -> ();
+    pause_watch(PauseWatchRequest) -> WatchEntry;
+    preview_watch(PreviewRequest) -> WatchPreview;
+    model_input(RunWatchRequest) -> ModelInput;
+    run_watch(RunWatchRequest) -> Report;
+    roll_up(RunWatchRequest) -> Report;
+    reports(WatchRequest) -> Vec<ReportEntry>;
+    report(ReportRequest) -> Report;
+    compact_watch(CompactRequest) -> Compacted;
+    insights(InsightsRequest) -> Insights;
+    export_insights(ExportInsightsRequest) -> Saved;
+    handover(WorkspaceRequest) -> Handover;
     test_runtime(ChangeSettingsRequest) -> RuntimeCheck;
 }
 

@@ -9,6 +9,7 @@ mod crew;
 mod data;
 mod doctor;
 mod eval;
+mod insights;
 mod memory;
 mod reading;
 mod repeats;
@@ -17,6 +18,7 @@ mod sessions;
 mod setup;
 mod threads;
 mod triage;
+mod watches;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

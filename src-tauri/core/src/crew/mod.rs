@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use chrono::TimeDelta;
 
 pub use prompts::built_in as prompt;
+pub use without_tools::object as closed_object;
 
 use crate::clock::Clock;
 use crate::error::{Code, Error, Result};
@@ -50,7 +51,7 @@ pub fn limits(job: Job, runtime: &dyn Runtime) -> Limits {
     }
 }
 
-fn is_small(runtime: &dyn Runtime) -> bool {
+pub fn is_small(runtime: &dyn Runtime) -> bool {
     runtime.batch_size() < BATCH / 2
 }
 

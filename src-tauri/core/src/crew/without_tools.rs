@@ -75,7 +75,7 @@ pub(super) fn needed() -> Error {
 }
 
 /// Closed, and with every field required, as strict servers demand.
-fn object(fields: Value) -> Value {
+pub fn object(fields: Value) -> Value {
     let required: Vec<&String> = fields.as_object().into_iter().flat_map(Map::keys).collect();
     json!({"type": "object", "required": required, "properties": fields, "additionalProperties": false})
 }

@@ -4,7 +4,7 @@ mod export;
 mod new_file;
 mod printable;
 mod purge;
-mod spreadsheet;
+pub mod spreadsheet;
 
 pub use export::{Selection, export, format_of};
 pub use new_file::NewFile;

@@ -38,7 +38,7 @@ pub fn row(to: &mut impl Write, record: &Record) -> io::Result<()> {
     write(to, COLUMNS.iter().map(|(_, cell)| cell(record)))
 }
 
-fn write(to: &mut impl Write, cells: impl Iterator<Item = String>) -> io::Result<()> {
+pub fn write(to: &mut impl Write, cells: impl Iterator<Item = String>) -> io::Result<()> {
     // Always quoted, or a spreadsheet that parts cells at `;` would start one inside a message.
     let mut row =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Always).from_writer(Vec::new());
@@ -47,7 +47,7 @@ fn write(to: &mut impl Write, cells: impl Iterator<Item = String>) -> io::Result
 }
 
 /// Puts an apostrophe before what would be taken for a formula, a number or a date.
-fn text(value: &impl ToString) -> String {
+pub fn text(value: &impl ToString) -> String {
     let text = inert(&value.to_string());
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     let is_figure = text.contains(|c: char| c.is_ascii_digit())

@@ -101,15 +101,22 @@ impl Engine {
         if let Some((.., meaning)) = known {
             return Some(meaning);
         }
-        let encoder = self.encoder(&place).await.ok()?;
-        let (kept, texts) = (encoder.clone(), [words.to_lowercase()]);
+        let (encoder, texts) = (self.lend_encoder(triage).await.ok()??, [words.to_lowercase()]);
+        let meaning = self.ledger.run(move |_| encoder.meanings(&texts)).await.ok()?.pop()?;
+        self.encoding().searched = Some((place, words, meaning.clone()));
+        Some(meaning)
+    }
+
+    /// It stays loaded for a while afterwards.
+    pub(super) async fn lend_encoder(&self, triage: &Triage) -> Result<Option<Arc<Encoder>>> {
+        let Some(place) = self.find_encoder(triage)? else { return Ok(None) };
+        let encoder = self.encoder(&place).await?;
+        let kept = encoder.clone();
         tokio::spawn(async move {
             tokio::time::sleep(KEPT_FOR_SEARCH).await;
             drop(kept);
         });
-        let meaning = self.ledger.run(move |_| encoder.meanings(&texts)).await.ok()?.pop()?;
-        self.encoding().searched = Some((place, words, meaning.clone()));
-        Some(meaning)
+        Ok(Some(encoder))
     }
 
     /// Loads the one that the settings mean, if one is there.

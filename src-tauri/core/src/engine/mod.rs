@@ -1,5 +1,6 @@
 //! What runs by itself: polls, digests, notices, the crew and sessions, each when it is due.
 
+mod asking;
 mod board;
 mod changes;
 mod crew;
@@ -11,6 +12,7 @@ mod sessions;
 mod sources;
 mod standing;
 mod status;
+mod watches;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -20,6 +22,7 @@ use tokio::sync::{broadcast, watch};
 
 pub use keeper::Keeper;
 pub use sources::not_connected;
+pub use watches::next_run;
 
 use crate::clock::Clock;
 use crate::error::{Code, Error, Result};
@@ -113,6 +116,9 @@ impl Engine {
         let fault = report.as_ref().err().map(|error| (self.clock.now(), error.clone()));
         self.pollers().entry(name.into()).or_default().fault = fault;
         let is_last = self.pollers().values().all(|poller| poller.doing.is_none());
+        if report.is_ok() {
+            self.raise_hits(&self.keeper.settings().await?).await?;
+        }
         if report.is_ok() && is_last {
             self.deliver_due_digest().await?;
             let settings = self.keeper.settings().await?;

@@ -46,6 +46,7 @@ impl Engine {
             () = self.keep_crew(&mut shift) => {}
             () = self.keep_sessions(&mut workshop) => {}
             () = self.keep_encoding() => {}
+            () = self.keep_watches() => {}
         }
         self.end_shift(shift).await;
         self.close_workshop(workshop).await;
@@ -103,6 +104,7 @@ impl Engine {
         let mut polls = Polls::default();
         self.start_what_is_due(&mut polls).await?;
         polls.tasks.join_all().await;
+        self.run_due_watches(&mut Default::default()).await?;
         self.give_notices(&self.keeper.settings().await?).await.map(drop)
     }
 

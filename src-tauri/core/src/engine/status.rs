@@ -100,11 +100,7 @@ impl Engine {
     }
 
     /// Why the ledger may lack messages right now, if it may.
-    pub(super) async fn caveat(
-        &self,
-        shown: &Shown,
-        workspace: Option<&str>,
-    ) -> Result<Option<String>> {
+    pub async fn caveat(&self, shown: &Shown, workspace: Option<&str>) -> Result<Option<String>> {
         // It may be named as Slack names it. An archive's has no connection to be named after.
         let own_name = match workspace {
             Some(workspace) => self.name_of(&shown.settings, workspace).await.ok(),

@@ -36,7 +36,8 @@ pub(super) fn read(
              i.draft <> '', i.send_state, i.as_of, i.cluster,
              iif(i.judged_by = 'owner', NULL, i.urgent_at), i.was_critical AND i.judged_by = 'lead',
              i.bumps, i.promise, i.promise_due, i.led_by, coalesce(i.series, i.id),
-             coalesce(i.call_ts > i.resolved_by, 0), i.id IN (SELECT item_id FROM findings)
+             coalesce(i.call_ts > i.resolved_by, 0), i.id IN (SELECT item_id FROM findings),
+             iif(i.raised_at = i.reopened_at, i.raised_by, NULL)
          FROM items i {rest}"
     ))?;
     let (mut rows, mut shared) = (query.query(params)?, None);
@@ -86,6 +87,7 @@ fn candidate(row: &Row, shared: &mut Shared) -> Result<Candidate> {
         left_at: row.get(17)?,
         reopened_at: row.get(18)?,
         reopened_by,
+        raised_by: row.get(33)?,
         has_draft: row.get(20)?,
         send_state: row.get(21)?,
         as_of: as_of.map(|as_of| if as_of == IMPORTING { last_activity } else { as_of }),

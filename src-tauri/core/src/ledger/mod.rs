@@ -4,6 +4,7 @@ mod activity;
 mod acts;
 pub mod agents;
 mod archives;
+mod arrivals;
 mod backup;
 mod board;
 mod candidates;
@@ -26,6 +27,7 @@ mod judging;
 mod lessons;
 mod marks;
 mod meanings;
+mod measures;
 mod memory;
 mod mentions;
 mod names;
@@ -55,6 +57,7 @@ mod thread;
 mod tuning;
 mod verdicts;
 mod waiting;
+mod watches;
 mod withheld;
 mod workspaces;
 
@@ -70,6 +73,7 @@ pub use connections::ConnectionState;
 pub use coverage::{Bookmark, Span};
 pub use facts::LastPoll;
 pub use ingest::{Page, ThreadRead};
+pub use measures::Measured;
 pub use mentions::Search;
 pub use notebook::Hold;
 pub use opening::FORMAT;
@@ -79,6 +83,7 @@ pub use runs::{Ending, Live};
 pub use sends::Outcome;
 pub use sessions::{Dispatch, FixRecord, SessionRecord};
 pub use store::Tally;
+pub use watches::{Finished, Found, Hit, Limits, Scope, Stored, WatchState};
 
 use self::failure::{RETRY, explain};
 use crate::error::{Code, Error, Result};
@@ -94,6 +99,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0006_learning.sql")),
     M::up(include_str!("../../migrations/0007_sessions.sql")),
     M::up(include_str!("../../migrations/0008_speed.sql")),
+    M::up(include_str!("../../migrations/0009_watches.sql")),
 ];
 
 /// Synchronous; async code goes through [`Ledger::run`].

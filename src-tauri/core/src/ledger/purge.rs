@@ -205,6 +205,7 @@ fn delete(db: &Connection, items: &[i64]) -> Result<()> {
     const TAKEN: &str = "(SELECT value FROM json_each(?1))";
     clusters::leave(db, items)?;
     super::sessions::purge(db, items)?;
+    super::watches::purge(db, items)?;
     for item in items {
         db.change("DELETE FROM search WHERE rowid = ?", [item])?;
     }

@@ -1,7 +1,6 @@
 //! The full-text index, and what the owner types as a query on it.
 
 mod by_meaning;
-mod dates;
 mod operators;
 mod states;
 mod typed;
@@ -9,6 +8,7 @@ mod typed;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use rusqlite::Connection;
 
+pub(super) use self::operators::{channels, people};
 use self::typed::Typed;
 use super::Prepared;
 use super::items::Conditions;

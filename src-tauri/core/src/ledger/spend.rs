@@ -17,6 +17,11 @@ impl Ledger {
         self.read(|db| db.value("SELECT total(cost_usd) FROM spend WHERE day = ?", [day(now)]))
     }
 
+    /// For one call outside the crew's runs.
+    pub fn charge(&self, spender: Spender, usage: Usage, now: Time) -> Result<()> {
+        self.write(|db| add(db, spender, 1, usage, now))
+    }
+
     pub fn spend(&self, now: Time) -> Result<Vec<Spend>> {
         let sql = "SELECT * FROM spend WHERE day > ? ORDER BY day DESC, member";
         self.read(|db| {

@@ -160,5 +160,6 @@ word_columns!(
     crate::settings::DigestDestination,
     crate::settings::NoticeKind,
     crate::view::ActivityKind,
+    crate::view::ReportKind,
     super::thread::Presence,
 );

@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use super::derive::{Ahead, Change, derive_with};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, find};
-use super::{Prepared, names, outages, search, sends, verdicts, waiting};
+use super::{Prepared, arrivals, names, outages, search, sends, verdicts, waiting};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
 use crate::message::{Kind, Message};
@@ -61,6 +61,7 @@ pub(super) struct Batch<'a> {
     /// The items that began in this batch, of which the ledger need not be asked.
     begun: HashMap<ItemKey, Begun>,
     named: HashSet<String>,
+    notes_arrivals: Option<bool>,
     /// The archive's last message, where that is known beforehand.
     pub archive_ends: Option<Time>,
 }
@@ -72,8 +73,8 @@ struct Begun {
 
 impl<'a> Batch<'a> {
     pub fn new(db: &'a Connection, origin: Origin, now: Time) -> Self {
-        let (changes, tally, begun, named, archive_ends) = Default::default();
-        Self { db, origin, now, changes, tally, begun, named, archive_ends }
+        let (changes, tally, begun, named, notes_arrivals, archive_ends) = Default::default();
+        Self { db, origin, now, changes, tally, begun, named, notes_arrivals, archive_ends }
     }
 
     /// Gives the id of the message's item, if it has one.
@@ -263,7 +264,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    fn put(&self, item: i64, message: &Message) -> Result<()> {
+    fn put(&mut self, item: i64, message: &Message) -> Result<()> {
         let (presence, user, text) = match message.kind {
             // A tombstone's author and text are Slack's own.
             Kind::Tombstone => (Presence::Deleted, "", ""),
@@ -271,10 +272,10 @@ impl<'a> Batch<'a> {
         };
         self.db.change(
             "INSERT INTO messages
-                 (item_id, ts, state, user, is_bot, text, edited, reactions, files, stored_at)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+                 (item_id, ts, state, user, is_bot, text, edited, reactions, files, stored_at, is_event)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
              ON CONFLICT DO UPDATE SET state = ?3, user = ?4, is_bot = ?5, text = ?6,
-                 edited = coalesce(?7, edited), reactions = ?8, files = ?9",
+                 edited = coalesce(?7, edited), reactions = ?8, files = ?9, is_event = ?11",
             params![
                 item,
                 message.ts,
@@ -286,8 +287,15 @@ impl<'a> Batch<'a> {
                 Json(&message.reactions),
                 Json(&message.files),
                 self.now,
+                message.kind == Kind::Event,
             ],
         )?;
+        if self.notes_arrivals.is_none() {
+            self.notes_arrivals = Some(arrivals::are_read(self.db)?);
+        }
+        if self.notes_arrivals == Some(true) {
+            arrivals::note(self.db, item, message.ts)?;
+        }
         Ok(())
     }
 

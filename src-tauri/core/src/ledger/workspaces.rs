@@ -26,6 +26,11 @@ impl Ledger {
         self.write(|db| db.change(sql, (team, &**name)).map(drop))
     }
 
+    pub fn channels_of(&self, name: &str) -> Result<Vec<ChannelId>> {
+        let sql = "SELECT id FROM channels WHERE workspace_id IN (SELECT value FROM json_each(?))";
+        self.read(|db| db.column(sql, [super::sql::Json(called(db, name)?)]))
+    }
+
     /// The connections that are known to lead to this channel's workspace.
     pub fn connections_to(&self, channel: &ChannelId) -> Result<Vec<String>> {
         let sql =

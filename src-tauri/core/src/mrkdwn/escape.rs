@@ -1,5 +1,9 @@
 //! Text on its way into Slack, and Slack's three entities.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::tag::Tag;
 
 /// Makes plain text safe to stand inside markup. What is to be posted needs [`defuse`] too.
@@ -50,4 +54,13 @@ pub fn defuse(text: &str) -> String {
         }
     }
     out + &text[copied..]
+}
+
+/// For Slack's text that goes back into Slack, where it must neither ping nor link.
+pub fn inert(text: &str) -> String {
+    // Slack links a bare `example.com` too. A word joiner cannot be seen, and parts the name.
+    static DOT_IN_A_NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\.([[:alpha:]]{2})").expect("a valid pattern"));
+    let text = defuse(&escape(text));
+    DOT_IN_A_NAME.replace_all(&text, ".\u{2060}$1").into_owned()
 }

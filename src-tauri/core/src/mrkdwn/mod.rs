@@ -13,7 +13,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use emoji::glyph;
-pub use escape::{defuse, escape, outgoing};
+pub use escape::{defuse, escape, inert, outgoing};
 pub use parse::parse;
 
 /// Names by id, for users, bots, user groups and channels; no `@` or `#` in front.

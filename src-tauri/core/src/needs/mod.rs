@@ -4,6 +4,7 @@ mod alerts;
 mod auto;
 mod crew;
 mod fixes;
+mod owed;
 mod rules;
 mod series;
 mod shared;
@@ -180,6 +181,8 @@ pub(crate) struct Candidate {
     pub reopened_at: Option<Time>,
     /// A name; none where the owner reopened it.
     pub reopened_by: Option<String>,
+    /// The watch whose hit brought it here.
+    pub raised_by: Option<String>,
     pub has_draft: bool,
     /// The Lead began its draft.
     pub draft_is_leads: bool,

@@ -32,6 +32,8 @@ pub(crate) struct Arrangement {
     pub(super) stale_fixes: Vec<ItemKey>,
     /// While Auto is on, the items that are awake and call the owner. Some share a row.
     pub(super) mentions: Vec<Arc<Candidate>>,
+    /// Those with an open promise, which may have no row yet.
+    pub(super) promised: Vec<Arc<Candidate>>,
 }
 
 pub(super) struct Placed {
@@ -44,10 +46,11 @@ pub(super) struct Placed {
 pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time) -> Arrangement {
     let mut clusters: BTreeMap<i64, Vec<_>> = BTreeMap::new();
     let (mut placed, mut moments) = (Vec::with_capacity(candidates.len()), Vec::new());
-    let (mut stale_fixes, mut mentions) = (Vec::new(), Vec::new());
+    let (mut stale_fixes, mut mentions, mut promised) = (Vec::new(), Vec::new(), Vec::new());
     for item in candidates.into_iter().map(Arc::new) {
         stale_fixes.extend(item.has_stale_fix().then(|| item.key.clone()));
         moments.push(item.promise.as_ref().map(|(_, due)| *due));
+        promised.extend((item.promise.is_some() && !is_older(&item, now)).then(|| item.clone()));
         let is_put_away =
             !item.status.is_open() || item.handled.is_some_and(|how| how != Handled::Snoozed);
         if is_put_away && due_promise(&item, now).is_none() && !item.has_card() {
@@ -70,6 +73,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
         let is_apart = item.priority == Priority::P0
             || item.was_critical
             || item.call.is_some()
+            || item.raised_by.is_some()
             || item.is_led()
             || item.fix_row().is_some()
             || due_promise(&item, now).is_some()
@@ -106,7 +110,15 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, settings: &Settings, now: Time
     });
     let placed = Arc::new(shared::join(placed));
     let holds_until = moments.into_iter().flatten().filter(|moment| *moment > now).min();
-    Arrangement { placed, has_more_silent: false, holds_until, now, stale_fixes, mentions }
+    Arrangement {
+        placed,
+        has_more_silent: false,
+        holds_until,
+        now,
+        stale_fixes,
+        mentions,
+        promised,
+    }
 }
 
 impl Arrangement {
@@ -200,6 +212,7 @@ fn own_place(item: &Candidate, due: Option<Time>, now: Time) -> Option<Place> {
         (_, Some((Call::WroteBack, _)), _) => {
             (GroupId::Yours, format!("{} wrote back", item.caller))
         }
+        _ if let Some(watch) = &item.raised_by => (GroupId::Yours, format!("A hit of {watch}")),
         _ if due.is_some() => {
             let state = bumped(item).unwrap_or_else(|| match item.reply_count {
                 _ if item.resolved_reason.is_some() => {
@@ -328,7 +341,7 @@ fn row(item: &Candidate, reason: String) -> Row {
         due_at: None,
         overdue: false,
         bumps: item.bumps,
-        reopened: item.reopened_at.is_some(),
+        reopened: item.reopened_at.is_some() && item.raised_by.is_none(),
         has_draft: item.has_draft,
         stale_replies: item.stale_replies,
         links: item.links().to_vec(),

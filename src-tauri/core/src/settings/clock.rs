@@ -97,7 +97,7 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub(super) fn parse(text: &str) -> Parsed<Self> {
+    pub fn parse(text: &str) -> Parsed<Self> {
         let fields: Vec<&str> = text.split_whitespace().collect();
         if fields.len() != 5 && !text.starts_with('@') {
             return Err(format!("{} does not have five fields", quoted(text)));
@@ -113,7 +113,7 @@ impl Schedule {
         Ok(schedule)
     }
 
-    pub(super) fn next(&self, after: Time, zone: &impl TimeZone) -> Option<Time> {
+    pub fn next(&self, after: Time, zone: &impl TimeZone) -> Option<Time> {
         let after = after.utc().with_timezone(zone);
         self.cron().ok()?.find_next_occurrence(&after, false).ok().map(Time::from)
     }

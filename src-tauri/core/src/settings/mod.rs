@@ -32,8 +32,9 @@ use serde_json::{Map, Value};
 use ts_rs::TS;
 
 pub use self::channels::ChannelRef;
+use self::clock::QuietHours;
+pub(crate) use self::clock::Schedule;
 pub use self::clock::time_of_day;
-use self::clock::{QuietHours, Schedule};
 pub use self::crew::{Crew, RuntimeKind};
 pub use self::hosts::KnownHost;
 use self::keys::{KEYS, Key};
@@ -41,11 +42,12 @@ pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
 pub use self::sessions::{SessionAgent, Sessions, TicketKind};
 pub use self::shortcut::{Modifier, Shortcut, ShortcutKey};
-pub(crate) use self::source::is_loopback;
+pub(crate) use self::source::{is_loopback, path as absolute_path};
 pub use self::team::Teammate;
 pub(crate) use self::triage::pattern;
 pub use self::triage::{EncoderSource, Triage};
 pub use self::typed::span;
+pub(crate) use self::typed::yes_or_no;
 use self::working_hours::WorkingHours;
 pub use self::workspaces::DEFAULT_WORKSPACE;
 use crate::error::{Code, Error, Result};
@@ -119,6 +121,8 @@ words!(NoticeKind {
     Overdue = "overdue",
     Deadline = "deadline",
     Promise = "promise",
+    /// A watch has a hit or a report, or has failed.
+    Watch = "watch",
     Digest = "digest",
     Login = "login",
 });

@@ -176,7 +176,7 @@ pub(super) fn command(text: &str) -> Parsed<String> {
 }
 
 /// No shell will expand `~`, and the app runs in another folder than this command does.
-pub(super) fn path(text: &str) -> Parsed<String> {
+pub fn path(text: &str) -> Parsed<String> {
     let path = match (text.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ if Path::new(text).is_relative() => {

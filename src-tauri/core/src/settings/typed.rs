@@ -55,7 +55,7 @@ pub(super) fn unless_none<T>(text: &str, parse: fn(&str) -> Parsed<T>) -> Parsed
     if is_none || yes_or_no(text) == Ok(false) { Ok(None) } else { optional(text, parse) }
 }
 
-pub(super) fn yes_or_no(text: &str) -> Parsed<bool> {
+pub fn yes_or_no(text: &str) -> Parsed<bool> {
     match text.to_lowercase().as_str() {
         "yes" | "y" | "true" | "on" | "1" => Ok(true),
         "no" | "n" | "false" | "off" | "0" => Ok(false),

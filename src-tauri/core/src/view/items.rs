@@ -37,7 +37,7 @@ pub struct Board {
 }
 
 /// Lists are alternatives; an empty one lets everything through.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filter {
     /// Words to find in the message or its replies, and operators such as `from:ana`. Quotes make
@@ -50,6 +50,7 @@ pub struct Filter {
     pub channel: Vec<String>,
     pub needs_me: bool,
     /// The owner's name for it, Slack's, its address or its id.
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub workspace: Option<String>,
 }

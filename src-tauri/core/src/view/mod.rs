@@ -3,6 +3,7 @@
 mod acts;
 mod crew;
 mod data;
+mod insights;
 mod items;
 mod memory;
 mod repeats;
@@ -10,10 +11,12 @@ mod reports;
 mod sessions;
 mod status;
 mod triage;
+mod watches;
 
 pub use acts::*;
 pub use crew::*;
 pub use data::*;
+pub use insights::*;
 pub use items::*;
 pub use memory::*;
 pub use repeats::*;
@@ -21,3 +24,4 @@ pub use reports::*;
 pub use sessions::*;
 pub use status::*;
 pub use triage::*;
+pub use watches::*;

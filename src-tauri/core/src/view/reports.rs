@@ -165,4 +165,5 @@ words!(ActivityKind {
     Crew = "crew",
     /// Coding sessions, and each approval under the Unattended grant.
     Session = "session",
+    Watch = "watch",
 });

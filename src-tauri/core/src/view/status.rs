@@ -40,6 +40,7 @@ pub enum Target {
     Item { key: ItemKey },
     Card { session: i64, card: i64 },
     Digest,
+    Report { id: i64 },
     Settings,
 }
 

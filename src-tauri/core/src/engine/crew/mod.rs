@@ -5,6 +5,7 @@ mod run;
 mod status;
 mod waking;
 
+pub(super) use self::holds::{is_over_cap, over_cap};
 use std::collections::HashMap;
 use std::fs::File;
 use std::sync::Arc;

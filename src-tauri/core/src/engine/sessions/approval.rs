@@ -164,7 +164,7 @@ impl Desk<'_> {
         });
         let answer = tokio::time::timeout(MODELS_PATIENCE, runtime.answer(&task, &schema)).await;
         let usage = *spent.lock().unwrap_or_else(PoisonError::into_inner);
-        ledger.run(move |ledger| ledger.charge_gate(usage, now)).await?;
+        ledger.run(move |ledger| ledger.charge(crate::run::Spender::Sessions, usage, now)).await?;
         let failed = |cause| Error::new(Code::ModelFailed, cause, "Decide on the card.");
         let answer = answer.map_err(|_| failed("It did not answer in time."))??;
         serde_json::from_value(answer).map_err(|_| failed("Its answer cannot be read."))

@@ -1,10 +1,9 @@
 //! Turns a search's operators into conditions on the item `i`.
 
-use chrono::{DateTime, Local, NaiveDate, NaiveTime, TimeDelta, TimeZone};
+use chrono::{DateTime, Local, TimeZone};
 use icu_normalizer::DecomposingNormalizerBorrowed;
 use rusqlite::Connection;
 
-use super::dates::{self, Period};
 use super::states::{self, Facet};
 use super::typed::{Clause, Operator};
 use crate::error::{Code, Error, Result};
@@ -12,6 +11,7 @@ use crate::key::ChannelId;
 use crate::ledger::items::{Conditions, Value};
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::{channels, names};
+use crate::period::{Period, period};
 use crate::time::Time;
 
 /// Far below the depth of expression that SQLite takes.
@@ -101,7 +101,7 @@ fn bare(value: &str) -> &str {
 }
 
 /// A hidden channel gets the same answer as one that does not exist.
-fn channels(db: &Connection, value: &str, hidden: &[ChannelId]) -> Result<Vec<ChannelId>> {
+pub fn channels(db: &Connection, value: &str, hidden: &[ChannelId]) -> Result<Vec<ChannelId>> {
     let mut called = channels::called(db, bare(value))?;
     called.retain(|id| !hidden.contains(id));
     if called.is_empty() {
@@ -113,7 +113,7 @@ fn channels(db: &Connection, value: &str, hidden: &[ChannelId]) -> Result<Vec<Ch
 }
 
 /// Those with this id or name; or else with this word in their name; or else with its start.
-fn people(db: &Connection, value: &str) -> Result<Vec<String>> {
+pub fn people(db: &Connection, value: &str) -> Result<Vec<String>> {
     if value.eq_ignore_ascii_case("me") || value.eq_ignore_ascii_case("@me") {
         let ids = Vec::from_iter(names::owner_ids(db)?);
         let (message, hint) = ("It is not known who you are in Slack.", "Set `slack_user_id`.");
@@ -160,7 +160,7 @@ fn name_words(name: &str) -> Vec<String> {
 /// As in Slack, `after:` and `before:` leave the named day out.
 fn span(operator: Operator, value: &str, now: &DateTime<impl TimeZone>) -> Result<(Time, Time)> {
     let today = now.date_naive();
-    let (first, next) = match dates::period(value, today) {
+    let (first, next) = match period(value, today) {
         Some(Period::Days(days)) => (days.start, Some(days.end)),
         Some(Period::Since(day)) if matches!(operator, Operator::On | Operator::During) => {
             (day, None)
@@ -183,13 +183,7 @@ fn span(operator: Operator, value: &str, now: &DateTime<impl TimeZone>) -> Resul
         }
     };
     let (earliest, latest) = (Time::from_micros(i64::MIN), Time::from_micros(i64::MAX));
-    let midnight = |day: NaiveDate| {
-        // Daylight saving skips midnight in some zones.
-        let local = [0, 1].map(|hours| day.and_time(NaiveTime::MIN) + TimeDelta::hours(hours));
-        let at =
-            local.iter().find_map(|local| now.timezone().from_local_datetime(local).earliest());
-        at.map_or(earliest, Time::from)
-    };
+    let midnight = |day| crate::period::midnight(day, &now.timezone());
     let (start, end) = (midnight(first), next.map_or(latest, midnight));
     Ok(match operator {
         Operator::After => (end, latest),

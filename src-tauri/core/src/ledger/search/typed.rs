@@ -3,8 +3,8 @@
 use chrono::NaiveDate;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::dates;
 use crate::item::words;
+use crate::period::period;
 
 const QUOTES: [char; 3] = ['"', '“', '”'];
 /// As in `after:14th of March 2026`.
@@ -79,7 +79,7 @@ fn clause(token: &str, next: &[&str]) -> Option<(Clause, usize)> {
     let taken = if operator.takes_date() && !value.starts_with(QUOTES) {
         // Any day serves to tell whether words are a date.
         let today = NaiveDate::from_ymd_opt(2000, 1, 1)?;
-        let is_date = |taken: &usize| dates::period(&with(*taken), today).is_some();
+        let is_date = |taken: &usize| period(&with(*taken), today).is_some();
         (1..=next.len().min(LONGEST_DATE)).rev().find(is_date).unwrap_or(0)
     } else {
         // A pasted "copied from: server" is text, but "from: @ana" is not.

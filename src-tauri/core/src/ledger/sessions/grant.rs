@@ -6,9 +6,8 @@ use rusqlite::Connection;
 use super::states;
 use crate::error::Result;
 use crate::ledger::sql::Queries;
-use crate::ledger::{Ledger, activity, facts, spend};
+use crate::ledger::{Ledger, activity, facts};
 use crate::redact::Redacted;
-use crate::run::{Spender, Usage};
 use crate::time::Time;
 use crate::view::ActivityKind;
 
@@ -47,10 +46,6 @@ impl Ledger {
             }
             Ok(holds)
         })
-    }
-
-    pub fn charge_gate(&self, usage: Usage, now: Time) -> Result<()> {
-        self.write(|db| spend::add(db, Spender::Sessions, 1, usage, now))
     }
 
     /// Mentions from before Auto was switched on start nothing.

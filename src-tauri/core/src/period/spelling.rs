@@ -1,11 +1,11 @@
-//! A day, or a longer period, as people type it in a search.
+//! A day, or a longer period, as people type it.
 
 use std::ops::Range;
 
 use chrono::{Datelike, Days, Month, Months, NaiveDate, Weekday};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Period {
+pub(crate) enum Period {
     Days(Range<NaiveDate>),
     /// From this day until today, as in `7d`.
     Since(NaiveDate),
@@ -14,7 +14,7 @@ pub(super) enum Period {
 }
 
 /// What names no year is the latest such period that has begun.
-pub(super) fn period(text: &str, today: NaiveDate) -> Option<Period> {
+pub(crate) fn period(text: &str, today: NaiveDate) -> Option<Period> {
     let text = text.to_lowercase();
     let parts = text.split(|c: char| !c.is_alphanumeric() || "年月日".contains(c));
     let mut words = Vec::new();
