@@ -17,6 +17,7 @@ pub fn handler() -> impl Fn(Invoke) -> bool {
         take_target,
         open_link,
         pick_archive,
+        pick_watch,
         pick_destination,
         start_at_login,
         set_start_at_login,
@@ -43,6 +44,11 @@ fn open_link(url: String) -> Result<()> {
 #[tauri::command]
 async fn pick_archive(window: WebviewWindow, folder: bool) -> Option<PathBuf> {
     file_dialogs::archive(&window, folder).await
+}
+
+#[tauri::command]
+async fn pick_watch(window: WebviewWindow) -> Option<PathBuf> {
+    file_dialogs::watch(&window).await
 }
 
 #[tauri::command]

@@ -21,6 +21,13 @@ pub async fn archive(window: &WebviewWindow, folder: bool) -> Option<PathBuf> {
     path_of(picked).await
 }
 
+pub async fn watch(window: &WebviewWindow) -> Option<PathBuf> {
+    let (answer, picked) = oneshot::channel();
+    let dialog = dialog(window, "Open a watch").add_filter("JSON", &["json", "JSON", "jsonc"]);
+    dialog.pick_file(|path| drop(answer.send(path)));
+    path_of(picked).await
+}
+
 /// The dialog asks before it names a file that exists.
 pub async fn destination(window: &WebviewWindow, name: &str) -> Option<PathBuf> {
     let (answer, picked) = oneshot::channel();

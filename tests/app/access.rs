@@ -13,7 +13,7 @@ const CTRL: char = '\u{e009}';
 const ESCAPE: &str = "\u{e00c}";
 const RIGHT: &str = "\u{e014}";
 const DIALOG: &str = "//dialog[@open]";
-const TABS: [&str; 5] = ["Ledger", "Team", "Activity", "Settings", "Board"];
+const TABS: [&str; 6] = ["Ledger", "Reports", "Team", "Activity", "Settings", "Board"];
 
 /// What axe rates serious or critical, and the controls that no key or no palette reaches.
 fn faults(page: &Page) -> Vec<String> {

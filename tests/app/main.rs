@@ -10,6 +10,7 @@ mod keychain;
 mod launching;
 mod links;
 mod notices;
+mod reports;
 mod shortcut;
 mod stage;
 mod tray;

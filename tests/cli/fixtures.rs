@@ -39,13 +39,16 @@ const QUESTIONS: &[(&str, &str)] = &[
     ("config get no_model_channels", "value"),
     ("config get working_hours", "value"),
     ("config get recheck_days", "value"),
+    ("watch", "name text schedule paused"),
+    ("watch report 1", "watch kind hits markdown"),
 ];
 
 fn folder(format: usize) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/fixtures/format-{format}"))
 }
 
-fn answers(app: &App) -> Value {
+/// To those of the questions that `is_asked` takes.
+fn answers(app: &App, is_asked: impl Fn(&str) -> bool) -> Value {
     let answer = |(command, fields): &(&str, &str)| {
         let args: Vec<&str> = command.split(' ').chain(["--json"]).collect();
         let rows = app.lines(&args).into_iter().flat_map(|line| match line {
@@ -60,7 +63,7 @@ fn answers(app: &App) -> Value {
         assert!(!rows.is_empty(), "{command} finds nothing");
         ((*command).to_owned(), rows)
     };
-    QUESTIONS.iter().map(answer).collect()
+    QUESTIONS.iter().filter(|(command, _)| is_asked(command)).map(answer).collect()
 }
 
 /// A later version may add fields, and may change none.
@@ -106,7 +109,8 @@ fn every_stored_format_opens_with_all_that_it_held() {
         zip.extract(app.home()).unwrap();
         let was = app.sqlite().pragma_query_value(None, "user_version", |row| row.get(0));
         assert_eq!(was, Ok(format as u32));
-        assert_holds(&answers(&app), &stored["answers"], &format!("format {format}"));
+        let found = answers(&app, |command| stored["answers"].get(command).is_some());
+        assert_holds(&found, &stored["answers"], &format!("format {format}"));
 
         // The token is whole, and the ledger takes new work.
         let (slack, github) = (workspace(), GitHub::start());
@@ -145,11 +149,12 @@ fn store_the_fixture_of_this_format() {
     app.set("slack_api_url", &slack.api_url());
     let report = triage_a_day(&app, &slack);
     work_with_agents(&mut app, &slack, &report);
+    follow_a_topic(&app, &slack);
 
     let rows = census(&app, "bundle.json");
     let empty: Vec<_> = rows.iter().filter(|(_, rows)| **rows == 0).collect();
     assert!(empty.is_empty(), "add steps that fill {empty:?}");
-    let stored = json!({"answers": answers(&app), "rows": rows});
+    let stored = json!({"answers": answers(&app, |_| true), "rows": rows});
     assert!(!app.home().join("ledger.db-wal").exists());
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap();
     let ledger = String::from_utf8_lossy(&fs::read(app.ledger()).unwrap()).into_owned();
@@ -249,6 +254,19 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
     app.ok(&["import", "ledger.json"]);
     // These name files of the machine that made it.
     ["encoder", "clones", "gh_command", "gh_env"].iter().for_each(|key| app.set(key, ""));
+}
+
+fn follow_a_topic(app: &App, slack: &Slack) {
+    app.ok(&["crew", "off"]);
+    let plan = json!({"id": "plan", "type": "text", "terms": ["plan"]});
+    let watch =
+        json!({"name": "plans", "globalMatchers": [plan], "onHit": ["board", "notification"]});
+    app.pipe(watch.to_string(), &["watch", "add", "-"]).exits(0);
+    slack.post(HELP, ANA, "My plan is to ship on Friday");
+    app.ok(&["poll"]);
+    app.ok(&["watch", "run", "plans"]);
+    slack.post(HELP, BEN, "That plan needs a review");
+    app.ok(&["poll"]);
 }
 
 /// The work log quotes settings, and is not to name the checkout.

@@ -1,8 +1,7 @@
 //! Importing, reading and acting on items: all that needs no Slack.
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -15,12 +14,7 @@ const THANKS: &str = "Thanks everyone, have a nice weekend!";
 
 #[test]
 fn the_real_export_is_stored_and_triaged_whole_and_only_once() {
-    let export = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/dev-export");
-    if !export.exists() {
-        // Past the test runner's capture, so that the skip is seen.
-        writeln!(std::io::stderr(), "skipped: there is no ../shared/data/dev-export").unwrap();
-        return;
-    }
+    let Some(export) = radar_fakes::shared_data("dev-export") else { return };
     let app = App::new();
     let first = app.json(&["import", export.to_str().unwrap()]);
     let number = |value: &Value| value.as_u64().unwrap();

@@ -33,6 +33,7 @@ mod model;
 mod npm;
 mod proxy;
 mod real_mcp;
+mod shared;
 mod slack;
 
 #[cfg(unix)]
@@ -46,4 +47,5 @@ pub use github::{GitHub, GitHubFault, GitHubRequest, Hosted};
 pub use hub::Hub;
 pub use model::{Model, Reply, Request, ToolCall};
 pub use real_mcp::{Listening, Package, RealMcp};
+pub use shared::shared_data;
 pub use slack::{Call, Fault, Paging, Post, Slack, ts_ago};

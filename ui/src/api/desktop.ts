@@ -13,6 +13,7 @@ function ask<T>(command: string, args?: Record<string, unknown>): Promise<T> {
 }
 
 export const pickArchive = (folder: boolean) => ask<string | null>("pick_archive", { folder });
+export const pickWatch = () => ask<string | null>("pick_watch");
 /** The system’s save dialog, which asks before it names a file that exists. */
 export const pickDestination = (name: string) => ask<string | null>("pick_destination", { name });
 export const startsAtLogin = () => ask<boolean>("start_at_login");

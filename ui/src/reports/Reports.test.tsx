@@ -80,7 +80,7 @@ test("an import names what is not carried over", async () => {
         };
       },
     },
-    { pick_archive: "/old-config.json" },
+    { pick_watch: "/old-config.json" },
   );
   await user.click(await button("Import a file…"));
   expect((await screen.findByRole("list", { name: "Not carried over" })).textContent).toBe(

@@ -4,6 +4,7 @@ mod bare;
 mod calls;
 mod imports;
 mod live;
+mod previews;
 mod talk;
 mod timing;
 mod triage;
@@ -20,6 +21,7 @@ fn main() -> Result<()> {
         (Some("import"), [folder, cli]) => imports::measure(folder, cli),
         (Some("bare"), [export, database]) => bare::import(export, database),
         (Some("calls"), [folder, slack]) => calls::measure(folder, slack),
+        (Some("preview"), [folder]) => previews::measure(folder),
         (Some("triage"), [export]) => triage::measure(export),
         (Some("profile"), [export, home]) => imports::in_this_process(export, home),
         _ => bail!("`cargo xtask help` says how to run the benchmarks"),

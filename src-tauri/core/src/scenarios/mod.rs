@@ -6,6 +6,7 @@ mod chats;
 mod crew;
 mod deadlines;
 mod digests;
+mod handover;
 mod large;
 mod losses;
 mod memory;
@@ -21,6 +22,7 @@ mod simulation;
 mod throttling;
 mod tokens;
 mod turns;
+mod watches;
 mod workspaces;
 
 use std::sync::Arc;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use radar_core::message::{Kind, Message};
@@ -12,13 +11,7 @@ use radar_core::triage::Post;
 use serde_json::Value;
 
 pub fn folder() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
-    if !folder.is_dir() {
-        // The test runner would swallow `eprintln!`.
-        writeln!(io::stderr(), "skipped: ../shared/data is absent").ok();
-        return None;
-    }
-    Some(folder)
+    radar_fakes::shared_data("")
 }
 
 pub fn json_lines(path: &Path) -> Vec<Value> {

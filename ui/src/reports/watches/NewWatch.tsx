@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 
 import { call } from "../../api/client";
-import { onDesktop, pickArchive } from "../../api/desktop";
+import { onDesktop, pickWatch } from "../../api/desktop";
 import type { WatchTemplate } from "../../api/generated";
 import { useChange } from "../../api/queries";
 import { Button } from "../../parts/Button";
@@ -17,7 +17,7 @@ import styles from "./Watches.module.css";
 export function NewWatch({ isFirst }: { isFirst: boolean }) {
   const templates = useQuery({ queryKey: ["watch_templates"], queryFn: () => call("watch_templates") });
   const importing = useChange(async () => {
-    const file = await pickArchive(false);
+    const file = await pickWatch();
     if (file) await save({ source: { file } });
   });
   return (

@@ -269,12 +269,7 @@ fn an_export_as_deep_as_it_may_be_loses_no_day() {
 }
 
 fn shared(path: &str) -> Option<(Export, usize)> {
-    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data").join(path);
-    if !path.exists() {
-        // Past the test runner's capture, so that the skip is seen.
-        writeln!(std::io::stderr(), "skipped: {} is absent", path.display()).unwrap();
-        return None;
-    }
+    let path = radar_fakes::shared_data(path)?;
     let mut people = 0;
     let export = Export::open(&path, |_| {
         people += 1;
