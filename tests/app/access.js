@@ -6,7 +6,8 @@ const squeezed = (text) => text.replace(/\s+/g, "");
 
 async function findings(theme, options) {
   // A toast that is fading in has not got its contrast yet.
-  for (const animation of document.getAnimations()) animation.finish();
+  const ends = ({ effect }) => effect.getComputedTiming().endTime < Infinity;
+  for (const animation of document.getAnimations().filter(ends)) animation.finish();
   const { violations } = await window.axe.run({ ...options, resultTypes: ["violations"], preload: false });
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

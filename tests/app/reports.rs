@@ -35,7 +35,7 @@ fn templates_insights_and_the_handover_work_on_a_real_export() {
         look(
             &page,
             &format!("{name}-report"),
-            &format!("//article[@aria-label = 'Report'][contains(., '{name}')]"),
+            &format!("//article[@aria-label = 'Report'][contains(., '{name}')]//a"),
         );
         page.click(&button("New watch"));
     }
@@ -44,7 +44,7 @@ fn templates_insights_and_the_handover_work_on_a_real_export() {
     look(&page, "handover", "//section[@aria-label = 'Handover'][contains(., 'Who waits')]");
     page.click(&button("Insights"));
     page.click("//select[@aria-label = 'Period']/option[@value = 'all']");
-    look(&page, "insights", "//main[contains(., '3,163')]//dl[@data-headline]");
+    look(&page, "insights", "//main[contains(., 'Nov 13, 2020')]//dl[@data-headline]");
     page.click("//section[@aria-label = 'Volume by category']//button[@data-fill = 'question']");
     look(&page, "items", "//main[@aria-label = 'Ledger']//li");
 }

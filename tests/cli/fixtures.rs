@@ -148,8 +148,11 @@ fn store_the_fixture_of_this_format() {
     let (mut app, slack) = (App::new(), workspace());
     app.set("slack_api_url", &slack.api_url());
     let report = triage_a_day(&app, &slack);
-    work_with_agents(&mut app, &slack, &report);
     follow_a_topic(&app, &slack);
+    work_with_agents(&mut app, &slack, &report);
+    // A hit that no run and no notification has taken yet.
+    slack.post("C0OPS", BEN, "That plan needs a review");
+    app.ok(&["poll"]);
 
     let rows = census(&app, "bundle.json");
     let empty: Vec<_> = rows.iter().filter(|(_, rows)| **rows == 0).collect();
@@ -257,7 +260,6 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
 }
 
 fn follow_a_topic(app: &App, slack: &Slack) {
-    app.ok(&["crew", "off"]);
     let plan = json!({"id": "plan", "type": "text", "terms": ["plan"]});
     let watch =
         json!({"name": "plans", "globalMatchers": [plan], "onHit": ["board", "notification"]});
@@ -265,8 +267,6 @@ fn follow_a_topic(app: &App, slack: &Slack) {
     slack.post(HELP, ANA, "My plan is to ship on Friday");
     app.ok(&["poll"]);
     app.ok(&["watch", "run", "plans"]);
-    slack.post(HELP, BEN, "That plan needs a review");
-    app.ok(&["poll"]);
 }
 
 /// The work log quotes settings, and is not to name the checkout.

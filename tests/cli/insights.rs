@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -25,8 +25,9 @@ fn durations(mut secs: Vec<f64>) -> Value {
 
 /// How many threads a channel's folder holds, and how long each waited for another person.
 fn count(folder: &Path, bots: &HashSet<String>) -> (usize, Vec<f64>) {
+    let is_a_day = |path: &&PathBuf| path.file_name().unwrap().to_string_lossy().starts_with("20");
     let mut threads = BTreeMap::<String, Vec<Value>>::new();
-    for message in tree(folder).iter().skip(1).flat_map(|day| read(day)) {
+    for message in tree(folder).iter().filter(is_a_day).flat_map(|day| read(day)) {
         let thread = text(message.get("thread_ts").unwrap_or(&message["ts"])).to_owned();
         threads.entry(thread).or_default().push(message);
     }
@@ -62,15 +63,17 @@ fn the_figures_equal_a_count_of_the_exports_files() {
     bots.insert("USLACKBOT".into());
 
     let (mut items, mut waits) = (0, Vec::new());
-    for channel in read(&export.join("channels.json")) {
-        let (threads, secs) = count(&export.join(text(&channel["name"])), &bots);
-        let figures = list(&stats["channels"]).iter().find(|it| it["channel"] == channel["id"]);
+    for folder in
+        fs::read_dir(&export).unwrap().map(|it| it.unwrap().path()).filter(|it| it.is_dir())
+    {
+        let (threads, secs) = count(&folder, &bots);
+        let label = format!("#{}", folder.file_name().unwrap().display());
+        let figures = list(&stats["channels"]).iter().find(|it| it["label"] == label);
         let figures = figures.map(|it| (it["items"].clone(), it["first_reply"].clone()));
         assert_eq!(
             figures,
             (threads > 0).then(|| (threads.into(), durations(secs.clone()))),
-            "{}",
-            channel["name"]
+            "{label}"
         );
         items += threads;
         waits.extend(secs);

@@ -1,7 +1,7 @@
 //! Importing, reading and acting on items: all that needs no Slack.
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use serde_json::{Value, json};

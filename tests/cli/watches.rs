@@ -55,7 +55,7 @@ fn each_template_finds_something_in_a_real_export() {
     for name in ["plan-reviews", "action-follow-up", "escalations"] {
         app.ok(&["watch", "add", "--template", name]);
         let hits = app.json(&["watch", "preview", name])["hit_count"].as_u64().unwrap();
-        let report = app.json(&["watch", "run", name, "--start-date", "2000-01-01"]);
+        let report = app.json(&["watch", "run", name]);
         assert!(hits > 0 && report["hits"] == hits, "{name}");
         assert_eq!(text(&report["markdown"]).matches("hit: ").count() as u64, hits, "{name}");
     }

@@ -113,7 +113,9 @@ fn spelled(flag: &str, text: &str, today: NaiveDate) -> Result<DayRange> {
 impl Workdays {
     fn days(self, today: NaiveDate) -> DayRange {
         let back = |from: NaiveDate, count: usize| {
-            from.iter_days().rev().filter(|day| day.weekday().number_from_monday() <= 5).nth(count)
+            std::iter::successors(Some(from), NaiveDate::pred_opt)
+                .filter(|day| day.weekday().number_from_monday() <= 5)
+                .nth(count)
         };
         let (first, last) = match self {
             Self::Current => (back(today, 0), back(today, 0)),

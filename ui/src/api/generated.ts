@@ -161,6 +161,16 @@ export type AttachmentRequest = { key: ItemKey,
  */
 file: string, };
 
+export type Backlog = {
+/**
+ * Such as "2 to 7 days".
+ */
+label: string, items: number,
+/**
+ * Those of them that wait for an answer.
+ */
+waiting: number, filter: Filter, };
+
 export type BackupRequest = {
 /**
  * A file, or a folder in which to make one that is named by the time.
@@ -256,6 +266,8 @@ export type CardState = "open" | "allowed" | "denied" | "expired" | "cancelled";
 
 export type Category = "bug-report" | "feature-request" | "question" | "already-answered" | "noise";
 
+export type CategoryCount = { category: Category, items: number, };
+
 /**
  * Values as a person types them, by key. All are taken, or none. `""` restores the default,
  * except where empty means none (`digest_schedule`, `notify`).
@@ -267,6 +279,20 @@ export type ChangeSettingsRequest = {
 workspace?: string, values: { [key in string]: string }, };
 
 export type ChannelChoice = { id: ChannelId, name: string, label: string, kind: ChannelKind, watched: boolean, };
+
+export type ChannelFigures = { channel: ChannelId, label: string, items: number,
+/**
+ * Every category, always in the same order.
+ */
+by_category: Array<CategoryCount>,
+/**
+ * From a person's post to the first reply by another person.
+ */
+first_reply: Durations,
+/**
+ * From a post to the message that resolves it, or else to the owner's Resolve.
+ */
+resolution: Durations, filter: Filter, };
 
 /**
  * Slack's id of a conversation, the same in every source.
@@ -300,6 +326,14 @@ export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" |
  * The programs that can do a session's work.
  */
 export type CoderKind = "claude" | "acp";
+
+export type CompactRequest = { source: WatchSource,
+/**
+ * So many of the latest reports stay.
+ */
+keep: number, };
+
+export type Compacted = { reports_dropped: number, };
 
 export type ConnectionStatus = {
 /**
@@ -369,6 +403,11 @@ retry_at: Time | null,
  * Running and queued, oldest first.
  */
 active: Array<Run>, spent_today_usd: number, daily_cap_usd: number, };
+
+/**
+ * One of `date`, `window`, or a start and an end, which are both included. Dates are as people type them.
+ */
+export type Dates = { date?: string, start_date?: string, end_date?: string, window?: Workdays, };
 
 export type Delivered = { destination: DigestDestination, };
 
@@ -559,6 +598,12 @@ export type DraftRequest = { key: ItemKey,
  */
 text: string, };
 
+export type Durations = {
+/**
+ * How many items have one.
+ */
+count: number, median_secs: number | null, p90_secs: number | null, };
+
 /**
  * An earlier thread that answered the same thing, from a channel that is no more private.
  */
@@ -616,6 +661,8 @@ export type ExcludeRequest = { key: ItemKey, excluded: boolean, };
 
 export type ExportFormat = "jsonl" | "csv";
 
+export type ExportInsightsRequest = { insights: InsightsRequest, path: string, overwrite: boolean, };
+
 export type ExportRequest = { path: string,
 /**
  * Left out, the path's extension decides, and JSON Lines is the default.
@@ -643,6 +690,20 @@ workspace: string,
  * Such as `#help`; none where the whole source failed.
  */
 channel: string | null, error: RadarError, };
+
+export type Figures = { label: string, items: number,
+/**
+ * Every category, always in the same order.
+ */
+by_category: Array<CategoryCount>,
+/**
+ * From a person's post to the first reply by another person.
+ */
+first_reply: Durations,
+/**
+ * From a post to the message that resolves it, or else to the owner's Resolve.
+ */
+resolution: Durations, filter: Filter, };
 
 /**
  * Lists are alternatives; an empty one lets everything through.
@@ -751,6 +812,8 @@ prompt: string, at: Time, };
  */
 export type Handled = "done" | "ignored" | "snoozed" | "replied";
 
+export type Handover = { markdown: string, };
+
 export type ImportProgress = { files_done: number, files: number, messages: number, };
 
 /**
@@ -775,6 +838,53 @@ unreadable: Array<RadarError>, taken_over: TakenOver,
 cancelled: boolean, };
 
 export type ImportRequest = { path: string, };
+
+/**
+ * Of the items that were posted in the period. Each `filter` finds in the Ledger what was counted.
+ */
+export type Insights = {
+/**
+ * As `2026-12-14`, both included.
+ */
+first_day: string, last_day: string, total: Figures,
+/**
+ * How long each of `over_time` is.
+ */
+step: TimeStep,
+/**
+ * Oldest first, with the empty ones. Each label is its first day.
+ */
+over_time: Array<Figures>,
+/**
+ * The busiest first.
+ */
+channels: Array<ChannelFigures>,
+/**
+ * All that is open and was posted by the period's end, youngest first.
+ */
+backlog: Array<Backlog>,
+/**
+ * The ten largest.
+ */
+clusters: Array<Repeat>,
+/**
+ * The ten questions that were asked most often.
+ */
+asked_again: Array<Repeat>,
+/**
+ * Why the ledger may lack something.
+ */
+caveat: string | null, };
+
+export type InsightsRequest = {
+/**
+ * Ids, names or links. None means all.
+ */
+channel?: Array<string>, category?: Array<Category>, workspace?: string, dates?: Dates,
+/**
+ * In place of dates: so many days up to today, or up to an archive's end. With neither, all.
+ */
+days?: number, };
 
 /**
  * What this machine has.
@@ -853,6 +963,29 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
  */
 export type Judge = "builtin" | "lead" | "owner";
 
+/**
+ * A message, and what a watch makes of it.
+ */
+export type Judged = { channel: ChannelId, ts: SlackTs,
+/**
+ * The id of the matcher that decided, or `channel` where a channel matches everything.
+ */
+matcher: string | null, outcome: Judgement,
+/**
+ * Such as "Excluded by laughs".
+ */
+reason: string,
+/**
+ * Its thread's item.
+ */
+key: ItemKey, channel_label: string, user: string, user_name: string, posted_at: Time,
+/**
+ * Redacted, in Slack's markup: what the matchers see.
+ */
+text: string, plain_text: string, permalink: string | null, };
+
+export type Judgement = "hit" | "excluded" | "other_user" | "unsure" | "no_match";
+
 export type KeyRequest = { key: ItemKey, };
 
 export type KeysRequest = {
@@ -907,6 +1040,20 @@ export type MemoryTopic = "product" | "people" | "decision";
 
 export type Mode = "plan" | "ask" | "edit" | "full";
 
+/**
+ * What a run would send.
+ */
+export type ModelInput = { system: string,
+/**
+ * One for each call; none if nothing matched. Each after the first gets the memory that the
+ * one before it left.
+ */
+prompts: Array<string>,
+/**
+ * What the answer must fit, as JSON.
+ */
+schema: string, warnings: Array<string>, };
+
 export type Needs = {
 /**
  * The tray's number: all rows but the unanswered ones that are not overdue yet.
@@ -921,6 +1068,12 @@ groups: Array<Group>, };
  * What an attempt needs of the network, or what is allowed of it.
  */
 export type Network = "never" | "known" | "any";
+
+export type NotCarriedOver = {
+/**
+ * Such as `model.temperature`.
+ */
+field: string, why: string, };
 
 /**
  * How the app is doing as a whole.
@@ -959,6 +1112,8 @@ crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus,
  */
 importing: ImportProgress | null, item_count: number, };
 
+export type PauseWatchRequest = { source: WatchSource, paused: boolean, };
+
 export type PollReport = { channels_read: number, new_items: number, new_replies: number, edited: number, deleted: number, reopened: number, threads_read: number,
 /**
  * Threads with new replies that are left for the next cycle.
@@ -994,6 +1149,17 @@ command: string, args: Array<string>,
 env: { [key in string]: string }, asks: Array<PresetField>, };
 
 export type PresetField = { variable: string, label: string, hint: string, secret: boolean, };
+
+export type PreviewRequest = { source: WatchSource,
+/**
+ * With none, the whole ledger.
+ */
+dates?: Dates,
+/**
+ * Keeps it quick enough for typing: it reads only the newest 100,000 messages, and gives the
+ * newest 100 hits.
+ */
+brief?: boolean, };
 
 /**
  * Sorts with the most urgent first.
@@ -1115,6 +1281,60 @@ keys: Array<ItemKey>,
  */
 cluster: number | null, };
 
+export type Repeat = {
+/**
+ * Of its latest report, whose detail lists the others.
+ */
+key: ItemKey, summary: string, category: Category, items: number, people: number, last_at: Time, permalink: string | null, };
+
+export type Report = { markdown: string,
+/**
+ * What it left for the next run: a text, or JSON.
+ */
+memory: string | null,
+/**
+ * What went amiss around it, such as a folder that could not be written.
+ */
+warnings: Array<string>, id: number, watch: string, kind: ReportKind, at: Time,
+/**
+ * Such as "14 Dec 2026" or "7 to 11 Dec 2026".
+ */
+period: string, hits: number,
+/**
+ * None where no model wrote it.
+ */
+model: string | null,
+/**
+ * Why the run failed.
+ */
+problem: RadarError | null,
+/**
+ * False once it is compacted or purged, and for a run that failed.
+ */
+is_kept: boolean, };
+
+export type ReportEntry = { id: number, watch: string, kind: ReportKind, at: Time,
+/**
+ * Such as "14 Dec 2026" or "7 to 11 Dec 2026".
+ */
+period: string, hits: number,
+/**
+ * None where no model wrote it.
+ */
+model: string | null,
+/**
+ * Why the run failed.
+ */
+problem: RadarError | null,
+/**
+ * False once it is compacted or purged, and for a run that failed.
+ */
+is_kept: boolean, };
+
+export type ReportKind = "run" | "rerun" | "rollup";
+
+export type ReportRequest = { id: number, };
+
 export type Risk = {
 /**
  * Apart from the network.
@@ -1221,6 +1441,20 @@ export type RunRequest = { id: number, };
 
 export type RunState = "queued" | "running" | "done" | "failed" | "stopped" | "interrupted";
 
+export type RunWatchRequest = { source: WatchSource,
+/**
+ * With none, a run goes on from the last good one, and a rollup takes `days`.
+ */
+dates?: Dates,
+/**
+ * Of a rollup: today and the days before it.
+ */
+days?: number,
+/**
+ * As a scheduled run does.
+ */
+deliver?: boolean, };
+
 /**
  * The outcome of a test, in which no text from Slack is sent.
  */
@@ -1249,10 +1483,46 @@ export type SaveSnippetRequest = { name: string, text: string,
  */
 replaces?: string, };
 
+export type SaveWatchRequest = { source: WatchSource,
+/**
+ * In place of the name in the file.
+ */
+name?: string,
+/**
+ * The watch that this one is an edit of. It keeps its reports, and its place.
+ */
+replaces?: string,
+/**
+ * A watch of the same name is replaced, and not refused.
+ */
+overwrite?: boolean, };
+
 /**
  * An export or a backup, whole and on the disk.
  */
 export type Saved = { path: string, items: number, bytes: number, };
+
+export type SavedWatch = { not_carried_over: Array<NotCarriedOver>,
+/**
+ * Such as a channel that the ledger does not have.
+ */
+warnings: Array<string>, name: string,
+/**
+ * Its JSON, without what it takes from its defaults.
+ */
+text: string,
+/**
+ * Such as "2 channels, 3 matchers".
+ */
+line: string,
+/**
+ * Cron.
+ */
+schedule: string | null, paused: boolean, next_run_at: Time | null, last_run: ReportEntry | null,
+/**
+ * Why it cannot run.
+ */
+problem: RadarError | null, };
 
 export type SendRequest = { key: ItemKey,
 /**
@@ -1433,6 +1703,8 @@ export type TellRequest = { id: number, text: string, };
  */
 export type Time = string;
 
+export type TimeStep = "day" | "week" | "month";
+
 export type ToolCall = { name: string,
 /**
  * The command, the path or the address, whole.
@@ -1504,6 +1776,55 @@ export type Waiter = { user: string, user_name: string,
  */
 key: ItemKey, channel_label: string, since: Time, };
 
+export type WatchEntry = { name: string,
+/**
+ * Its JSON, without what it takes from its defaults.
+ */
+text: string,
+/**
+ * Such as "2 channels, 3 matchers".
+ */
+line: string,
+/**
+ * Cron.
+ */
+schedule: string | null, paused: boolean, next_run_at: Time | null, last_run: ReportEntry | null,
+/**
+ * Why it cannot run.
+ */
+problem: RadarError | null, };
+
+export type WatchPreview = { name: string,
+/**
+ * Oldest first, like `ignored`.
+ */
+anchors: Array<Judged>,
+/**
+ * The newest 100 for each kind of reason.
+ */
+ignored: Array<Judged>, scanned: number, hit_count: number, ignored_count: number,
+/**
+ * Messages that a run would ask the model about.
+ */
+unsure_count: number,
+/**
+ * Older messages were not read.
+ */
+has_more: boolean, not_carried_over: Array<NotCarriedOver>, warnings: Array<string>, };
+
+export type WatchRequest = { source: WatchSource, };
+
+/**
+ * Which watch is meant.
+ */
+export type WatchSource = { "name": string } | { "file": string } | { "text": string };
+
+export type WatchTemplate = { name: string, title: string,
+/**
+ * One sentence.
+ */
+about: string, text: string, };
+
 /**
  * The latest Investigate, Ask lead or Re-analyze on one item.
  */
@@ -1513,42 +1834,10 @@ export type Work = { run: number, job: Job, state: RunState,
  */
 text: string, };
 
+export type Workdays = "current-workday" | "previous-workday" | "previous-5-workdays";
+
 export type WorkspaceRequest = {
 /**
  * The owner's name for it, Slack's, its address or its id.
  */
 workspace?: string, };
-
-export type WatchSource = { "name": string } | { "file": string } | { "text": string };
-export type WatchEntry = { name: string, text: string, line: string, schedule: string | null, paused: boolean, next_run_at: Time | null, last_run: ReportEntry | null, problem: RadarError | null, };
-export type WatchTemplate = { name: string, title: string, about: string, text: string, };
-export type SaveWatchRequest = { source: WatchSource, name?: string, replaces?: string, overwrite?: boolean, };
-export type SavedWatch = WatchEntry & { not_carried_over: Array<NotCarriedOver>, warnings: Array<string>, };
-export type NotCarriedOver = { field: string, why: string, };
-export type WatchRequest = { source: WatchSource, };
-export type PauseWatchRequest = { source: WatchSource, paused: boolean, };
-export type PreviewRequest = { source: WatchSource, dates?: Dates, brief?: boolean, };
-export type WatchPreview = { name: string, anchors: Array<Judged>, ignored: Array<Judged>, scanned: number, hit_count: number, ignored_count: number, unsure_count: number, has_more: boolean, not_carried_over: Array<NotCarriedOver>, warnings: Array<string>, };
-export type Judged = { channel: ChannelId, ts: SlackTs, matcher: string | null, outcome: Judgement, reason: string, key: ItemKey, channel_label: string, user: string, user_name: string, posted_at: Time, text: string, plain_text: string, permalink: string | null, };
-export type Judgement = "hit" | "excluded" | "other_user" | "unsure" | "no_match";
-export type RunWatchRequest = { source: WatchSource, dates?: Dates, days?: number, deliver?: boolean, };
-export type ModelInput = { system: string, prompts: Array<string>, schema: string, warnings: Array<string>, };
-export type ReportKind = "run" | "rerun" | "rollup";
-export type ReportEntry = { id: number, watch: string, kind: ReportKind, at: Time, period: string, hits: number, model: string | null, problem: RadarError | null, is_kept: boolean, };
-export type Report = ReportEntry & { markdown: string, memory: string | null, warnings: Array<string>, };
-export type ReportRequest = { id: number, };
-export type CompactRequest = { source: WatchSource, keep: number, };
-export type Compacted = { reports_dropped: number, };
-export type Dates = { date?: string, start_date?: string, end_date?: string, window?: Workdays, };
-export type Workdays = "current-workday" | "previous-workday" | "previous-5-workdays";
-export type InsightsRequest = { channel?: Array<string>, category?: Array<Category>, workspace?: string, dates?: Dates, days?: number, };
-export type Insights = { first_day: string, last_day: string, total: Figures, step: TimeStep, over_time: Array<Figures>, channels: Array<ChannelFigures>, backlog: Array<Backlog>, clusters: Array<Repeat>, asked_again: Array<Repeat>, caveat: string | null, };
-export type TimeStep = "day" | "week" | "month";
-export type Figures = { label: string, items: number, by_category: Array<CategoryCount>, first_reply: Durations, resolution: Durations, filter: Filter, };
-export type ChannelFigures = Figures & { channel: ChannelId, };
-export type CategoryCount = { category: Category, items: number, };
-export type Durations = { count: number, median_secs: number | null, p90_secs: number | null, };
-export type Backlog = { label: string, items: number, waiting: number, filter: Filter, };
-export type Repeat = { key: ItemKey, summary: string, category: Category, items: number, people: number, last_at: Time, permalink: string | null, };
-export type ExportInsightsRequest = { insights: InsightsRequest, path: string, overwrite: boolean, };
-export type Handover = { markdown: string, };

@@ -43,6 +43,17 @@ pub fn linked(label: &str, url: Option<&str>) -> String {
 /// A model's Markdown with no HTML, no image and only the allowed links. Slack's text may have
 /// steered it, and an image's address would carry words away as soon as the report is opened.
 pub fn tamed(markdown: &str, is_allowed: impl Fn(&str) -> bool) -> String {
+    // Once a link is text, the brackets around it can become one.
+    let once = without_wild(markdown, &is_allowed);
+    if without_wild(&once, &is_allowed) == once { once } else { escaped(markdown) }
+}
+
+fn escaped(markdown: &str) -> String {
+    let is_markup = |c| matches!(c, '\\' | '[' | ']' | '<' | '`');
+    markdown.chars().flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+fn without_wild(markdown: &str, is_allowed: &impl Fn(&str) -> bool) -> String {
     let (mut out, mut copied) = (String::new(), 0);
     for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
         let is_wild = match &event {
@@ -52,11 +63,7 @@ pub fn tamed(markdown: &str, is_allowed: impl Fn(&str) -> bool) -> String {
         };
         if is_wild && range.start >= copied {
             out += &markdown[copied..range.start];
-            for c in markdown[range.clone()].chars() {
-                out.extend(
-                    matches!(c, '\\' | '[' | '<' | '`').then_some('\\').into_iter().chain([c]),
-                );
-            }
+            out += &escaped(&markdown[range.clone()]);
             copied = range.end;
         }
     }

@@ -57,6 +57,7 @@ fn a_models_images_html_and_own_links_become_text() {
     assert_eq!(links(&tame).collect::<Vec<_>>(), ["https://ok"; 2]);
     let is_wild = |it: &Event| matches!(it, Event::Start(Tag::Image { .. }) | Event::InlineHtml(_));
     assert_eq!(Parser::new(&tame).find(is_wild), None);
+    assert_eq!(links(&tamed("[a [b](https://c.d) ](https://e.f)", |_| false)).count(), 0);
 }
 
 #[test]

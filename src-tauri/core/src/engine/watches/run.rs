@@ -30,6 +30,7 @@ struct Plan {
     scope: Option<Scope>,
     span: Range<Time>,
     memory: Option<String>,
+    limits: Limits,
 }
 
 impl Engine {
@@ -74,7 +75,7 @@ impl Engine {
     ) -> Result<()> {
         let asker = self.asker_for(bound, settings).await?;
         let limits =
-            Limits { doubts: if asker.is_some() { MOST_DOUBTS } else { 0 }, ..Limits::RUN };
+            Limits { doubts: if asker.is_some() { MOST_DOUBTS } else { 0 }, ..plan.limits };
         let mut found = search(bound, plan.scope.clone(), limits).await?;
         if let Some(asker) = &asker {
             doubts::settle(bound, asker, &mut found, limits).await?;
@@ -84,14 +85,11 @@ impl Engine {
             gather(bound, std::mem::take(&mut found.hits), asker.is_some()).await?;
 
         let mut notes = [&bound.warnings[..], &found.warnings].concat();
-        if run.kind == ReportKind::Run && matches!(plan.scope, Some(Scope::Between(_))) {
-            notes.push(
-                "A first run goes back 14 days from the newest message; rerun a period for more."
-                    .into(),
-            );
-        }
         if found.hit_count as usize > hits.len() {
-            notes.push(format!("Only the newest {} are in this report.", hits.len()));
+            notes.push(format!(
+                "Only the newest {} are in this report; rerun a period for more.",
+                hits.len()
+            ));
         }
         if found.unsure_count > 0 {
             notes.push(format!(
@@ -149,8 +147,9 @@ impl Engine {
         let bound = self.bind(ledger, json, &settings).await?;
         let name = bound.watch.name.clone();
         let state = ledger.run(move |it| it.watch_state(&name)).await?;
-        let Plan { scope, memory, .. } = plan(&bound, state, span, self.clock.now()).await?;
-        let found = search(&bound, scope, Limits::RUN).await?;
+        let Plan { scope, memory, limits, .. } =
+            plan(&bound, state, span, self.clock.now()).await?;
+        let found = search(&bound, scope, limits).await?;
         let mut warnings = [bound.warnings.clone(), found.warnings].concat();
         if found.unsure_count > 0 {
             warnings.push(format!(
@@ -203,6 +202,8 @@ async fn plan(
 ) -> Result<Plan> {
     let watch = bound.watch.clone();
     let plan = move |ledger: &Ledger| {
+        let is_first = asked.is_none() && state.as_ref().is_none_or(|it| it.since.is_none());
+        let limits = if is_first { Limits::FIRST_RUN } else { Limits::RUN };
         let (scope, span, memory_by) = match asked {
             Some(span) => {
                 let end =
@@ -222,7 +223,7 @@ async fn plan(
         };
         let memory =
             state.map(|state| ledger.watch_memory(state.id, &watch, memory_by)).transpose()?;
-        Ok(Plan { scope, span, memory: memory.flatten() })
+        Ok(Plan { scope, span, memory: memory.flatten(), limits })
     };
     bound.ledger.run(plan).await
 }

@@ -2,7 +2,6 @@
 
 use std::ops::{ControlFlow, Range};
 
-use chrono::TimeDelta;
 use rusqlite::Connection;
 use rustc_hash::FxHashSet;
 
@@ -14,9 +13,6 @@ use crate::ledger::{Ledger, arrivals, tuning};
 use crate::meaning::Meaning;
 use crate::time::Time;
 use crate::watch::{Said, Watch};
-
-/// How far a first run goes back from the newest message.
-const FIRST_RUN: TimeDelta = TimeDelta::days(14);
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Scope {
@@ -46,12 +42,12 @@ impl Ledger {
                     is_raised: false,
                 }));
             }
-            let newest: Option<Time> = db.value(
-                "SELECT max((SELECT max(ts) FROM items WHERE channel = c.id)) FROM channels c
+            let oldest: Option<Time> = db.value(
+                "SELECT min((SELECT min(ts) FROM items WHERE channel = c.id)) FROM channels c
                  WHERE ?1 IS NULL OR c.id IN (SELECT value FROM json_each(?1))",
                 [watch.channels().map(Json)],
             )?;
-            Ok(newest.map(|newest| Scope::Between(newest - FIRST_RUN..Time::from_micros(i64::MAX))))
+            Ok(oldest.map(|oldest| Scope::Between(oldest..Time::from_micros(i64::MAX))))
         })
     }
 }

@@ -33,6 +33,8 @@ pub struct Limits {
 impl Limits {
     pub const RUN: Self =
         Self { messages: u32::MAX, hits: 20_000, ignored: 0, encoded: 5_000, doubts: 0 };
+    /// Or years of a busy channel would go to the model.
+    pub const FIRST_RUN: Self = Self { hits: 500, ..Self::RUN };
     pub const PREVIEW: Self = Self { hits: usize::MAX, ignored: 100, ..Self::RUN };
     pub const BRIEF: Self = Self { messages: 100_000, hits: 100, encoded: 30, ..Self::PREVIEW };
 }

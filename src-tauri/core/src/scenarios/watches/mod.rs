@@ -30,7 +30,7 @@ impl World {
             .unwrap();
     }
 
-    async fn try_watch(&self, date: Option<&str>) -> Result<Report> {
+    async fn try_watch(&self, date: Option<&str>) -> crate::Result<Report> {
         let dates = Dates { date: date.map(Into::into), ..Dates::default() };
         self.radar
             .run_watch(RunWatchRequest { source: source(), dates, days: None, deliver: false })

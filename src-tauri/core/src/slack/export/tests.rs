@@ -1,6 +1,5 @@
 use std::fs;
 use std::io::{Cursor, Write};
-use std::path::PathBuf;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
