@@ -41,6 +41,8 @@ const QUESTIONS: &[(&str, &str)] = &[
     ("config get recheck_days", "value"),
     ("watch", "name text schedule paused"),
     ("watch report 1", "watch kind hits markdown"),
+    ("grants --all", "id kind channel thread expires_at cap used"),
+    ("replies log", "key state asked texts"),
 ];
 
 fn folder(format: usize) -> PathBuf {
@@ -243,6 +245,7 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
         !["queued", "working"].contains(&text(&app.json(&["session"])[0]["state"]))
     });
     assert_eq!(app.json(&["session"])[0]["state"], "idle");
+    write_under_grants(app, slack, &model);
     engine.signal("TERM").exits(0);
 
     // A run that leaves its items unjudged, last, since a change of runtime forgets that.
@@ -257,6 +260,22 @@ fn work_with_agents(app: &mut App, slack: &Slack, report: &str) {
     app.ok(&["import", "ledger.json"]);
     // These name files of the machine that made it.
     ["encoder", "clones", "gh_command", "gh_env"].iter().for_each(|key| app.set(key, ""));
+}
+
+fn write_under_grants(app: &App, slack: &Slack, model: &Model) {
+    app.ok(&["session", "join", "#help", "--allow", "Ana"]);
+    let reply = json!({"reason": "Known", "action": "reply", "messages": ["On Fridays."], "reaction": "none", "images": []});
+    model.script(move |request| match request.system.contains("automatic replies") {
+        true => Reply::json(reply.clone()),
+        false => Reply::text("Done."),
+    });
+    use_api(app, model);
+    app.ok(&["crew", "on"]);
+    app.ok(&["replies", "set", "#help", "mentioned"]);
+    slack.post(HELP, ANA, &format!("<@{}> when do we ship?", Slack::OWNER));
+    app.ok(&["poll"]);
+    wait_until("it is answered", || app.json(&["replies", "log"])[0]["state"] == "sent");
+    app.ok(&["crew", "off"]);
 }
 
 fn follow_a_topic(app: &App, slack: &Slack) {

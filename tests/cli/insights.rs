@@ -90,6 +90,7 @@ fn the_figures_equal_a_count_of_the_exports_files() {
     }
     let mut sizes = BTreeMap::<i64, u32>::new();
     all.iter()
+        .filter(|it| it["category"] != "noise")
         .filter_map(|it| it["cluster"].as_i64())
         .for_each(|id| *sizes.entry(id).or_default() += 1);
     assert_eq!(stats["clusters"][0]["items"], *sizes.values().max().unwrap());

@@ -11,6 +11,7 @@ mod encoder;
 mod engine;
 mod eval;
 mod fixtures;
+mod grants;
 mod harness;
 mod hook;
 mod insights;

@@ -11,7 +11,7 @@ const CRASH: &str = "The export crashes with a null pointer error since the upgr
 const PULL: &str = "https://github.com/acme/app/pull/1";
 
 /// Gives the app a clone, and Ana's report. The key is the report's.
-fn reported(Connected { app, slack, .. }: &Connected, github: &GitHub) -> (String, Hosted) {
+pub fn reported(Connected { app, slack, .. }: &Connected, github: &GitHub) -> (String, Hosted) {
     let hosted = github.host(REPOSITORY);
     app.set("gh_command", &github.gh_command());
     app.set("gh_env", &github.gh_env());
@@ -23,7 +23,7 @@ fn reported(Connected { app, slack, .. }: &Connected, github: &GitHub) -> (Strin
 
 /// Waits until the one session needs the owner or is over, which must be in this state.
 #[track_caller]
-fn ends(app: &App, state: &str) -> Value {
+pub fn ends(app: &App, state: &str) -> Value {
     let read = || app.json(&["session", "show", "1"]);
     wait_until("the session rests", || {
         !["queued", "working"].contains(&text(&read()["session"]["state"]))

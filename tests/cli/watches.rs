@@ -26,8 +26,14 @@ fn a_file_is_previewed_added_run_and_removed() {
     app.run(&["watch", "add", "plans.json"]).exits(2);
     let ran = app.run(&["watch", "run", "Plans"]).exits(0);
     assert!(ran.stdout.starts_with("# plans") && ran.stdout.contains("2 hits"), "{ran:?}");
-    assert!(app.ok(&["watch", "run", "plans.json"]).contains("Nothing matched"));
+    let ran = app.run(&["watch", "run", "plans.json"]).exits(0);
+    assert!(ran.stdout.contains("Nothing matched") && ran.stderr.contains("storage"), "{ran:?}");
     assert!(app.ok(&["watch", "rollup", "plans", "--date", "6 Jan 2025"]).contains("Another PLAN"));
+    fs::write(app.path("other.json"), json!({"name": "plans", "channels": [HELP]}).to_string())
+        .unwrap();
+    assert!(
+        text(&app.error(2, &["watch", "run", "other.json"])["message"]).contains("use its hits up")
+    );
     app.ok(&["watch", "remove", "plans"]);
     assert_eq!(app.error(1, &["watch", "run", "plans"])["code"], "not_found");
 }

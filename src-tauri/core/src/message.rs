@@ -30,6 +30,35 @@ pub struct Message {
     pub files: Vec<File>,
 }
 
+/// Cannot be seen. It begins all that is written under a grant, which no Slack Radar then takes
+/// for a person's words.
+const AUTOMATIC: char = '\u{2063}';
+
+pub(crate) fn marked_automatic(emoji: &str, markup: &str) -> String {
+    // Slack sees a list or a quotation only at the start of a line.
+    let gap = if markup.starts_with(['•', '&', '`']) { '\n' } else { ' ' };
+    format!("{AUTOMATIC}:{emoji}:{gap}{markup}")
+}
+
+pub(crate) fn is_automatic(markup: &str) -> bool {
+    markup.starts_with(AUTOMATIC)
+}
+
+/// What Slack tells as it happens. It may come late, twice or never.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LiveEvent {
+    pub channel: ChannelId,
+    pub what: Happened,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Happened {
+    Posted(Message),
+    Edited(Message),
+    Deleted(SlackTs),
+    Reacted { to: SlackTs, user: String, name: String, is_added: bool },
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Post,

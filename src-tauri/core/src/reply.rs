@@ -1,18 +1,23 @@
 //! Send to thread: read the thread, claim the send, post once, record what came of it.
 
+use std::time::Duration;
+
 use crate::clock::Clock;
 use crate::error::{Code, Error, Result};
 use crate::item::SendState;
 use crate::key::ItemKey;
 use crate::ledger::{Ledger, Outcome};
+use crate::markdown;
 use crate::poll::read_thread;
 use crate::redact::redact;
-use crate::slack::{Approval, PostError, Source};
+use crate::slack::{Approval, Source};
 use crate::time::SlackTs;
 use crate::view::{Detail, Sent};
 
-/// Slack splits a longer text into several messages.
-const LONGEST: usize = 4000;
+/// Five messages or so.
+const LONGEST: usize = 16_000;
+/// Slack takes one message a second in a channel.
+const PACE: Duration = Duration::from_secs(1);
 const LONGEST_WAIT_SECS: u32 = 60;
 
 pub fn check_text(text: &str) -> Result<()> {
@@ -31,7 +36,7 @@ pub fn check_text(text: &str) -> Result<()> {
         1..=LONGEST => Ok(()),
         length => Err(Error::new(
             Code::BadRequest,
-            format!("The reply has {length} characters, and Slack splits one over {LONGEST}."),
+            format!("The reply has {length} characters, and may have {LONGEST}."),
             "Shorten it.",
         )),
     }
@@ -61,10 +66,10 @@ pub async fn send(
     match read_thread(ledger, &*source.read, key, clock).await {
         // An app with one call a minute could otherwise never send.
         Err(Error { retry_after_secs: Some(wait @ ..=LONGEST_WAIT_SECS), .. }) => {
-            tokio::time::sleep(std::time::Duration::from_secs(wait.into())).await;
+            tokio::time::sleep(Duration::from_secs(wait.into())).await;
             read_thread(ledger, &*source.read, key, clock).await?;
         }
-        read => read?,
+        read => drop(read?),
     }
     let current = detail(ledger, key).await?;
     if was_unsettled(before) && state(&current) == Some(SendState::Sent) {
@@ -78,27 +83,45 @@ pub async fn send(
         return Err(parent_is_gone());
     }
 
-    let approval = Approval::new(key.clone(), text.trim());
-    let (claimed, markup, now) = (key.clone(), redact(approval.markup()), clock.now());
-    let claim =
-        ledger.run(move |ledger| ledger.begin_send(&claimed, &markup, seen_until, as_owner, now));
-    let Some(send) = claim.await? else {
-        let mut replies = detail(ledger, key).await?.replies;
-        replies.retain(|reply| reply.ts > seen_until);
-        return Ok(Sent::UnseenReplies { replies });
+    let (messages, mut seen) = (markdown::outgoing(text), seen_until);
+    let (send, at, outcome) = loop {
+        let (claimed, now) = (key.clone(), clock.now());
+        let stored = Vec::from_iter(messages.iter().map(|it| redact(it)));
+        let claim = ledger.run(move |it| it.begin_send(&claimed, &stored, seen, as_owner, now));
+        let Some((send, at)) = claim.await? else {
+            let mut replies = detail(ledger, key).await?.replies;
+            replies.retain(|reply| reply.ts > seen_until);
+            return Ok(Sent::UnseenReplies { replies });
+        };
+        let outcome =
+            Outcome::of(source.post.reply(Approval::new(key.clone(), &messages[at])).await);
+        let (recorded, now) = (outcome.clone(), clock.now());
+        if let Err(error) = ledger.run(move |it| it.finish_send(send, &recorded, now)).await {
+            // The claim stands, so a later read of the thread settles it; Slack's answer still holds.
+            tracing::warn!(send, code = ?error.code, "a send's outcome was not recorded");
+        }
+        if at + 1 == messages.len() || !matches!(outcome, Outcome::Sent(_)) {
+            break (send, at, outcome);
+        }
+        // Once it has begun, nobody's reply cuts it short.
+        seen = SlackTs::from_micros(i64::MAX);
+        tokio::time::sleep(PACE).await;
     };
-
-    let outcome = match source.post.reply(approval).await {
-        Ok(ts) => Outcome::Sent(ts),
-        Err(PostError::Refused(error)) => Outcome::Refused(error),
-        Err(PostError::Unknown(error)) => Outcome::Unknown(error),
+    let is_cut = |cause: &Error, code| {
+        let message = format!(
+            "The reply broke off at message {} of {}. {}",
+            at + 1,
+            messages.len(),
+            cause.message
+        );
+        Error::new(code, message, "Send the same text again: only what is missing goes out.")
     };
-    let now = clock.now();
-    let recorded = outcome.clone();
-    let recorded = ledger.run(move |ledger| ledger.finish_send(send, &recorded, now)).await;
-    if let Err(error) = recorded {
-        // The claim stands, so a later read of the thread settles it; Slack's answer still holds.
-        tracing::warn!(send, code = ?error.code, "a send's outcome was not recorded");
+    match &outcome {
+        Outcome::Refused(cause) if at > 0 => return Err(is_cut(cause, cause.code)),
+        Outcome::Unknown(cause) if at + 1 < messages.len() => {
+            return Err(is_cut(cause, Code::SendUnknown));
+        }
+        _ => {}
     }
     if let Outcome::Refused(error) = outcome {
         return Err(error);

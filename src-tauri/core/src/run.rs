@@ -29,6 +29,7 @@ words!(
         Watcher = "watcher",
         Sessions = "sessions",
         Watches = "watches",
+        Replies = "replies",
     }
 );
 
@@ -40,6 +41,7 @@ impl Spender {
             Self::Watcher => Agent::Watcher.name(),
             Self::Sessions => "Auto and gate",
             Self::Watches => "Watches",
+            Self::Replies => "Standing replies",
         }
     }
 }

@@ -7,7 +7,7 @@ mod view;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use radar_core::api::{ChangeSettingsRequest, Glance, Target};
+use radar_core::api::{ChangeSettingsRequest, Glance, RevokeRequest, Target};
 use radar_core::key::ItemKey;
 use radar_core::{Error, Result};
 use tauri::tray::{MouseButton, MouseButtonState, TrayIconBuilder, TrayIconEvent};
@@ -115,6 +115,12 @@ async fn obey(app: AppHandle, command: Command) {
             "Poll now failed",
             with_radar(&app, async |radar| radar.poll(Default::default()).await.map(drop)).await,
         ),
+        Command::Revoke(id) => {
+            let revoked = with_radar(&app, async move |radar| {
+                radar.revoke_grant(RevokeRequest { id: Some(id) }).await
+            });
+            ("The grant was not revoked", revoked.await)
+        }
         Command::Pause(paused) => {
             let values = [("paused".to_owned(), paused.to_string())].into();
             let change = ChangeSettingsRequest { workspace: None, values };

@@ -36,6 +36,7 @@ pub enum Entry {
 pub enum Command {
     Open(Option<Target>),
     PollNow,
+    Revoke(i64),
     Pause(bool),
     StartAtLogin(bool),
     Quit,
@@ -76,6 +77,14 @@ impl View {
                 plain(&text, Command::Open(Some(target)))
             }));
         }
+        if let Some(grants) = glance.map(|it| &it.grants).filter(|it| !it.is_empty()) {
+            menu.extend([Entry::Separator, plain("Grants…", Command::Open(Some(Target::Grants)))]);
+            menu.extend(
+                grants
+                    .iter()
+                    .map(|it| plain(&format!("Revoke: {}", it.line), Command::Revoke(it.id))),
+            );
+        }
         menu.extend([Entry::Separator, plain("Open", Command::Open(None))]);
         if let Some(problem) = shortcut_problem {
             menu.push(plain(&problem.message, Command::Open(Some(Target::Settings))));
@@ -90,7 +99,17 @@ impl View {
             plain("Quit", Command::Quit),
         ]);
         let count = glance.map(|glance| glance.count).filter(|count| *count > 0);
-        Self { face, count, caption: lines.join(" · "), menu }
+        let grants = match glance.map_or(0, |it| it.grants.len()) {
+            0 => None,
+            1 => Some("1 grant".to_owned()),
+            count => Some(format!("{count} grants")),
+        };
+        Self {
+            face,
+            count,
+            caption: Vec::from_iter(lines.into_iter().chain(grants)).join(" · "),
+            menu,
+        }
     }
 }
 
@@ -138,8 +157,16 @@ mod tests {
     fn view(state: State, count: u32) -> View {
         let paused = state == State::Paused;
         let line = state.to_string();
-        let glance =
-            Glance { state, line, paused, can_poll: true, count, shortcut: None, rows: Vec::new() };
+        let glance = Glance {
+            state,
+            line,
+            paused,
+            can_poll: true,
+            count,
+            shortcut: None,
+            rows: Vec::new(),
+            grants: Vec::new(),
+        };
         View::of(&Ok(glance), None, false, None)
     }
 

@@ -2,6 +2,7 @@
 
 mod crew;
 mod filters;
+mod grants;
 mod sessions;
 mod snippets;
 mod triage;
@@ -19,6 +20,7 @@ use radar_core::time::Time;
 
 pub use self::crew::{Chat, Crew, Eval, Memory};
 pub use self::filters::{Filters, Several, all};
+pub use self::grants::{Grants, Replies, Revoke, Sharing};
 pub use self::sessions::{Dispatch, Session};
 pub use self::snippets::Snippets;
 pub use self::triage::Triage;
@@ -258,6 +260,13 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         bundle: Option<PathBuf>,
     },
+    /// List the grants under which it writes to Slack by itself, or revoke them
+    Grants(Grants),
+    /// Standing replies: have a model answer in a channel, or draft
+    Replies {
+        #[command(subcommand)]
+        action: Option<Replies>,
+    },
     /// Read and change settings
     #[command(subcommand)]
     Config(Config),
@@ -297,6 +306,13 @@ impl Command {
                 | Digest { deliver: false }
                 | Stats(_)
                 | Handover
+                | Command::Session {
+                    action: Some(
+                        self::Session::Start { .. }
+                            | self::Session::Join { .. }
+                            | self::Session::Resume { .. }
+                    )
+                }
                 | Channels
                 | Status
                 | Doctor { .. }

@@ -4,6 +4,8 @@ use clap::Subcommand;
 use radar_core::key::ItemKey;
 use radar_core::session::{Effort, Mode};
 
+use super::Sharing;
+
 #[derive(clap::Args)]
 pub struct Dispatch {
     /// An item's key or Slack link; up to 10 make a batch
@@ -48,8 +50,39 @@ pub enum Session {
     },
     /// End its turn and all that it runs
     Stop { id: i64 },
-    /// Go on after a stop, a failure or a crash
-    Resume { id: i64 },
+    /// Go on after a stop, a failure or a crash; or share again the one that a place last had
+    Resume {
+        /// A session's number, or #channel, @person or a thread's link
+        #[arg(value_name = "ID|PLACE")]
+        which: String,
+        #[command(flatten)]
+        sharing: Sharing,
+    },
+    /// Start a session that is shown in a Slack thread, under a grant
+    Start {
+        /// #channel or @person for a new thread, or the link to a thread that is its report
+        place: String,
+        /// What it is to do; - reads standard input
+        task: Vec<String>,
+        /// owner/name, where the channel does not tell
+        #[arg(long)]
+        repo: Option<String>,
+        /// plan, ask, edit or full; by default session_mode
+        #[arg(long)]
+        mode: Option<Mode>,
+        #[command(flatten)]
+        sharing: Sharing,
+    },
+    /// Show a session in a Slack thread from now on, under a grant
+    Join {
+        /// The link to a thread, or #channel or @person for a new one
+        place: String,
+        /// Its number [default: the latest to move]
+        #[arg(long, value_name = "ID")]
+        session: Option<i64>,
+        #[command(flatten)]
+        sharing: Sharing,
+    },
     /// Stop following it, and remove its worktree if all is pushed
     Dismiss { id: i64 },
     /// Allow a permission, or approve a plan

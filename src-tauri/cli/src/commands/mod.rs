@@ -10,6 +10,7 @@ mod data;
 mod engine;
 mod eval;
 mod fetch;
+mod grants;
 mod health;
 pub mod hook;
 pub mod manual;
@@ -135,6 +136,8 @@ impl Cli {
             Command::Memory { action } => self.memory(action).await,
             Command::Dispatch(dispatch) => self.dispatch(dispatch).await,
             Command::Session { action } => self.session(action).await,
+            Command::Grants(grants) => self.grants(grants).await,
+            Command::Replies { action } => self.replies(action).await,
             Command::Needs => self.needs().await,
             Command::Items { filters, limit, csv } => {
                 self.items(filters.filter(String::new(), self.workspace.clone()), limit, csv).await

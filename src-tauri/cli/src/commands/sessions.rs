@@ -1,8 +1,8 @@
 //! `dispatch` and `session`. They queue the work, which the app or `run` does.
 
 use radar_core::api::{
-    AnswerRequest, DispatchRequest, SessionRequest, TellRequest, Transcript, TranscriptRequest,
-    TuneRequest,
+    AnswerRequest, DispatchRequest, SessionRequest, SharedSession, TellRequest, Transcript,
+    TranscriptRequest, TuneRequest,
 };
 use radar_core::session::Answer;
 use radar_core::{Code, Error, Result};
@@ -58,8 +58,25 @@ impl Cli {
                 radar.tune_session(TuneRequest { id, mode, model, effort }).await.map(|()| id)
             }
             Session::Stop { id } => radar.stop_session(SessionRequest { id }).await.map(|()| id),
-            Session::Resume { id } => {
-                radar.resume_session(SessionRequest { id }).await.map(|()| id)
+            Session::Resume { which, sharing } => match which.trim().parse() {
+                Ok(_) if sharing.is_given() => {
+                    let hint =
+                        "To share it too, run `slack-radar session join PLACE --session ID`.";
+                    Err(Error::new(
+                        Code::BadRequest,
+                        "Those flags go with a place, not a number.",
+                        hint,
+                    ))
+                }
+                Ok(id) => radar.resume_session(SessionRequest { id }).await.map(|()| id),
+                Err(_) => return self.share(which, SharedSession::Resume, sharing).await,
+            },
+            Session::Start { place, task, repo, mode, sharing } => {
+                let task = self.or_stdin(task.join(" "))?;
+                return self.share(place, SharedSession::Start { task, repo, mode }, sharing).await;
+            }
+            Session::Join { place, session, sharing } => {
+                return self.share(place, SharedSession::Join { id: session }, sharing).await;
             }
             Session::Dismiss { id } => {
                 radar.dismiss_session(SessionRequest { id }).await.map(|()| id)

@@ -3,6 +3,7 @@
 mod crew;
 mod data;
 mod eval;
+mod grants;
 mod repeats;
 mod sessions;
 mod status;
@@ -25,6 +26,7 @@ pub use crew::{
 };
 pub use data::{purge, restored, saved};
 pub use eval::eval;
+pub use grants::{grant, responses, standing_replies};
 pub use repeats::snippets;
 pub use sessions::{session, sessions, transcript};
 pub use status::{skipped, source, state, status, title};

@@ -44,6 +44,10 @@ pub fn transcript(transcript: &Transcript) -> String {
 fn entry(Entry { id, said, .. }: &Entry) -> String {
     let (head, body) = match said {
         Said::Owner { text } => ("You".into(), text.clone()),
+        Said::Colleague { name, text, steers } => (
+            format!("{} in Slack{}", one_line(name), if *steers { "" } else { " (observed)" }),
+            text.clone(),
+        ),
         Said::Prompt { stage, text } => (format!("Slack Radar: {}", stage.doing()), text.clone()),
         Said::Agent { text } => ("Agent".into(), text.clone()),
         Said::Note { text } => ("Note".into(), text.clone()),

@@ -21,6 +21,7 @@ pub fn status(overview: &Overview, engine_running: bool) -> String {
         lines.extend(at.filter(|_| engine_running).map(|at| fact(label, &local(at))));
     }
     lines.push(fact("Ledger", &count(overview.item_count, "item")));
+    lines.extend(overview.grants.iter().map(super::grant));
     for connection in &overview.connections {
         lines.push(format!("\nWorkspace {}", connection.name));
         lines.extend(workspace(connection).iter().map(|line| format!("  {line}")));
@@ -44,6 +45,13 @@ fn workspace(connection: &ConnectionStatus) -> Vec<String> {
     let user = connection.user_name.as_ref().or(connection.user_id.as_ref());
     let known = [Some(source(connection)), slack.cloned(), user.cloned()];
     lines.push(fact("Source", &known.into_iter().flatten().collect::<Vec<_>>().join(" · ")));
+    if let Some(live) = &connection.live {
+        let idle = || if live.is_connected { "connected" } else { "not connected" }.into();
+        lines.push(fact(
+            "Live events",
+            &live.problem.as_ref().map_or_else(idle, ToString::to_string),
+        ));
+    }
     if let Some(since) = connection.behind_since {
         let behind = format!("{}, since {}", age(Time::now() - since), local(since));
         lines.push(fact("Behind", &behind));

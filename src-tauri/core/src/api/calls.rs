@@ -41,6 +41,7 @@ calls! {
     counts(Filter) -> Counts;
     show(KeyRequest) -> Detail;
     refresh_thread(KeyRequest) -> Detail;
+    keep_fresh(KeyRequest) -> ();
     act(ActRequest) -> Acted;
     label(LabelRequest) -> Acted;
     undo(UndoRequest) -> Undone;
@@ -104,6 +105,13 @@ calls! {
     resume_session(SessionRequest) -> ();
     dismiss_session(SessionRequest) -> ();
     answer_card(AnswerRequest) -> ();
+    grants(GrantsRequest) -> Vec<Grant>;
+    revoke_grant(RevokeRequest) -> ();
+    share_session(ShareRequest) -> Grant;
+    set_access(AccessRequest) -> Grant;
+    standing_replies() -> Vec<StandingReplies>;
+    set_standing_replies(StandingRequest) -> StandingReplies;
+    standing_responses(ResponsesRequest) -> Vec<StandingResponse>;
     watches() -> Vec<WatchEntry>;
     watch_templates() -> Vec<WatchTemplate>;
     save_watch(SaveWatchRequest) -> SavedWatch;

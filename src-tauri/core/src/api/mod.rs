@@ -9,6 +9,7 @@ mod crew;
 mod data;
 mod doctor;
 mod eval;
+mod grants;
 mod insights;
 mod memory;
 mod reading;

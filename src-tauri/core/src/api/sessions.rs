@@ -107,7 +107,7 @@ pub(super) fn shown(record: SessionRecord, settings: &Settings) -> Session {
     Session { terminal_command, ..session }
 }
 
-fn refuse_long(text: &str) -> Result<()> {
+pub(super) fn refuse_long(text: &str) -> Result<()> {
     if text.chars().count() > LONGEST_MESSAGE {
         let hint = "Shorten it, or put it in a file in the worktree.";
         return Err(Error::new(Code::BadRequest, "The text is over 100,000 characters.", hint));

@@ -81,6 +81,7 @@ impl Radar {
         self.engine
             .ledger
             .run(move |ledger| {
+                ledger.end_grants_of(&name, "Its workspace was removed.", now)?;
                 ledger.forget_connection(&name)?;
                 let text = in_workspace(&name, "Disconnected from Slack. Its items stay.");
                 ledger.log(ActivityKind::Settings, &redact(&text), false, now)
@@ -238,6 +239,7 @@ fn take_effect(
     let (was, is) = (&before.connection, &after.connection);
     let same_source = was.same_source(is);
     if !same_source {
+        ledger.end_grants_of(&is.name, "Its workspace's source was changed.", now)?;
         ledger.forget_source(&is.name)?;
     }
     ledger.set_owner_ids(&format!("{} settings", is.name), is.slack_user_id.as_slice(), now)?;

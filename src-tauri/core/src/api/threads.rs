@@ -68,6 +68,31 @@ impl Radar {
         self.show(request).await
     }
 
+    /// For a thread that is open in the window. It reads nothing where events come by themselves, or
+    /// where Slack is short of calls.
+    pub async fn keep_fresh(&self, request: KeyRequest) -> Result<()> {
+        let Engine { ledger, clock, keeper, .. } = &*self.engine;
+        let settings = keeper.shown().await.settings;
+        let Ok(Way { connection, known }) = self.way(&settings, &request.key).await else {
+            return Ok(());
+        };
+        let is_live = self
+            .engine
+            .live_status(&settings, &connection.name)
+            .await?
+            .is_some_and(|it| it.is_connected);
+        if settings.paused
+            || is_live
+            || known.problem.is_some()
+            || poll::is_throttled(&known, clock.now())
+        {
+            return Ok(());
+        }
+        let source = self.engine.source(&connection).await?;
+        let read = poll::read_thread(ledger, &*source.read, &request.key, clock).await;
+        self.engine.watch_login(&connection, read).await.map(drop)
+    }
+
     /// Fetches an image or a recording. It is never stored, and its address never leaves the core.
     pub async fn attachment(&self, request: AttachmentRequest) -> Result<Attachment> {
         let (way, source, detail) = self.reach(request.key).await?;

@@ -68,15 +68,28 @@ impl Radar {
 
     /// It stores nothing, and calls no model.
     pub async fn model_input(&self, request: RunWatchRequest) -> Result<ModelInput> {
-        self.engine
-            .model_input(&self.ledger(), self.draft(request.source).await?.json, &request.dates)
-            .await
+        let draft = self.draft(request.source).await?;
+        let input =
+            self.engine.model_input(&self.ledger(), draft.json.clone(), &request.dates).await?;
+        Ok(ModelInput { warnings: with_losses(input.warnings, &draft), ..input })
     }
 
     pub async fn run_watch(&self, request: RunWatchRequest) -> Result<Report> {
         let RunWatchRequest { source, dates, deliver, .. } = request;
-        let json = self.draft(source).await?.json;
-        self.good(self.engine.run_watch(&self.ledger(), json, &dates, deliver).await?)
+        let draft = self.draft(source).await?;
+        let name = Watch::of(&draft.json)?.name;
+        let added =
+            self.ledger().run(move |it| it.watch_state(&name)).await?.and_then(|it| it.json().ok());
+        if dates == Default::default() && added.is_some_and(|json| json != draft.json) {
+            let message =
+                "Another watch of this name is added, and this run would use its hits up.";
+            let hint = "Rename this one, give dates, or replace that one with `watch add --force`.";
+            return Err(crate::Error::new(crate::Code::BadRequest, message, hint));
+        }
+        let report = self.good(
+            self.engine.run_watch(&self.ledger(), draft.json.clone(), &dates, deliver).await?,
+        )?;
+        Ok(Report { warnings: with_losses(report.warnings, &draft), ..report })
     }
 
     pub async fn roll_up(&self, request: RunWatchRequest) -> Result<Report> {
@@ -139,10 +152,20 @@ fn entry(ledger: &Ledger, state: WatchState, now: Time) -> Result<WatchEntry> {
         next_run_at: schedule
             .filter(|_| !state.paused)
             .and_then(|it| next_run(it, &state, now, &Local)),
-        last_run: ledger.report_entries(state.id, 1)?.pop(),
+        last_run: ledger.failed_run(state.id)?.or(ledger.report_entries(state.id, 1)?.pop()),
         problem: watch.err(),
         paused: state.paused,
         text: state.definition.unwrap_or_default(),
         name: state.name,
     })
+}
+
+fn with_losses(mut warnings: Vec<String>, draft: &Draft) -> Vec<String> {
+    warnings.extend(
+        draft
+            .not_carried_over
+            .iter()
+            .map(|it| format!("Not carried over: {}. {}", it.field, it.why)),
+    );
+    warnings
 }

@@ -78,7 +78,8 @@ pub async fn work(
         }
         report(progress);
     };
-    let task = Task { system: &system, prompt: &prompt, max_turns, budget_usd, report };
+    let task =
+        Task { system: &system, prompt: &prompt, images: &[], max_turns, budget_usd, report };
     let outcome = match runtime.calls_tools() {
         true => runtime.work(&task, tools).await,
         false => Err(without_tools::needed()),

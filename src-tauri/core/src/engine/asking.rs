@@ -12,6 +12,7 @@ use crate::error::{Code, Error, Result};
 use crate::llm::{self, Progress, Runtime, Task};
 use crate::run::{Spender, Usage};
 use crate::settings::Settings;
+use crate::slack::Download;
 
 const DEADLINE: TimeDelta = TimeDelta::minutes(10);
 /// Leaves the runtime room to ask again for an answer that does not fit.
@@ -51,6 +52,15 @@ impl Asker<'_> {
     }
 
     pub async fn ask(&self, system: &str, prompt: &str, schema: &Value) -> Result<Value> {
+        self.ask_with(system, (prompt, &[]), schema).await
+    }
+
+    pub async fn ask_with(
+        &self,
+        system: &str,
+        (prompt, images): (&str, &[Download]),
+        schema: &Value,
+    ) -> Result<Value> {
         let Engine { ledger, keeper, clock, .. } = self.engine;
         let (crew, now) = (keeper.settings().await?.crew, clock.now());
         let spent = ledger.run(move |it| it.spent_today(now)).await?;
@@ -72,7 +82,7 @@ impl Asker<'_> {
             Progress::Text(_) | Progress::Warning(_) => {}
         };
         let budget_usd = (crew.daily_cap_usd - spent).clamp(SMALLEST_BUDGET, RUN_BUDGET);
-        let task = Task { system, prompt, max_turns: TURNS, budget_usd, report };
+        let task = Task { system, prompt, images, max_turns: TURNS, budget_usd, report };
         let answer = tokio::time::timeout(
             DEADLINE.to_std().unwrap_or_default(),
             self.runtime.answer(&task, schema),

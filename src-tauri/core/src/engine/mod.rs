@@ -6,7 +6,9 @@ mod changes;
 mod crew;
 mod digests;
 mod encoding;
+mod grants;
 mod keeper;
+mod live;
 mod schedule;
 mod sessions;
 mod sources;
@@ -39,6 +41,7 @@ use crate::view::{ActivityKind, Event, PollReport};
 
 /// Held by the one process that keeps the schedule and gives notices.
 const ENGINE_LOCK: &str = "engine.lock";
+const TAKE_OVER_TICK: Duration = Duration::from_secs(2);
 
 pub struct Engine {
     pub home: Home,
@@ -55,6 +58,8 @@ pub struct Engine {
     board: board::LastBoard,
     /// Held while a worktree is made.
     cloning: tokio::sync::Mutex<()>,
+    /// Held for a write under a grant, with the moment before which the next must not go.
+    next_write: tokio::sync::Mutex<Option<tokio::time::Instant>>,
 }
 
 /// What the ledger cannot tell of this process's poller.
@@ -81,6 +86,7 @@ impl Engine {
             encoding: Default::default(),
             board: Default::default(),
             cloning: Default::default(),
+            next_write: Default::default(),
         })
     }
 
@@ -117,7 +123,7 @@ impl Engine {
         self.pollers().entry(name.into()).or_default().fault = fault;
         let is_last = self.pollers().values().all(|poller| poller.doing.is_none());
         if report.is_ok() {
-            self.raise_hits(&self.keeper.settings().await?).await?;
+            self.raise_hits().await?;
         }
         if report.is_ok() && is_last {
             self.deliver_due_digest().await?;
@@ -190,6 +196,16 @@ impl Engine {
             it.set_team(&team, now).and(it.set_triage_rules(&triage, now))
         };
         self.ledger.run(hand).await
+    }
+
+    /// Waits until this process is the one that holds it.
+    async fn take_lock(&self, name: &str) -> std::fs::File {
+        loop {
+            match self.home.try_lock(name) {
+                Ok(Some(lock)) => return lock,
+                _ => tokio::time::sleep(TAKE_OVER_TICK).await,
+            }
+        }
     }
 
     fn pollers(&self) -> MutexGuard<'_, BTreeMap<String, Poller>> {

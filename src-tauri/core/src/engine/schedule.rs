@@ -20,7 +20,6 @@ use crate::view::Event;
 
 /// Timers stand still while the machine sleeps, so the wall clock is looked at this often.
 const TICK: Duration = Duration::from_secs(30);
-const TAKE_OVER_TICK: Duration = Duration::from_secs(2);
 /// After an outage, and while threads are still to be read, the next poll comes this soon.
 const SOON: TimeDelta = TimeDelta::seconds(60);
 const CATCHING_UP: TimeDelta = TimeDelta::seconds(10);
@@ -47,6 +46,8 @@ impl Engine {
             () = self.keep_sessions(&mut workshop) => {}
             () = self.keep_encoding() => {}
             () = self.keep_watches() => {}
+            () = self.keep_live() => {}
+            () = self.keep_grants() => {}
         }
         self.end_shift(shift).await;
         self.close_workshop(workshop).await;
@@ -54,12 +55,7 @@ impl Engine {
     }
 
     async fn keep_schedule(self: &Arc<Self>, polls: &mut Polls) {
-        let _lock = loop {
-            match self.home.try_lock(ENGINE_LOCK) {
-                Ok(Some(lock)) => break lock,
-                _ => tokio::time::sleep(TAKE_OVER_TICK).await,
-            }
-        };
+        let _lock = self.take_lock(ENGINE_LOCK).await;
         self.note_change();
         let mut changes = self.changed.subscribe();
         loop {

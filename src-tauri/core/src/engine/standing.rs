@@ -140,6 +140,7 @@ fn standing(
         user_name: known.user_name,
         capabilities: known.capabilities,
         missing_scopes: known.missing_scopes,
+        live: None,
         problem,
     };
     Ok(Standing { complete: state == State::Running && all_whole, status, last_poll })

@@ -25,9 +25,12 @@ impl Engine {
         let faults =
             connected.map(|it| (it.clone(), self.poller(&it.name).fault.map(|fault| fault.1)));
         let (faults, own) = (faults.collect(), settings.clone());
-        let (standings, mut coverage) =
+        let (mut standings, mut coverage) =
             self.ledger.run(move |ledger| standings(ledger, &own, faults, now)).await?;
         coverage.retain(|channel| channel.watched || workspace.is_none());
+        for Standing { status, .. } in &mut standings {
+            status.live = self.live_status(settings, &status.name).await?;
+        }
 
         // A workspace with no channel picked neither holds the others back nor vouches for them.
         let watching = standings.iter().filter(|it| it.status.state != State::NoChannels);
@@ -74,6 +77,7 @@ impl Engine {
             connections: standings.into_iter().map(|standing| standing.status).collect(),
             agents,
             sessions: self.sessions_status(settings).await?,
+            grants: self.ledger.run(move |it| it.grants(false, now)).await?,
             importing: None,
             complete: complete && state == State::Running,
             state,
@@ -86,7 +90,7 @@ impl Engine {
 
     pub async fn glance(&self) -> Result<Glance> {
         let shown = self.keeper.shown().await;
-        let Overview { state, line, paused, .. } = self.overview(&shown, None).await?;
+        let Overview { state, line, paused, grants, .. } = self.overview(&shown, None).await?;
         let board = self.arrange(&self.ledger, &shown.settings, None).await?;
         Ok(Glance {
             state,
@@ -96,6 +100,7 @@ impl Engine {
             shortcut: shown.settings.shortcut.clone().filter(|_| shown.are_the_owners),
             count: board.counted().count() as u32,
             rows: board.counted().take(ROWS_IN_TRAY).cloned().collect(),
+            grants,
         })
     }
 

@@ -39,7 +39,11 @@ pub fn handover(
             row.snoozed_until.map(|at| local(at, " until %a %-d %b %R")).unwrap_or_default();
         Ok(format!("**{}** {}: {}{until}", row.priority, item(row)?, literal(&row.reason)))
     })?;
-    let waiting = section("Who waits", &board.waiting(), |(name, row)| {
+    let mut waiting = Vec::new();
+    for (name, row) in board.waiting() {
+        waiting.extend((!ledger.is_only_a_bots(&row.key)?).then_some((name, row)));
+    }
+    let waiting = section("Who waits", &waiting, |(name, row)| {
         let overdue = if row.overdue { ", overdue" } else { "" };
         Ok(format!("**{}** for {}{overdue}: {}", literal(name), age(row), item(row)?))
     })?;

@@ -49,10 +49,22 @@ pub(super) fn log(
     item: Option<i64>,
     now: Time,
 ) -> Result<()> {
+    add(db, kind, text, failed, item, now).map(drop)
+}
+
+/// The same, for a line that is written again later. Gives its id.
+pub(super) fn add(
+    db: &Connection,
+    kind: ActivityKind,
+    text: &Redacted,
+    failed: bool,
+    item: Option<i64>,
+    now: Time,
+) -> Result<i64> {
     db.change(
         "INSERT INTO activity (at, kind, text, failed, item_id) VALUES (?, ?, ?, ?, ?)",
         (now, kind, &**text, failed, item),
     )?;
-    db.change("DELETE FROM activity WHERE id <= ?", [db.last_insert_rowid() - ENTRIES_KEPT])?;
-    Ok(())
+    let id = db.last_insert_rowid();
+    db.change("DELETE FROM activity WHERE id <= ?", [id - ENTRIES_KEPT]).map(|_| id)
 }

@@ -77,7 +77,9 @@ fn take_in(backup: &Path, path: &Path) -> Result<u32> {
     let items = copy(&source, path)?;
     // These begin anew, or a digest or one of Auto's sessions since the backup would be due again.
     let sql = "DELETE FROM facts WHERE name IN (?, ?, ?)";
-    Connection::open(path)?.change(sql, [digests::ANCHOR, grant::AUTO, grant::GRANT])?;
+    let restored = Connection::open(path)?;
+    restored.change(sql, [digests::ANCHOR, grant::AUTO, grant::GRANT])?;
+    super::grants::end_restored(&restored)?;
     Ok(items)
 }
 

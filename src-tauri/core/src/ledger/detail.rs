@@ -1,6 +1,6 @@
 //! One item with its whole thread.
 
-mod earlier;
+pub(super) mod earlier;
 pub(super) mod waiting;
 
 use super::clusters::REPORTS;

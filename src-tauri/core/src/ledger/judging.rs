@@ -66,7 +66,10 @@ pub(super) fn builtin(
     let mut verdict = ready.unwrap_or_else(|| {
         triage::judge_in(&context, &tuning.learned, &message.text, message.is_bot, &thread.names)
     });
-    let mute = tuning.mute(message, &thread.names, verdict.priority);
+    let mute = match message.is_automatic && thread.owner.contains(&message.user) {
+        true => Some("Slack Radar posted it under a grant.".into()),
+        false => tuning.mute(message, &thread.names, verdict.priority),
+    };
     let is_muted = mute.is_some();
     if let Some(reason) = mute {
         (verdict.category, verdict.priority) = (Category::Noise, Priority::P3);

@@ -100,6 +100,15 @@ impl Ledger {
         Ok(kind.label(&name))
     }
 
+    /// No person has written in its thread.
+    pub fn is_only_a_bots(&self, key: &ItemKey) -> Result<bool> {
+        let sql = format!(
+            "SELECT NOT EXISTS (SELECT 1 FROM items i JOIN messages m ON m.item_id = i.id
+                 WHERE i.channel = ? AND i.ts = ? AND {IS_A_PERSONS})"
+        );
+        self.read(|db| db.value(&sql, (&key.channel, key.ts)))
+    }
+
     pub fn summary(&self, key: &ItemKey) -> Result<String> {
         let sql = "SELECT coalesce(max(summary), '') FROM items WHERE channel = ? AND ts = ?";
         self.read(|db| db.value(sql, (&key.channel, key.ts)))

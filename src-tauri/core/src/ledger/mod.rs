@@ -18,9 +18,11 @@ mod damage;
 mod derive;
 mod detail;
 mod digests;
+mod events;
 mod facts;
 mod failure;
 mod findings;
+mod grants;
 mod ingest;
 mod items;
 mod judging;
@@ -72,6 +74,7 @@ pub use channels::{ChannelOutcome, ChannelState, Watch};
 pub use connections::ConnectionState;
 pub use coverage::{Bookmark, Span};
 pub use facts::LastPoll;
+pub use grants::{Claim, Conclusion, Material, NewGrant, Sharing};
 pub use ingest::{Page, ThreadRead};
 pub use measures::Measured;
 pub use mentions::Search;
@@ -100,6 +103,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("../../migrations/0007_sessions.sql")),
     M::up(include_str!("../../migrations/0008_speed.sql")),
     M::up(include_str!("../../migrations/0009_watches.sql")),
+    M::up(include_str!("../../migrations/0010_grants.sql")),
 ];
 
 /// Synchronous; async code goes through [`Ledger::run`].

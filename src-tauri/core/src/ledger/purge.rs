@@ -204,6 +204,7 @@ fn candidates(
 fn delete(db: &Connection, items: &[i64]) -> Result<()> {
     const TAKEN: &str = "(SELECT value FROM json_each(?1))";
     clusters::leave(db, items)?;
+    super::grants::purge(db, items)?;
     super::sessions::purge(db, items)?;
     super::watches::purge(db, items)?;
     for item in items {

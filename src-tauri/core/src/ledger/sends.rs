@@ -13,9 +13,11 @@ use super::{Ledger, activity, lessons};
 use crate::error::{Code, Error, Result};
 use crate::item::{Category, Handled, SendState};
 use crate::key::ItemKey;
+use crate::markdown;
 use crate::message::Message;
 use crate::mrkdwn::{self, Names};
 use crate::redact::{Redacted, redact};
+use crate::slack::PostError;
 use crate::time::{SlackTs, Time};
 use crate::view::ActivityKind;
 
@@ -31,54 +33,67 @@ pub enum Outcome {
     Unknown(Error),
 }
 
+impl Outcome {
+    pub fn of(posted: Result<Option<SlackTs>, PostError>) -> Self {
+        match posted {
+            Ok(ts) => Self::Sent(ts),
+            Err(PostError::Refused(error)) => Self::Refused(error),
+            Err(PostError::Unknown(error)) => Self::Unknown(error),
+        }
+    }
+}
+
 impl Ledger {
     /// Sends are numbered in order, which tells what came before a read whatever the clock does.
     pub fn newest_send(&self) -> Result<i64> {
         self.read(|db| db.value("SELECT coalesce(max(id), 0) FROM sends", []))
     }
 
-    /// Claims the right to post, which only one of several callers gets. `seen_until` is the
+    /// Claims the right to post the first of a reply's messages that has not gone out, which only
+    /// one of several callers gets. Gives the send, and that message's place. `seen_until` is the
     /// newest message that the owner saw; with a newer one in the thread there is no claim.
     pub fn begin_send(
         &self,
         key: &ItemKey,
-        markup: &Redacted,
+        messages: &[Redacted],
         seen_until: SlackTs,
         as_owner: bool,
         now: Time,
-    ) -> Result<Option<i64>> {
+    ) -> Result<Option<(i64, usize)>> {
         self.write(|db| {
             let item = id_of(db, key)?;
-            let last: Option<(SendState, Time)> = db.first(
-                "SELECT state, at FROM sends WHERE item_id = ? AND state <> 'failed' ORDER BY id DESC",
+            let last: Option<(SendState, Time, bool)> = db.first(
+                "SELECT state, at, is_last FROM sends WHERE item_id = ? AND state <> 'failed' ORDER BY id DESC",
                 [item],
                 |row| row.try_into(),
             )?;
             match last {
-                Some((SendState::Sending | SendState::Unknown, _)) => return Err(unsettled()),
-                Some((_, at)) if (now - at).abs() < ONE_SEND_IN => return Err(too_soon()),
+                Some((SendState::Sending | SendState::Unknown, ..)) => return Err(unsettled()),
+                Some((_, at, true)) if (now - at).abs() < ONE_SEND_IN => return Err(too_soon()),
                 _ => {}
             }
+            let (ending, leading) = messages.split_last().expect("a reply has a message");
+            let at = gone_out(db, item, leading)?;
             let newest: SlackTs = db.value("SELECT last_activity FROM items WHERE id = ?", [item])?;
             let is_last_word = db.value(
                 "SELECT EXISTS (SELECT 1 FROM sends WHERE item_id = ?1 AND state = 'sent'
                      AND markup = ?2 AND coalesce(ts, after_ts) >= ?3)",
-                (item, &**markup, newest),
+                (item, &**ending, newest),
             )?;
-            if is_last_word || ends_the_thread(db, item, markup, as_owner)? {
+            if at == 0 && (is_last_word || ends_the_thread(db, item, ending, as_owner)?) {
                 return Err(said_already());
             }
             if newest > seen_until {
                 return Ok(None);
             }
             db.change(
-                "INSERT INTO sends (item_id, markup, state, at, after_ts, as_owner)
-                 VALUES (?, ?, 'sending', ?, ?, ?)",
-                (item, &**markup, now, newest, as_owner),
+                "INSERT INTO sends (item_id, markup, state, at, after_ts, as_owner, is_last)
+                 VALUES (?, ?, 'sending', ?, ?, ?, ?)",
+                (item, &*messages[at], now, newest, as_owner, at == leading.len()),
             )?;
             let send = db.last_insert_rowid();
             db.change("UPDATE items SET send_state = 'sending' WHERE id = ?", [item])?;
-            Ok(Some(send))
+            Ok(Some((send, at)))
         })
     }
 
@@ -111,6 +126,29 @@ impl Ledger {
     }
 }
 
+/// How many of a long reply's first messages have gone out since the last whole reply.
+fn gone_out(db: &Connection, item: i64, leading: &[Redacted]) -> Result<usize> {
+    let sent: Vec<String> = db.column(
+        "SELECT markup FROM sends WHERE item_id = ?1 AND state = 'sent' AND id >
+             (SELECT coalesce(max(id), 0) FROM sends WHERE item_id = ?1 AND state = 'sent' AND is_last)
+         ORDER BY id",
+        [item],
+    )?;
+    let mut sent = sent.iter();
+    Ok(leading.iter().take_while(|message| sent.any(|it| **it == ***message)).count())
+}
+
+fn ending(typed: &str) -> String {
+    markdown::outgoing(typed).pop().unwrap_or_default()
+}
+
+/// Whether a reply may be one that Send posted.
+pub(super) fn may_have_made(db: &Connection, item: i64, ts: SlackTs, text: &str) -> Result<bool> {
+    let sql = "SELECT ts IS NOT NULL, markup FROM sends WHERE item_id = ?1 AND (ts = ?2 OR ts IS NULL AND after_ts < ?2)";
+    let sends: Vec<(bool, String)> = db.rows(sql, (item, ts), |row| row.try_into())?;
+    Ok(sends.iter().any(|(is_it, markup)| *is_it || says_the_same(markup, text)))
+}
+
 /// Goes by the thread alone, since a ledger that is new or restored lacks the record of the send.
 fn ends_the_thread(db: &Connection, item: i64, markup: &str, as_owner: bool) -> Result<bool> {
     let last: Option<(String, String)> = db.first(
@@ -127,7 +165,7 @@ fn ends_the_thread(db: &Connection, item: i64, markup: &str, as_owner: bool) -> 
 pub(super) fn was_just_sent(db: &Connection, item: i64, typed: &str, now: Time) -> Result<bool> {
     db.value(
         "SELECT EXISTS (SELECT 1 FROM sends WHERE item_id = ? AND state = 'sent' AND at > ? AND markup = ?)",
-        (item, now - ONE_SEND_IN, mrkdwn::outgoing(typed.trim())),
+        (item, now - ONE_SEND_IN, ending(typed)),
     )
 }
 
@@ -154,16 +192,17 @@ pub(super) fn recognise(db: &Connection, item: i64, reply: &Message, now: Time) 
 
 /// Slack rewrites links, emoji and mentions, and a server may add a footer, so a reply is ours
 /// if it has nearly all of our words.
-fn says_the_same(ours: &str, theirs: &str) -> bool {
-    let words = |markup: &str| -> Vec<String> {
-        let plain = mrkdwn::plain(markup, &Names::new()).to_lowercase();
-        let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let words: Vec<String> = words.map(Into::into).collect();
-        if words.is_empty() { vec![plain.trim().into()] } else { words }
-    };
+pub(super) fn says_the_same(ours: &str, theirs: &str) -> bool {
     let (ours, theirs) = (words(ours), words(theirs));
     let found = ours.iter().filter(|word| theirs.contains(word)).count();
     found * 5 >= ours.len() * 4 && theirs.len() <= ours.len() * 2 + 8
+}
+
+pub(super) fn words(markup: &str) -> Vec<String> {
+    let plain = mrkdwn::plain(markup, &Names::new()).to_lowercase();
+    let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words: Vec<String> = words.map(Into::into).collect();
+    if words.is_empty() { vec![plain.trim().into()] } else { words }
 }
 
 /// A full read did not show the reply. That says nothing of a send that began after the read.
@@ -195,13 +234,16 @@ fn sent(db: &Connection, send: i64, item: i64, ts: Option<SlackTs>, now: Time) -
         "UPDATE sends SET state = 'sent', ts = ?2, problem = NULL WHERE id = ?1",
         (send, ts),
     )?;
-    // What the owner has typed since then is theirs to keep.
-    let (draft, markup): (String, String) = db.query_row(
-        "SELECT i.draft, s.markup FROM sends s JOIN items i ON i.id = s.item_id WHERE s.id = ?",
+    let (draft, markup, is_last): (String, String, bool) = db.query_row(
+        "SELECT i.draft, s.markup, s.is_last FROM sends s JOIN items i ON i.id = s.item_id WHERE s.id = ?",
         [send],
         |row| row.try_into(),
     )?;
-    let draft = if says_the_same(&mrkdwn::outgoing(&draft), &markup) { "" } else { &draft };
+    if !is_last {
+        return db.change("UPDATE items SET send_state = NULL WHERE id = ?", [item]).map(drop);
+    }
+    // What the owner has typed since then is theirs to keep.
+    let draft = if says_the_same(&ending(&draft), &markup) { "" } else { &draft };
     db.change("UPDATE items SET draft = ?2, send_state = NULL WHERE id = ?1", (item, draft))?;
     let mut marks = Marks::load(db, item)?;
     marks.handle(Handled::Replied, now);

@@ -160,6 +160,9 @@ word_columns!(
     crate::settings::DigestDestination,
     crate::settings::NoticeKind,
     crate::view::ActivityKind,
+    crate::view::GrantKind,
     crate::view::ReportKind,
+    crate::view::ResponseState,
+    crate::view::StandingMode,
     super::thread::Presence,
 );

@@ -7,10 +7,10 @@ use rusqlite::{Connection, params};
 use super::derive::{Ahead, Change, derive_with};
 use super::sql::{Json, Queries};
 use super::thread::{Presence, find};
-use super::{Prepared, arrivals, names, outages, search, sends, verdicts, waiting};
+use super::{Prepared, arrivals, grants, names, outages, search, sends, verdicts, waiting};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
-use crate::message::{Kind, Message};
+use crate::message::{Kind, Message, is_automatic};
 use crate::needs::SILENCE;
 use crate::time::{SlackTs, Time};
 
@@ -62,6 +62,7 @@ pub(super) struct Batch<'a> {
     begun: HashMap<ItemKey, Begun>,
     named: HashSet<String>,
     notes_arrivals: Option<bool>,
+    has_posts: Option<bool>,
     /// The archive's last message, where that is known beforehand.
     pub archive_ends: Option<Time>,
 }
@@ -73,8 +74,20 @@ struct Begun {
 
 impl<'a> Batch<'a> {
     pub fn new(db: &'a Connection, origin: Origin, now: Time) -> Self {
-        let (changes, tally, begun, named, notes_arrivals, archive_ends) = Default::default();
-        Self { db, origin, now, changes, tally, begun, named, notes_arrivals, archive_ends }
+        let (changes, tally, begun, named, notes_arrivals, has_posts, archive_ends) =
+            Default::default();
+        Self {
+            db,
+            origin,
+            now,
+            changes,
+            tally,
+            begun,
+            named,
+            notes_arrivals,
+            has_posts,
+            archive_ends,
+        }
     }
 
     /// Gives the id of the message's item, if it has one.
@@ -270,24 +283,31 @@ impl<'a> Batch<'a> {
             Kind::Tombstone => (Presence::Deleted, "", ""),
             Kind::Post | Kind::Event => (Presence::Present, &*message.user, &*message.text),
         };
+        if self.has_posts.is_none() {
+            self.has_posts = Some(grants::has_posts(self.db)?);
+        }
+        let is_ours = self.has_posts == Some(true) && grants::recognise(self.db, item, message)?;
+        let is_automatic = is_ours || is_automatic(text);
         self.db.change(
-            "INSERT INTO messages
-                 (item_id, ts, state, user, is_bot, text, edited, reactions, files, stored_at, is_event)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+            "INSERT INTO messages (item_id, ts, state, user, is_bot, text, edited, reactions, files,
+                 stored_at, is_event, is_automatic)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
              ON CONFLICT DO UPDATE SET state = ?3, user = ?4, is_bot = ?5, text = ?6,
-                 edited = coalesce(?7, edited), reactions = ?8, files = ?9, is_event = ?11",
+                 edited = coalesce(?7, edited), reactions = ?8, files = ?9, is_event = ?11,
+                 is_automatic = ?12",
             params![
                 item,
                 message.ts,
                 presence,
                 user,
-                message.is_bot && presence == Presence::Present,
+                (message.is_bot || is_automatic) && presence == Presence::Present,
                 text,
                 message.edited,
                 Json(&message.reactions),
                 Json(&message.files),
                 self.now,
                 message.kind == Kind::Event,
+                is_automatic,
             ],
         )?;
         if self.notes_arrivals.is_none() {
@@ -299,7 +319,7 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    fn change(&mut self, key: &ItemKey, item: i64) -> &mut Change {
+    pub fn change(&mut self, key: &ItemKey, item: i64) -> &mut Change {
         self.changes.entry((key.ts, item)).or_default()
     }
 }

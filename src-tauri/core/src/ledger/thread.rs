@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use rusqlite::Connection;
 
+use super::grants;
 use super::names::{look_up, owner_ids};
 use super::sql::{Json, Queries};
 use crate::error::{Code, Error, Result};
@@ -21,6 +22,8 @@ pub(super) struct Stored {
     pub user: String,
     pub is_bot: bool,
     pub by_owner: bool,
+    /// Written under a grant. It is a bot's, and never the owner's.
+    pub is_automatic: bool,
     pub text: String,
     pub edited: Option<SlackTs>,
     pub reactions: Vec<Reaction>,
@@ -44,19 +47,43 @@ impl Thread {
         let mut query = db.prepare_cached(
             "SELECT m.ts, m.state, m.user, m.is_bot OR coalesce(n.is_bot, 0), m.text, m.edited,
                     m.reactions, m.files, n.name, m.ts = i.ts,
-                    EXISTS (SELECT 1 FROM sends s WHERE s.item_id = i.id AND s.ts = m.ts)
+                    EXISTS (SELECT 1 FROM sends s WHERE s.item_id = i.id AND s.ts = m.ts), m.is_automatic
              FROM items i JOIN messages m ON m.item_id = i.id LEFT JOIN names n ON n.id = m.user
              WHERE i.id = ? AND (m.state = 'present' OR m.ts = i.ts) ORDER BY m.ts",
         )?;
         let (mut top, mut replies, mut names) = (None, Vec::new(), Names::new());
         for row in query.query_map([item], |row| row.try_into())? {
-            let (ts, presence, user, is_bot, text, edited, reactions, files, name, is_top, is_ours) =
-                row?;
-            let (Json(reactions), Json(files)) = (reactions, files);
-            let by_owner = is_ours || owner.contains::<String>(&user);
+            let (
+                ts,
+                presence,
+                user,
+                is_bot,
+                text,
+                edited,
+                reactions,
+                files,
+                name,
+                is_top,
+                is_ours,
+                is_automatic,
+            ) = row?;
+            let (Json(mut reactions), Json(files)) = (reactions, files);
+            grants::drop_automatic(db, (item, ts), &mut reactions, &owner)?;
+            let is_automatic: bool = is_automatic;
+            let by_owner = !is_automatic && (is_ours || owner.contains::<String>(&user));
             names.extend(Option::map(name, |name| (user.clone(), name)));
-            let message =
-                Stored { ts, presence, user, is_bot, by_owner, text, edited, reactions, files };
+            let message = Stored {
+                ts,
+                presence,
+                user,
+                is_bot,
+                by_owner,
+                is_automatic,
+                text,
+                edited,
+                reactions,
+                files,
+            };
             if is_top { top = Some(message) } else { replies.push(message) }
         }
         let top: Stored = top.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
@@ -108,20 +135,29 @@ pub(super) fn find(db: &Connection, key: &ItemKey) -> Result<Option<i64>> {
 
 /// The item that a key names, or that holds the reply which it names.
 pub(super) fn id_of(db: &Connection, key: &ItemKey) -> Result<i64> {
-    if let Some(id) = find(db, key)? {
-        return Ok(id);
-    }
-    let holder = db.first(
-        "SELECT i.id FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = ?2
-         WHERE i.channel = ?1 AND i.ts < ?2 AND i.last_activity >= ?2 ORDER BY i.ts DESC",
-        (&key.channel, key.ts),
-        |row| row.get(0),
-    )?;
-    holder.ok_or_else(|| {
+    holder(db, key)?.ok_or_else(|| {
         Error::new(
             Code::NotFound,
             format!("No item {key} is in the ledger."),
             "Search for it, or poll if it is new and its channel is watched.",
         )
     })
+}
+
+pub(super) fn key_of(db: &Connection, item: i64) -> Result<ItemKey> {
+    let (channel, ts) =
+        db.query_row("SELECT channel, ts FROM items WHERE id = ?", [item], |row| row.try_into())?;
+    Ok(ItemKey { channel, ts })
+}
+
+pub(super) fn holder(db: &Connection, key: &ItemKey) -> Result<Option<i64>> {
+    if let Some(id) = find(db, key)? {
+        return Ok(Some(id));
+    }
+    db.first(
+        "SELECT i.id FROM items i JOIN messages m ON m.item_id = i.id AND m.ts = ?2
+         WHERE i.channel = ?1 AND i.ts < ?2 AND i.last_activity >= ?2 ORDER BY i.ts DESC",
+        (&key.channel, key.ts),
+        |row| row.get(0),
+    )
 }

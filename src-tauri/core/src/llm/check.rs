@@ -56,6 +56,7 @@ async fn calls_tools(runtime: &dyn Runtime, report: &(dyn Fn(Progress) + Sync)) 
     let task = |prompt| Task {
         system: SYSTEM,
         prompt,
+        images: &[],
         max_turns: MAX_TURNS,
         budget_usd: BUDGET_USD,
         report,

@@ -6,11 +6,14 @@ pub mod claude;
 pub mod ollama;
 
 use async_trait::async_trait;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
 use crate::error::{Code, Error, Result};
 use crate::run::Usage;
 use crate::settings::{Crew, RuntimeKind};
+use crate::slack::Download;
 use crate::view::Destination;
 
 /// Dropping a call's future ends it, with every process that it started. That is how Stop and the
@@ -34,10 +37,19 @@ pub struct Task<'a> {
     pub system: &'a str,
     /// Holds Slack's text.
     pub prompt: &'a str,
+    /// Only [`Runtime::answer`] shows them.
+    pub images: &'a [Download],
     pub max_turns: u32,
     /// Checked after each of the model's responses.
     pub budget_usd: f64,
     pub report: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Task<'_> {
+    /// Each one's type and base64.
+    fn encoded_images(&self) -> impl Iterator<Item = (&str, String)> {
+        self.images.iter().map(|it| (&*it.mimetype, STANDARD.encode(&it.bytes)))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

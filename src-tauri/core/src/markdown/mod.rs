@@ -7,10 +7,22 @@ mod tests;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
+use self::pieces::LONGEST_MESSAGE;
 pub use self::pieces::pieces;
 pub use self::slack::{Voice, to_slack};
 
 const OPTIONS: Options = Options::ENABLE_STRIKETHROUGH.union(Options::ENABLE_TABLES);
+
+/// The messages that the owner's reply becomes; at least one.
+pub fn outgoing(typed: &str) -> Vec<String> {
+    let markup = to_slack(typed.trim(), Voice::Owner);
+    if markup.chars().count() <= LONGEST_MESSAGE { vec![markup] } else { pieces(&markup) }
+}
+
+/// Any text, as a block of code that it cannot end.
+pub fn code_block(text: &str) -> String {
+    format!("```\n{}\n```", text.trim_end().replace("``", "`\u{2060}`\u{2060}"))
+}
 
 /// Any text, as one line that shows just that text. It must not stand at the start of a line.
 pub fn literal(text: &str) -> String {

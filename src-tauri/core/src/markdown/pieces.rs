@@ -1,7 +1,9 @@
 //! Long markup as several messages.
 
 /// Slack cuts a message of more than 4,000 characters wherever it likes.
-const LONGEST: usize = 3900;
+pub const LONGEST_MESSAGE: usize = 4000;
+/// Leaves room for a fence, and for what a grant puts around a message.
+const LONGEST: usize = 3600;
 const FENCE: &str = "```";
 
 /// Cuts between paragraphs, lines or words, and never inside a link, a mention or an entity. A

@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use super::{Cycle, Identified, Progress, stops_the_cycle};
 use crate::error::{Code, Error, Result};
 use crate::key::ChannelId;
-use crate::ledger::{Bookmark, ChannelState, Ledger, Page, Span};
+use crate::ledger::{Bookmark, ChannelState, ConnectionState, Ledger, Page, Span};
 use crate::slack::{Ability, HistoryQuery, Next};
 use crate::time::{SlackTs, Time};
 
@@ -111,8 +111,7 @@ impl Cycle<'_> {
     ) -> Result<VecDeque<Walk>> {
         let trailing = TimeDelta::days(self.settings.recheck_days.into());
         let interval = TimeDelta::seconds(self.settings.poll_interval_secs.into());
-        let throttled =
-            source.state.throttled_at.is_some_and(|at| (now - at).abs() < THROTTLED_FOR);
+        let throttled = is_throttled(&source.state, now);
         let spare = CALLS_A_MINUTE.saturating_sub(channels.len() as u32).min(SWEEP_PAGES);
         let mut order: Vec<usize> = (0..channels.len()).collect();
         order.sort_by_key(|&at| channels[at].swept_at);
@@ -255,4 +254,9 @@ fn out_of_reach() -> Error {
         "Some messages are missing, and the source gives no way to reach them.",
         "Connect a token to fill the gap, or look it over in Slack and skip it.",
     )
+}
+
+/// Slack gives this app one call a minute.
+pub fn is_throttled(state: &ConnectionState, now: Time) -> bool {
+    state.throttled_at.is_some_and(|at| (now - at).abs() < THROTTLED_FOR)
 }

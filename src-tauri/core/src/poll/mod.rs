@@ -8,6 +8,7 @@ mod watchlist;
 
 use chrono::TimeDelta;
 
+pub use history::is_throttled;
 pub use threads::read_thread;
 pub use watchlist::watched;
 

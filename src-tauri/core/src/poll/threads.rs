@@ -10,7 +10,7 @@ use crate::error::{Code, Result};
 use crate::key::ItemKey;
 use crate::ledger::{ChannelState, Ledger, Tally, ThreadRead};
 use crate::slack::SlackRead;
-use crate::time::Time;
+use crate::time::{SlackTs, Time};
 
 /// After this long the rest wait for the next cycle, so a long backfill does not hold up news.
 const TIME_FOR_THREADS: TimeDelta = TimeDelta::minutes(2);
@@ -58,7 +58,7 @@ impl Cycle<'_> {
             }
             (self.doing)(format!("Re-checking thread {} of {}", done + 1, keys.len()));
             match progress.weigh(fetch(self.ledger, self.slack, key, self.clock).await) {
-                Ok(Ok((tally, unnoted_at))) => {
+                Ok(Ok((tally, unnoted_at, _))) => {
                     progress.tally += tally;
                     progress.threads_read += 1;
                     behind.remove(key);
@@ -96,27 +96,28 @@ impl Cycle<'_> {
     }
 }
 
-/// Reads one thread into the ledger, outside a poll.
+/// Reads one thread into the ledger, outside a poll. Gives the `ts` of its newest message.
 pub async fn read_thread(
     ledger: &Ledger,
     slack: &dyn SlackRead,
     key: &ItemKey,
     clock: &Clock,
-) -> Result<()> {
-    if let (_, Some(at)) = fetch(ledger, slack, key, clock).await? {
+) -> Result<SlackTs> {
+    let (_, unnoted, newest) = fetch(ledger, slack, key, clock).await?;
+    if let Some(at) = unnoted {
         let checked = [(key.clone(), Some(at))];
         ledger.run(move |ledger| ledger.note_checked(&checked, at)).await?;
     }
-    Ok(())
+    Ok(newest)
 }
 
-/// Gives what changed, and the time of a read that is still to be noted.
+/// Gives what changed, the time of a read that is still to be noted, and the newest message.
 async fn fetch(
     ledger: &Ledger,
     slack: &dyn SlackRead,
     key: &ItemKey,
     clock: &Clock,
-) -> Result<(Tally, Option<Time>)> {
+) -> Result<(Tally, Option<Time>, SlackTs)> {
     let after_send = ledger.run(|ledger| ledger.newest_send()).await?;
     let started_at = clock.now();
     let messages = match slack.thread(key).await {
@@ -130,6 +131,7 @@ async fn fetch(
         }
         read => read?,
     };
+    let newest = messages.iter().map(|message| message.ts).fold(key.ts, SlackTs::max);
     let read = ThreadRead { key: key.clone(), messages, started_at, after_send };
     let now = clock.now();
     let (tally, unnoted) = match ledger.run(move |it| it.ingest_thread(&read, now)).await {
@@ -137,5 +139,5 @@ async fn fetch(
         Err(error) if error.code == Code::NotFound => Default::default(),
         stored => stored?,
     };
-    Ok((tally, unnoted.then_some(started_at)))
+    Ok((tally, unnoted.then_some(started_at), newest))
 }

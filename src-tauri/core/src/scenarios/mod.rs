@@ -8,6 +8,7 @@ mod deadlines;
 mod digests;
 mod handover;
 mod large;
+mod live;
 mod losses;
 mod memory;
 mod mentions;
@@ -19,6 +20,7 @@ mod series;
 #[cfg(unix)]
 mod sessions;
 mod simulation;
+mod standing;
 mod throttling;
 mod tokens;
 mod turns;
@@ -31,6 +33,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use chrono::TimeDelta;
 use radar_fakes::Slack;
 use tempfile::TempDir;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::api::*;
 use crate::clock::Clock;
@@ -94,6 +97,26 @@ impl World {
             .change_settings(ChangeSettingsRequest { workspace: None, values })
             .await
             .unwrap();
+    }
+
+    /// The engine runs until this is dropped.
+    fn start_engine(&self) -> DropGuard {
+        let (radar, stop) = (self.radar.clone(), CancellationToken::new());
+        let running = stop.clone().drop_guard();
+        tokio::spawn(async move { radar.run(stop).await });
+        running
+    }
+
+    /// Once the engine runs: gives it an app-level token, and waits for the socket and its poll.
+    async fn go_live(&self) {
+        self.set(&[("slack_app_token", Slack::APP_TOKEN)]).await;
+        until(async || {
+            let Overview { connections, polling, next_poll_at, .. } = self.overview().await;
+            connections[0].live.as_ref().unwrap().is_connected
+                && !polling
+                && next_poll_at > Some(self.now())
+        })
+        .await;
     }
 
     fn now(&self) -> Time {
@@ -168,4 +191,15 @@ impl World {
 
 fn key(ts: &str) -> ItemKey {
     format!("{HELP}:{ts}").parse().unwrap()
+}
+
+async fn until(holds: impl AsyncFn() -> bool) {
+    let wait = async {
+        while !holds().await {
+            tokio::time::sleep(std::time::Duration::from_millis(30)).await;
+        }
+    };
+    tokio::time::timeout(std::time::Duration::from_secs(180), wait)
+        .await
+        .expect("it never happened");
 }

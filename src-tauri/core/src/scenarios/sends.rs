@@ -50,3 +50,24 @@ async fn a_draft_that_redaction_changed_is_not_posted_as_it_is() {
     assert_eq!(send(&world, &ts, &draft).await.unwrap_err().code, Code::BadRequest);
     assert_eq!(world.slack.posts(), []);
 }
+
+#[tokio::test]
+async fn a_long_reply_goes_out_in_pieces_each_once_however_it_breaks_off() {
+    let world = World::new().await;
+    let ts = world.arrives(ANA, QUESTION).await;
+    let text = ["**one** ", "two @here ", "three "]
+        .map(|word| word.repeat(3400 / (word.len() + 3)))
+        .join("\n\n");
+    let send =
+        || world.radar.send(SendRequest { key: key(&ts), text: text.clone(), seen_until: None });
+    world.slack.fail("chat.postMessage", radar_fakes::Fault::error("ratelimited").nth(2));
+    assert!(send().await.unwrap_err().message.contains("broke off at message 2"));
+    assert_eq!(world.show(&ts).await.draft, text);
+
+    assert!(matches!(send().await.unwrap(), Sent::Sent { .. }));
+    let posts = Vec::from_iter(world.slack.posts().into_iter().map(|it| it.text));
+    let words = |text: &str| Vec::from_iter(text.split_whitespace().map(String::from));
+    assert!(posts.len() > 1 && posts.iter().all(|it| it.chars().count() <= 4000));
+    assert_eq!(words(&posts.join(" ")), words(&text.replace("**", "*").replace('@', "@\u{2060}")));
+    assert!(world.show(&ts).await.draft.is_empty() && send().await.is_err());
+}

@@ -30,12 +30,14 @@ prompts!(
     CHECKS = "session/checks",
     DIVERGED = "session/diverged",
     REPLY = "session/reply",
+    STEERED = "session/steered",
+    OBSERVED = "session/observed",
     GATE = "gate",
 );
 
 const MOST_IMAGES: usize = 10;
 /// Those that models take.
-const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+pub const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 /// An item as a session is shown it.
 #[derive(Debug, Clone)]
@@ -100,6 +102,12 @@ pub fn branches(fixes: &[Fix]) -> String {
         "Commit any change on the branch of the fix that it belongs to:{}",
         each.collect::<String>()
     )
+}
+
+/// A colleague's words stay on one line, so that they cannot pass for the owner's.
+pub fn of_colleague(name: &str, text: &str, steers: bool) -> String {
+    let lead = if steers { STEERED } else { OBSERVED };
+    format!("{lead}{}", lines([&json!({"from": name, "text": text})]))
 }
 
 /// A stage's words, with text from outside below them.

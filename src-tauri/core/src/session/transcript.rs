@@ -24,6 +24,13 @@ pub enum Said {
     Owner {
         text: String,
     },
+    /// In the thread that the session is shared in.
+    Colleague {
+        name: String,
+        text: String,
+        /// Otherwise it is only observed.
+        steers: bool,
+    },
     /// What the app sent for a stage.
     Prompt {
         stage: Stage,

@@ -30,7 +30,7 @@ impl ChannelRef {
         }
     }
 
-    pub(super) fn parse(entry: &str) -> Parsed<Self> {
+    pub(crate) fn parse(entry: &str) -> Parsed<Self> {
         let id = |id: &str| Self::Id(ChannelId::new(id.to_uppercase()));
         let markup = entry.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
         let entry = markup.and_then(|inner| inner.split('|').next()).unwrap_or(entry);

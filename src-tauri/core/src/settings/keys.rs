@@ -115,6 +115,15 @@ const RADAR_KEYS: &[Key] = &[
         masked: |settings| source::mask(&settings.connection.slack_cookie),
     ),
     key!(
+        "slack_app_token",
+        "An app-level token, with which messages arrive as they happen.",
+        "Paste the whole token, which starts with xapp- and has the scope connections:write.",
+        connection.slack_app_token,
+        get: source::reveal,
+        set: |typed, old| source::secret(typed, old, source::app_token),
+        masked: |settings| source::mask(&settings.connection.slack_app_token),
+    ),
+    key!(
         "slack_api_url",
         "Where the token is sent.",
         "Give an https address, or an http one on this machine's loopback.",

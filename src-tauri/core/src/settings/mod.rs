@@ -42,7 +42,7 @@ pub use self::model::{Endpoint, Model, Price, Provider};
 use self::model_key::GivenKey;
 pub use self::sessions::{SessionAgent, Sessions, TicketKind};
 pub use self::shortcut::{Modifier, Shortcut, ShortcutKey};
-pub(crate) use self::source::{is_loopback, path as absolute_path};
+pub(crate) use self::source::{is_loopback, path as absolute_path, user_id};
 pub use self::team::Teammate;
 pub(crate) use self::triage::pattern;
 pub use self::triage::{EncoderSource, Triage};
@@ -105,6 +105,7 @@ pub struct Connection {
     pub slacrawl_db: Option<String>,
     pub slack_token: Option<SecretString>,
     pub slack_cookie: Option<SecretString>,
+    pub slack_app_token: Option<SecretString>,
     /// With no slash at its end, like `workspace_url`.
     pub slack_api_url: String,
     pub channels: Vec<ChannelRef>,
@@ -203,6 +204,7 @@ impl Default for Connection {
             slack_mcp_env: BTreeMap::new(),
             slack_token: None,
             slack_cookie: None,
+            slack_app_token: None,
             slack_api_url: "https://slack.com/api".into(),
             channels: Vec::new(),
             workspace_url: None,
@@ -343,6 +345,11 @@ impl Connection {
         self.has_source() && !self.channels.is_empty()
     }
 
+    /// Live events add to a token's polls, and to no other source's.
+    pub(crate) fn app_token(&self) -> Option<&SecretString> {
+        self.slack_token.as_ref().and(self.slack_app_token.as_ref())
+    }
+
     /// Whether all but the channels is the same, so that a running source can be kept.
     pub fn same_source(&self, other: &Self) -> bool {
         self.source() == other.source()
@@ -360,6 +367,7 @@ impl Connection {
             slack_mcp_env,
             slack_token,
             slack_cookie,
+            slack_app_token: _,
             slack_api_url,
             channels: _,
             workspace_url,

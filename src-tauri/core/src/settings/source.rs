@@ -61,7 +61,7 @@ pub(super) fn bearer(text: &str) -> Parsed<&str> {
 pub(super) fn token(text: &str) -> Parsed<&str> {
     let token = bearer(text)?;
     if token.starts_with("xapp-") {
-        Err("that is an app-level token, which cannot read messages".into())
+        Err("that is an app-level token, which goes in slack_app_token".into())
     } else if token.starts_with("xoxd-") {
         Err("that is a cookie, which goes in slack_cookie".into())
     } else if token.contains("://") {
@@ -69,6 +69,11 @@ pub(super) fn token(text: &str) -> Parsed<&str> {
     } else {
         Ok(token)
     }
+}
+
+pub(super) fn app_token(text: &str) -> Parsed<&str> {
+    let token = Some(bearer(text)?).filter(|token| token.starts_with("xapp-"));
+    token.ok_or_else(|| "that is no app-level token".into())
 }
 
 /// The `d` cookie's value, alone or from a whole Cookie header.
@@ -144,7 +149,7 @@ pub(super) fn workspace_url(text: &str) -> Parsed<String> {
 }
 
 /// An id alone, as a mention, or in a link to a profile.
-pub(super) fn user_id(text: &str) -> Parsed<String> {
+pub(crate) fn user_id(text: &str) -> Parsed<String> {
     let target = text.split(['|', '?']).next().unwrap_or(text).trim_end_matches(['>', '/']);
     let id = target.rsplit(['/', '@']).next().unwrap_or(target);
     // A lower-case word without a digit is somebody's name.

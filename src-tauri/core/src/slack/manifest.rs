@@ -20,6 +20,17 @@ pub const SCOPES: &[&str] = &[
     "files:read",
 ];
 
+/// Only live events and grants need these, so a token without them is not told off.
+const OPTIONAL_SCOPES: &[&str] = &["reactions:read", "reactions:write", "im:write"];
+const EVENTS: &[&str] = &[
+    "message.channels",
+    "message.groups",
+    "message.im",
+    "message.mpim",
+    "reaction_added",
+    "reaction_removed",
+];
+
 /// Opens Slack's create-app page with our manifest filled in.
 pub fn create_app_url() -> String {
     let manifest = json!({
@@ -27,10 +38,11 @@ pub fn create_app_url() -> String {
             "name": "Slack Radar",
             "description": "Reads your channels as you, and shows the few messages that need you.",
         },
-        "oauth_config": {"scopes": {"user": SCOPES}},
+        "oauth_config": {"scopes": {"user": ([SCOPES, OPTIONAL_SCOPES].concat())}},
         "settings": {
             "org_deploy_enabled": false,
-            "socket_mode_enabled": false,
+            "socket_mode_enabled": true,
+            "event_subscriptions": {"user_events": EVENTS},
             "token_rotation_enabled": false,
         },
     });

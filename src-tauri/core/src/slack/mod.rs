@@ -2,6 +2,7 @@
 
 mod answer;
 mod capabilities;
+mod envelope;
 pub mod export;
 mod failure;
 mod manifest;
@@ -19,6 +20,7 @@ use async_trait::async_trait;
 pub use self::capabilities::{Ability, Capabilities};
 pub use self::manifest::create_app_url;
 pub use self::mcp::presets::{Preset, PresetField, presets};
+pub(crate) use self::web::socket::Socket;
 use crate::error::{Code, Error, Result};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
@@ -156,6 +158,42 @@ pub trait SlackPost: Send + Sync {
 
     /// Posts markup to the owner's DM with themselves, once.
     async fn self_dm(&self, text: &str) -> Result<(), PostError>;
+
+    /// Writes once and never retries. Gives the `ts` of a new message.
+    async fn write(&self, _permit: Permit) -> Result<Option<SlackTs>, PostError> {
+        Err(PostError::Refused(needs_a_token()))
+    }
+
+    /// The DM with a person, which they do not see until it has a message.
+    async fn open_dm(&self, _person: &str) -> Result<ChannelId> {
+        Err(needs_a_token())
+    }
+}
+
+pub(crate) fn needs_a_token() -> Error {
+    let message = "Only a workspace that is connected with a token can write under a grant.";
+    Error::new(Code::Unsupported, message, "Set `slack_token`.")
+}
+
+/// A grant's leave for one write. Neither `Clone` nor `Deserialize`.
+#[derive(Debug)]
+pub struct Permit {
+    channel: ChannelId,
+    write: Write,
+}
+
+#[derive(Debug)]
+pub(crate) enum Write {
+    Post { thread: Option<SlackTs>, markup: String },
+    Edit { ts: SlackTs, markup: String },
+    React { to: SlackTs, name: String },
+}
+
+impl Permit {
+    /// Only the ledger makes one, in the transaction that checks the grant and logs its use.
+    pub(crate) fn new(channel: ChannelId, write: Write) -> Self {
+        Self { channel, write }
+    }
 }
 
 #[derive(Debug)]
@@ -175,8 +213,8 @@ pub struct Approval {
 
 impl Approval {
     /// Only the owner's send call makes one.
-    pub(crate) fn new(thread: ItemKey, typed: &str) -> Self {
-        Self { thread, markup: crate::mrkdwn::outgoing(typed) }
+    pub(crate) fn new(thread: ItemKey, markup: &str) -> Self {
+        Self { thread, markup: markup.into() }
     }
 
     pub fn thread(&self) -> &ItemKey {

@@ -50,7 +50,7 @@ pub struct DraftRequest {
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct SendRequest {
     pub key: ItemKey,
-    /// At most 4,000 characters.
+    /// Markdown, of at most 16,000 characters.
     pub text: String,
     /// The newest message that the owner had on screen. None: all that the ledger holds.
     pub seen_until: Option<SlackTs>,

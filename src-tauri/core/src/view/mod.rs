@@ -3,6 +3,7 @@
 mod acts;
 mod crew;
 mod data;
+mod grants;
 mod insights;
 mod items;
 mod memory;
@@ -16,6 +17,7 @@ mod watches;
 pub use acts::*;
 pub use crew::*;
 pub use data::*;
+pub use grants::*;
 pub use insights::*;
 pub use items::*;
 pub use memory::*;

@@ -166,4 +166,6 @@ words!(ActivityKind {
     /// Coding sessions, and each approval under the Unattended grant.
     Session = "session",
     Watch = "watch",
+    /// The making, each use and the end of a grant to write in Slack.
+    Grant = "grant",
 });

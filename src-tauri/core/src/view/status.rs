@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{CrewStatus, ImportProgress, SessionsStatus};
+use super::{CrewStatus, Grant, ImportProgress, LiveStatus, SessionsStatus};
 use crate::error::{Code, Error};
 use crate::item::words;
 use crate::key::{ChannelId, ItemKey};
@@ -41,6 +41,7 @@ pub enum Target {
     Card { session: i64, card: i64 },
     Digest,
     Report { id: i64 },
+    Grants,
     Settings,
 }
 
@@ -70,6 +71,8 @@ pub struct Overview {
     pub crew: Vec<Member>,
     pub agents: CrewStatus,
     pub sessions: SessionsStatus,
+    /// Those that hold.
+    pub grants: Vec<Grant>,
     /// An import that this process is running.
     pub importing: Option<ImportProgress>,
     pub item_count: u32,
@@ -126,6 +129,8 @@ pub struct ConnectionStatus {
     /// None until the source has answered once.
     pub capabilities: Option<Capabilities>,
     pub missing_scopes: Vec<String>,
+    /// None with no app-level token.
+    pub live: Option<LiveStatus>,
     pub problem: Option<Error>,
 }
 
@@ -184,6 +189,7 @@ pub struct Glance {
     pub shortcut: Option<Shortcut>,
     /// The first five rows that count.
     pub rows: Vec<Row>,
+    pub grants: Vec<Grant>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]

@@ -167,13 +167,17 @@ impl Related {
         ];
         let known = ["enabled", "candidateWindowMinutes", "thresholds", "scoring", "heuristics"];
         let field = field.only(&known, BY_WORDS)?;
-        let scoring = field.get("scoring").only(&WEIGHTS, BY_WORDS)?;
+        let scoring = field
+            .get("scoring")
+            .only(&[&WEIGHTS[..], &["semanticSimilarityWeight"]].concat(), BY_WORDS)?;
         let heuristics = field.get("heuristics").with(&["keywords", "messageHasReplyMarkers"])?;
         let terms = |name| Expression::of_terms(&heuristics.get(name), true);
         let mut weights = [0.55, 0.2, 0.2, 0.05];
         for (weight, name) in weights.iter_mut().zip(WEIGHTS) {
             *weight = scoring.get(name).share(*weight)?;
         }
+        // Without its share, the rest could never reach the threshold.
+        weights[0] += scoring.get("semanticSimilarityWeight").share(0.0)?;
         let related = Self {
             window: minutes(field.get("candidateWindowMinutes"), 60)?,
             from: thresholds(&field)?.get("relatedFrom").share(0.72)?,

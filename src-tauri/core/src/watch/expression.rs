@@ -1,10 +1,21 @@
 //! Regular expressions in JavaScript's syntax, none of which can run without end.
 
+use std::sync::LazyLock;
+
 use super::fields::{Field, Read};
 use crate::error::{Code, Error, Result};
 use crate::phrase::clipped;
 
 const LONGEST: usize = 10_000;
+
+/// What follows `\u` in an emoji that is written as two halves, and what follows `{` in a count.
+static SURROGATES: LazyLock<regex::Regex> =
+    LazyLock::new(|| fixed(r"(?i)^d[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}"));
+static COUNT: LazyLock<regex::Regex> = LazyLock::new(|| fixed(r"^[0-9]+(,[0-9]*)?\}"));
+
+fn fixed(pattern: &str) -> regex::Regex {
+    regex::Regex::new(&format!("(?-u){pattern}")).expect("a valid pattern")
+}
 
 pub enum Expression {
     /// Its time grows only with the text.
@@ -18,6 +29,9 @@ impl Expression {
         let source = pattern.needed_text()?;
         if source.chars().count() > LONGEST {
             return Err(pattern.wrong(format!("it is over {LONGEST} characters")));
+        }
+        if source.contains('\u{8}') {
+            return Err(pattern.wrong(r"in JSON \b is a backspace; write \\b"));
         }
         let mut start = String::from("(?i)");
         if let Some(flags) = flags.filter(|flags| flags.is_given()) {
@@ -92,6 +106,22 @@ fn translated(source: &str, has_ascii_words: bool) -> String {
                 Some(edge @ ('b' | 'B')) if has_ascii_words && !in_class => {
                     out += &format!(r"(?-u:\{edge})")
                 }
+                Some(class @ ('w' | 'd')) if has_ascii_words => {
+                    let members = if class == 'w' { "0-9A-Za-z_" } else { "0-9" };
+                    out += &if in_class { members.into() } else { format!("[{members}]") };
+                    // To JavaScript it starts no range.
+                    out.extend((in_class && chars.as_str().starts_with('-')).then_some('\\'));
+                }
+                Some('u') if SURROGATES.is_match(chars.as_str()) => {
+                    let unit = |at: usize| {
+                        u16::from_str_radix(&chars.as_str()[at..at + 4], 16).unwrap_or_default()
+                    };
+                    out += &String::from_utf16_lossy(&[unit(0), unit(6)]);
+                    chars.nth(9);
+                }
+                Some(named @ ('p' | 'P' | 'u')) if chars.as_str().starts_with('{') => {
+                    out.extend(['\\', named].into_iter().chain(chars.next()));
+                }
                 Some(angle @ ('<' | '>')) => out.push(angle),
                 next => out.extend(['\\'].into_iter().chain(next)),
             },
@@ -99,6 +129,7 @@ fn translated(source: &str, has_ascii_words: bool) -> String {
                 chars.nth(1);
                 out += "(?s:.)";
             }
+            '{' if !COUNT.is_match(chars.as_str()) => out += r"\{",
             '[' | '&' | '~' if in_class => out.extend(['\\', c]),
             _ => {
                 in_class = c == '[' || (in_class && c != ']');

@@ -51,6 +51,9 @@ fn each_kind_of_matcher_finds_what_it_should() {
         (json!({"type": "regex", "pattern": "Plan", "flags": ""}), "Plan", "plan"),
         (json!({"type": "regex", "pattern": "^done$", "flags": "im"}), "a\nDone\nb", "undone"),
         (regex(r"(?<!no )risk(?=\s)"), "a risk here", "no risk here"),
+        (regex(r"[\w-.]{1,64}@[\w.-]{1,255}"), "ana.b@example.com", "@ana"),
+        (regex(r"{{\p{Lu}\d{2}}}"), "{{A12}}", "{A12}"),
+        (regex(r"\ud83d\ude00"), "so 😀", "so 🙂"),
         (regex(r"a[^]b"), "a\nb", "ab"),
         (regex(r"<#C\w+\|ops\>"), "see <#C1|ops>", "see #ops"),
         (json!({"type": "text", "terms": ["R&D", "I'll"]}), "our r&amp;d", "R and D"),
@@ -122,6 +125,7 @@ fn a_mistake_is_refused_with_its_line_and_field() {
             r#"{"id": "a", "type": "regex", "pattern": "a", "flags": "q"}"#,
             "[0].flags: q is no flag",
         ),
+        (r#"{"id": "a", "type": "regex", "pattern": "\ba"}"#, "[0].pattern: in JSON"),
         (r#"{"id": "a", "type": "fuzzy"}"#, "[0].type: "),
         (r#"{"id": "a", "type": "text", "terms": []}"#, "[0].terms: it needs at least one term"),
         (

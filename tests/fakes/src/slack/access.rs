@@ -7,7 +7,8 @@ use super::workspace::{Channel, Workspace};
 use super::{Call, Slack};
 
 const SCOPES: &str = "channels:history channels:read groups:history groups:read im:history \
-    im:read mpim:history mpim:read users:read usergroups:read chat:write search:read files:read";
+    im:read mpim:history mpim:read users:read usergroups:read chat:write search:read files:read \
+    reactions:read reactions:write im:write";
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Caller {

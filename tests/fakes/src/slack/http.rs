@@ -49,6 +49,7 @@ impl Server {
                 let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
                 let app = Router::new().route("/api/{method}", routing::any(serve));
                 let app = app.route("/files-pri/{file}", routing::get(download));
+                let app = app.route("/link", routing::get(super::socket::link));
                 tokio::spawn(axum::serve(listener, app.with_state(shared)).into_future());
                 let _ = ready.send(());
                 let _ = stopped.await;

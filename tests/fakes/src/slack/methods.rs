@@ -23,6 +23,9 @@ impl Workspace {
     }
 
     fn run(&mut self, call: &Call) -> Answer {
+        if call.method == "apps.connections.open" {
+            return self.live.open(call);
+        }
         self.admit(call)?;
         match call.method.as_str() {
             "auth.test" => Ok(self.whoami()),
@@ -58,6 +61,9 @@ impl Workspace {
             }
             "search.messages" => self.search(call),
             "chat.postMessage" => self.post_message(call),
+            "chat.update" => self.update(call),
+            "reactions.add" => self.add_reaction(call),
+            "conversations.open" => self.open_dm(call),
             _ => self.answer_server(call),
         }
     }

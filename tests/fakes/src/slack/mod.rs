@@ -1,12 +1,14 @@
 //! The loopback Slack, and the controls that a test has over it.
 
 mod access;
+mod changes;
 mod faults;
 mod for_servers;
 mod http;
 mod limits;
 mod methods;
 mod search;
+mod socket;
 mod workspace;
 
 use std::collections::BTreeMap;
@@ -88,6 +90,7 @@ impl Slack {
     /// Calls a minute: the least that Slack promises for each method's tier.
     pub const RATE_LIMITS: &[(&str, usize)] = &[
         ("bots.info", 50),
+        ("chat.update", 50),
         ("conversations.history", 50),
         ("conversations.info", 50),
         ("conversations.list", 20),
@@ -116,6 +119,7 @@ impl Slack {
         let shared = Arc::new(Shared { state: Mutex::default(), release: watch::Sender::new(()) });
         let slack = Self { server: Mutex::new(http::Server::start(shared.clone())), shared };
         slack.state().workspace.team = team;
+        slack.state().workspace.live.url = format!("ws://{}/link", lock(&slack.server).address());
         slack.add_user(team.owner, "Owner");
         slack.add_dm(team.self_dm, team.owner);
         slack
@@ -347,6 +351,17 @@ impl Slack {
     /// The `chat.postMessage` calls that took effect.
     pub fn posts(&self) -> Vec<Post> {
         self.state().workspace.posts.clone()
+    }
+
+    /// The same, as each reads now.
+    pub fn posts_now(&self) -> Vec<Post> {
+        let workspace = &self.state().workspace;
+        let now = |post: &Post| {
+            let message =
+                workspace.channels[&post.channel].messages.get(&workspace::parse_ts(&post.ts)?)?;
+            Some(Post { text: message["text"].as_str()?.into(), ..post.clone() })
+        };
+        workspace.posts.iter().filter_map(now).collect()
     }
 
     pub fn is_hanging(&self) -> bool {

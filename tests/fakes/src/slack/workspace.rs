@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Slack;
 use super::access::Caller;
 use super::limits::Limits;
+use super::socket::Live;
 
 #[derive(Default)]
 pub(super) struct Workspace {
@@ -23,6 +24,7 @@ pub(super) struct Workspace {
     pub revoked_scopes: Vec<String>,
     pub hides_scopes: bool,
     pub limits: Limits,
+    pub live: Live,
     pub is_throttled: bool,
     pub page_cap: Option<usize>,
     pub short_pages: VecDeque<usize>,
@@ -95,6 +97,7 @@ impl Workspace {
             message["username"] = bot["name"].clone();
             message.as_object_mut().expect("a message is an object").remove("user");
         }
+        self.live.tell(channel, || message.clone());
         let channel = self.channel(channel);
         if let Some(parent) = parent_of(&message) {
             channel.threads.entry(parent).or_default().insert(ts);
@@ -108,9 +111,15 @@ impl Workspace {
         let message = self.message(channel, ts);
         message["text"] = text.into();
         message["edited"] = json!({"user": message["user"], "ts": now});
+        let message = message.clone();
+        self.live.tell(channel, || json!({"type": "message", "subtype": "message_changed", "ts": now, "message": message}));
     }
 
     pub fn delete(&mut self, channel: &str, ts: &str) {
+        self.live.tell(
+            channel,
+            || json!({"type": "message", "subtype": "message_deleted", "deleted_ts": ts}),
+        );
         let channel = self.channel(channel);
         let message = channel.messages.remove(&micros(ts)).expect("no such message");
         if channel.threads.contains_key(&micros(ts)) {
@@ -128,6 +137,11 @@ impl Workspace {
     }
 
     pub fn react(&mut self, channel: &str, ts: &str, user: &str, emoji: &str) {
+        let item = json!({"type": "message", "ts": ts});
+        self.live.tell(
+            channel,
+            || json!({"type": "reaction_added", "user": user, "reaction": emoji, "item": item}),
+        );
         let message = self.message(channel, ts);
         let mut reactions = message["reactions"].as_array().cloned().unwrap_or_default();
         let at = reactions.iter().position(|known| known["name"] == emoji).unwrap_or_else(|| {

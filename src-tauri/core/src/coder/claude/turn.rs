@@ -81,9 +81,9 @@ impl Turn<'_> {
     }
 
     fn send(&self, prompt: &Prompt) {
-        let images = images::encoded(prompt, &self.narrator).into_iter().map(|(kind, data)| {
-            json!({"type": "image", "source": {"type": "base64", "media_type": kind, "data": data}})
-        });
+        let images = images::encoded(prompt, &self.narrator)
+            .into_iter()
+            .map(|(kind, data)| crate::llm::claude::image_block(kind, &data));
         let content: Vec<_> =
             images.chain([json!({"type": "text", "text": prompt.text})]).collect();
         let message = json!({"role": "user", "content": content});

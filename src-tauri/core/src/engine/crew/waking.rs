@@ -19,6 +19,8 @@ use crate::time::Time;
 const DIGEST_WAITS: TimeDelta = TimeDelta::minutes(10);
 /// However often an MCP client asks for a headline.
 const ONE_HEADLINE_IN: TimeDelta = TimeDelta::minutes(10);
+/// With live events, each message would otherwise get a run of its own.
+const LIVE_PACE: TimeDelta = TimeDelta::minutes(1);
 const STOPPED: Ending = Ending { state: RunState::Stopped, problem: None, is_charged: false };
 
 impl Engine {
@@ -172,6 +174,15 @@ impl Engine {
         let mut waiting = self.ledger.run(move |it| it.waiting(job, crew::BATCH, now)).await?;
         if waiting.items.is_empty() {
             return Ok(waiting.again_at);
+        }
+        if settings.connected().any(|it| it.app_token().is_some())
+            && waiting.items.len() < crew::BATCH
+        {
+            let last = self.ledger.run(move |it| it.latest_run(job)).await?;
+            let next = last.filter(|run| run.queued_at <= now).map(|run| run.queued_at + LIVE_PACE);
+            if next > Some(now) {
+                return Ok(next);
+            }
         }
         // A runtime that cannot be built fails its run, which names the cause.
         let runtime = llm::runtime(&settings.crew, self.home.path());

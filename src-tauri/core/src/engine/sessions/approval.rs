@@ -148,6 +148,7 @@ impl Desk<'_> {
         let task = Task {
             system: &system,
             prompt: &prompt,
+            images: &[],
             max_turns: 3,
             budget_usd: MODELS_BUDGET_USD,
             report: &report,

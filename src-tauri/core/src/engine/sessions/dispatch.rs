@@ -22,7 +22,7 @@ impl Engine {
         request: &DispatchRequest,
     ) -> Result<DispatchPreview> {
         let plan = Plan::new(ledger, settings, request).await?;
-        let hindrance = plan.settled(settings).and_then(|(_, it)| clone_of(settings, it)).err();
+        let hindrance = check_ready(settings, &plan.repositories).err();
         let repo = only(&plan.repositories).map(Repository::as_str);
         Ok(DispatchPreview {
             to_copy: task(prompts::COPIED, &plan.reports, repo, &settings.sessions),
@@ -45,7 +45,7 @@ impl Engine {
         let (withheld, now) = (settings.crew.no_model_channels.clone(), self.clock.now());
         self.ledger.run(move |ledger| ledger.withhold(&withheld, now)).await?;
         let plan = Plan::new(&self.ledger, settings, request).await?;
-        let (coder, repository) = plan.settled(settings)?;
+        let (coder, repository) = settled(settings, &plan.repositories)?;
         let (repository, Plan { reports, task, .. }) = (repository.clone(), plan);
         let mode = request.mode.unwrap_or(settings.sessions.mode);
         let dispatch = Dispatch { reports, task, repository, coder, mode, by_owner };
@@ -82,18 +82,28 @@ impl Plan {
         let task = task(prompts::TASK, &reports, repository, &settings.sessions);
         Ok(Self { reports, task, repositories })
     }
+}
 
-    fn settled(&self, settings: &Settings) -> Result<(CoderKind, &Repository)> {
-        let missing = |cause, hint| Error::new(Code::NotSetUp, cause, hint);
-        let coder = settings.coder().ok_or_else(|| {
-            missing("No agent is set up for sessions.", "Choose one in Settings, or copy the task.")
-        })?;
-        let repository = only(&self.repositories).ok_or_else(|| match self.repositories.len() {
-            0 => missing("No repository is set for this item.", "Add a clone in Settings."),
-            _ => missing("Several repositories would fit this item.", "Choose one."),
-        })?;
-        Ok((coder, repository))
-    }
+fn settled<'a>(
+    settings: &Settings,
+    repositories: &'a [Repository],
+) -> Result<(CoderKind, &'a Repository)> {
+    let missing = |cause, hint| Error::new(Code::NotSetUp, cause, hint);
+    let coder = settings.coder().ok_or_else(|| {
+        missing("No agent is set up for sessions.", "Choose one in Settings, or copy the task.")
+    })?;
+    let repository = only(repositories).ok_or_else(|| match repositories.len() {
+        0 => missing("No repository is set for this item.", "Add a clone in Settings."),
+        _ => missing("Several repositories would fit this item.", "Choose one."),
+    })?;
+    Ok((coder, repository))
+}
+
+pub(in crate::engine) fn check_ready(
+    settings: &Settings,
+    repositories: &[Repository],
+) -> Result<()> {
+    settled(settings, repositories).and_then(|(_, it)| clone_of(settings, it)).map(drop)
 }
 
 pub(super) fn clone_of<'a>(

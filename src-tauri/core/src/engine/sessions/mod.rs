@@ -20,6 +20,7 @@ use std::time::Duration;
 use chrono::TimeDelta;
 use tokio::task::{Id, JoinError, JoinSet};
 
+pub(super) use self::dispatch::check_ready;
 use super::Engine;
 use crate::error::{Code, Error, Result};
 use crate::ledger::Ledger;

@@ -28,7 +28,7 @@ pub(super) async fn settle(
             let is_withheld = withheld.iter().any(|(channel, _)| *channel == said.key.channel);
             match watch.judge(&said, &hints)?.doubt.filter(|_| !is_withheld) {
                 Some(question) => by_question.entry(question).or_default().push((said, hints)),
-                None => found.judge(watch, said, hints, Limits { doubts: 0, ..limits })?,
+                None => found.judge(watch, said, hints, Limits { doubts: 0, ..limits }),
             }
         }
         for (question, doubts) in by_question {
@@ -48,10 +48,11 @@ pub(super) async fn settle(
                 for (name, (said, hints)) in named() {
                     let mut hints = hints.clone();
                     hints.answers.push((question, answers[&name] == Value::Bool(true)));
-                    found.judge(watch, said.clone(), hints, limits)?;
+                    found.judge(watch, said.clone(), hints, limits);
                 }
             }
         }
     }
+    found.keep_newest(limits);
     Ok(())
 }

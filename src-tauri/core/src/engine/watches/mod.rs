@@ -73,8 +73,9 @@ impl Engine {
     }
 
     /// Raises a Board row or a notification for each new hit of the watches that ask for that.
-    pub(super) async fn raise_hits(&self, settings: &Settings) -> Result<()> {
+    pub(super) async fn raise_hits(&self) -> Result<()> {
         let Some((after, newest)) = self.ledger.run(Ledger::unraised).await? else { return Ok(()) };
+        let settings = &self.keeper.settings().await?;
         for state in
             self.ledger.run(Ledger::watch_states).await?.into_iter().filter(|it| !it.paused)
         {
@@ -91,7 +92,15 @@ impl Engine {
                     watch: state.id,
                     is_raised: true,
                 };
-                let (hits, now) = (bound.search(scope, Limits::RUN).await?.hits, self.clock.now());
+                let (Found { hits, warnings, .. }, now) =
+                    (bound.search(scope, Limits::RUN).await?, self.clock.now());
+                for warning in warnings {
+                    self.log_fault(
+                        &state.name,
+                        &crate::Error::new(crate::Code::BadRequest, warning, "Preview it."),
+                    )
+                    .await?;
+                }
                 match hits.is_empty() {
                     true => Ok(()),
                     false => {

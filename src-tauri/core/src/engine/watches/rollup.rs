@@ -101,6 +101,16 @@ impl Engine {
                 it.report.lines().map(lowered).collect::<String>().trim_end().to_owned()
             }));
         }
+        if reports
+            .iter()
+            .any(|it| !run.span.contains(it.covers.start()) || !run.span.contains(it.covers.end()))
+        {
+            notes.push("Some of these reports reach beyond the period.".into());
+        }
+        let id = run.watch;
+        if bound.ledger.run(move |it| it.failed_run(id)).await?.is_some() {
+            notes.push("The watch's last run failed, so later hits may be missing.".into());
+        }
         let hits = reports.iter().map(|it| it.hits).sum();
         let lead = match reports.len() as u32 {
             0 => "No stored report with a hit is of these days.".into(),

@@ -73,6 +73,13 @@ impl Engine {
         plan: Plan,
         run: &mut Finished,
     ) -> Result<()> {
+        if bound.watch.channels().is_some_and(|known| known.is_empty()) {
+            return Err(Error::new(
+                Code::UnknownChannel,
+                bound.warnings.join(" "),
+                "Or list others in the watch.",
+            ));
+        }
         let asker = self.asker_for(bound, settings).await?;
         let limits =
             Limits { doubts: if asker.is_some() { MOST_DOUBTS } else { 0 }, ..plan.limits };

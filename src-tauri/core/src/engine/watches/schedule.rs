@@ -45,7 +45,12 @@ impl Engine {
         let (mut changes, mut schedules) = (self.changed.subscribe(), Schedules::new());
         loop {
             changes.mark_unchanged();
-            let next = self.run_due_watches(&mut schedules).await.unwrap_or_else(|error| {
+            let look = async {
+                // Live events bring hits between the polls.
+                self.raise_hits().await?;
+                self.run_due_watches(&mut schedules).await
+            };
+            let next = look.await.unwrap_or_else(|error| {
                 tracing::warn!(code = ?error.code, "the watches' schedule could not be kept");
                 Some(self.clock.now() + TimeDelta::minutes(1))
             });

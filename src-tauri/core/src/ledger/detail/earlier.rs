@@ -32,8 +32,20 @@ struct Candidate {
 }
 
 pub(super) fn answer(db: &Connection, id: i64, item: &Item) -> Result<Option<EarlierAnswer>> {
+    Ok(answers(db, id, item, 1, |_| true)?.pop().map(|(answer, _)| answer))
+}
+
+/// The likeliest first, each with its whole markup.
+pub(in crate::ledger) fn answers(
+    db: &Connection,
+    id: i64,
+    item: &Item,
+    most: usize,
+    is_fit: impl Fn(&Item) -> bool,
+) -> Result<Vec<(EarlierAnswer, String)>> {
+    let mut answers = Vec::new();
     if item.category == Category::Noise {
-        return Ok(None);
+        return Ok(answers);
     }
     let terms = reports::terms_of(db, id)?;
     let mut alike = Vec::new();
@@ -53,10 +65,12 @@ pub(super) fn answer(db: &Connection, id: i64, item: &Item) -> Result<Option<Ear
     for (_, candidate) in alike {
         let thread = Thread::load(db, candidate.id)?;
         let Some(reply) = answering(&thread, &candidate) else { continue };
-        let Some(asked) = select(db, "i.id = ?", [candidate.id])?.pop() else { continue };
+        let Some(asked) = select(db, "i.id = ?", [candidate.id])?.pop().filter(&is_fit) else {
+            continue;
+        };
         let words = mrkdwn::plain(&reply.text, &thread.names);
         let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
-        return Ok(Some(EarlierAnswer {
+        let answer = EarlierAnswer {
             answered_by: thread.author(reply).into(),
             answered_at: reply.ts.time(),
             gist: clipped(&words, GIST_CHARACTERS),
@@ -65,9 +79,13 @@ pub(super) fn answer(db: &Connection, id: i64, item: &Item) -> Result<Option<Ear
             channel_label: asked.channel_label,
             summary: asked.summary,
             permalink: asked.permalink,
-        }));
+        };
+        answers.push((answer, reply.text.clone()));
+        if answers.len() == most {
+            break;
+        }
     }
-    Ok(None)
+    Ok(answers)
 }
 
 /// Reports that may be about the same thing, the likeliest first.

@@ -30,32 +30,7 @@ impl Ledger {
 
     /// Only the first answer counts.
     pub fn answer_card(&self, entry: i64, answer: &Answer) -> Result<()> {
-        self.write(|db| {
-            let (session, mut card) = card(db, entry)?;
-            if card.state != CardState::Open {
-                let cause = format!("This card is {} already.", card.state);
-                return Err(Error::new(Code::Stale, cause, "Write to the session instead."));
-            }
-            (card.state, card.outcome) = card.asks.outcome_of(answer)?;
-            match (&card.asks, answer) {
-                (Asks::Permission { risk, .. }, Answer::Allow { remember_hosts: true, .. }) => {
-                    let hosts = Json([&load(db, session)?.hosts[..], &risk.hosts].concat());
-                    db.change("UPDATE sessions SET hosts = ?2 WHERE id = ?1", (session, hosts))?;
-                }
-                (Asks::Plan { .. }, Answer::Allow { mode, .. }) => {
-                    let chosen = mode.filter(|mode| *mode != Mode::Plan);
-                    let sql = "UPDATE sessions SET by_owner = 1,
-                                   mode = coalesce(?2, nullif(mode, 'plan'), 'ask') WHERE id = ?1";
-                    db.change(sql, (session, chosen))?;
-                }
-                _ => {}
-            }
-            db.change(
-                "UPDATE entries SET answer = ?2 WHERE id = ?1",
-                (entry, entries::stored(answer)),
-            )?;
-            entries::rewrite(db, session, entry, &Said::Card { card })
-        })
+        self.write(|db| self::answer(db, entry, answer))
     }
 
     /// As expired or cancelled, unless it has just been answered.
@@ -88,7 +63,31 @@ impl Ledger {
     }
 }
 
-fn card(db: &Connection, entry: i64) -> Result<(i64, Card)> {
+pub(in crate::ledger) fn answer(db: &Connection, entry: i64, answer: &Answer) -> Result<()> {
+    let (session, mut card) = card(db, entry)?;
+    if card.state != CardState::Open {
+        let cause = format!("This card is {} already.", card.state);
+        return Err(Error::new(Code::Stale, cause, "Write to the session instead."));
+    }
+    (card.state, card.outcome) = card.asks.outcome_of(answer)?;
+    match (&card.asks, answer) {
+        (Asks::Permission { risk, .. }, Answer::Allow { remember_hosts: true, .. }) => {
+            let hosts = Json([&load(db, session)?.hosts[..], &risk.hosts].concat());
+            db.change("UPDATE sessions SET hosts = ?2 WHERE id = ?1", (session, hosts))?;
+        }
+        (Asks::Plan { .. }, Answer::Allow { mode, .. }) => {
+            let chosen = mode.filter(|mode| *mode != Mode::Plan);
+            let sql = "UPDATE sessions SET by_owner = 1,
+                                   mode = coalesce(?2, nullif(mode, 'plan'), 'ask') WHERE id = ?1";
+            db.change(sql, (session, chosen))?;
+        }
+        _ => {}
+    }
+    db.change("UPDATE entries SET answer = ?2 WHERE id = ?1", (entry, entries::stored(answer)))?;
+    entries::rewrite(db, session, entry, &Said::Card { card })
+}
+
+pub(in crate::ledger) fn card(db: &Connection, entry: i64) -> Result<(i64, Card)> {
     let sql =
         "SELECT session_id, said -> 'card' AS card FROM entries WHERE id = ? AND kind = 'card'";
     db.first(sql, [entry], |row| Ok((row.get(0)?, json(row, "card")?)))?.ok_or_else(|| {

@@ -9,9 +9,12 @@ use crate::ledger::sql::{Json, Queries, json};
 use crate::ledger::{Ledger, spend};
 use crate::redact::redact;
 use crate::run::{Spender, Usage};
-use crate::session::{CallState, CardState, Entry, Said};
+use crate::session::{CallState, CardState, Entry, Said, prompts};
 use crate::time::Time;
 use crate::view::Transcript;
+
+/// Of those that go with one turn, the latest.
+const MOST_OBSERVED: usize = 50;
 
 impl Ledger {
     /// Those entries that have changed since this revision.
@@ -74,25 +77,39 @@ impl Ledger {
 
     pub fn note_answered(&self, id: i64, until: i64) -> Result<()> {
         let sql = "UPDATE entries SET is_pending = 0
-                   WHERE session_id = ? AND kind = 'owner' AND is_pending AND id <= ?";
+                   WHERE session_id = ? AND kind IN ('owner', 'colleague') AND is_pending AND id <= ?";
         self.write(|db| db.change(sql, (id, until)).map(drop))
     }
 }
 
+/// As the agent is to read them. What is only observed waits for a message that steers.
 pub(super) fn unanswered(db: &Connection, id: i64) -> Result<Vec<(i64, String)>> {
-    let sql = "SELECT id, said ->> 'text' FROM entries
-               WHERE session_id = ? AND kind = 'owner' AND is_pending ORDER BY id";
-    db.rows(sql, [id], |row| row.try_into())
+    let sql = "SELECT id, said FROM entries
+               WHERE session_id = ? AND kind IN ('owner', 'colleague') AND is_pending ORDER BY id DESC";
+    let (mut messages, mut observed) = (Vec::new(), 0);
+    for (entry, Json(said)) in db.rows::<(i64, Json<Said>)>(sql, [id], |row| row.try_into())? {
+        match said {
+            Said::Owner { text } => messages.push((entry, text)),
+            Said::Colleague { name, text, steers } if steers || observed < MOST_OBSERVED => {
+                observed += usize::from(!steers);
+                messages.push((entry, prompts::of_colleague(&name, &text, steers)));
+            }
+            _ => {}
+        }
+    }
+    messages.reverse();
+    Ok(if messages.len() > observed { messages } else { Vec::new() })
 }
 
-pub(super) fn add(
+pub(in crate::ledger) fn add(
     db: &Connection,
     session: i64,
     slot: Option<&str>,
     said: &Said,
     now: Time,
 ) -> Result<i64> {
-    let is_pending = matches!(said, Said::Owner { .. } | Said::Card { .. });
+    let is_pending =
+        matches!(said, Said::Owner { .. } | Said::Colleague { .. } | Said::Card { .. });
     db.value(
         "INSERT INTO entries (session_id, slot, at, revision, is_pending, kind, is_open, said)
          VALUES (?1, ?2, ?3, ?4, ?5, ?7 ->> 'kind', ?6, ?7)

@@ -1,14 +1,14 @@
 //! Coding sessions: their queue, their fixes and their transcripts.
 
-mod cards;
+pub(super) mod cards;
 mod dispatch;
 mod drafts;
-mod entries;
+pub(super) mod entries;
 pub(super) mod fixes;
 pub(super) mod grant;
 mod pulls;
 mod reports;
-mod states;
+pub(super) mod states;
 mod work;
 
 use std::path::PathBuf;
@@ -108,7 +108,7 @@ fn load_all(
     db.column(sql, params)?.into_iter().map(|id| load(db, id)).collect()
 }
 
-fn load(db: &Connection, id: i64) -> Result<SessionRecord> {
+pub(super) fn load(db: &Connection, id: i64) -> Result<SessionRecord> {
     let fixes = fixes::select(db, "f.session_id = ? ORDER BY f.number", [id])?;
     let sql = format!("SELECT *, {CARD} AS card, {UNREAD} AS unread FROM sessions s WHERE id = ?");
     let record = db.first(&sql, [id], |row| {

@@ -10,7 +10,7 @@ use crate::ledger::agents::words;
 use crate::ledger::queue::audience_of;
 use crate::ledger::sql::{Json, Queries};
 use crate::ledger::thread::{Stored, Thread, id_of};
-use crate::ledger::{Ledger, findings, items, withheld};
+use crate::ledger::{Ledger, findings, grants, items, withheld};
 use crate::session::prompts::{self, Attached, Report};
 use crate::time::{SlackTs, Time};
 
@@ -99,8 +99,13 @@ fn report(db: &Connection, id: i64, after: Option<SlackTs>) -> Result<Report> {
     // The log is often a post of its own, below the question.
     for post in db.column("SELECT id FROM items WHERE id = ?1 OR led_by = ?1 ORDER BY ts", [id])? {
         let thread = Thread::load(db, post)?;
-        let replies = &thread.replies[thread.replies.len().saturating_sub(MOST_REPLIES)..];
-        let messages = replies.iter().map(|reply| ("reply", reply));
+        // In a shared thread, its access decides who is heard.
+        let shared = grants::shared_since(db, post)?;
+        let is_heard = |it: &&Stored| !it.is_automatic && shared.is_none_or(|since| it.ts <= since);
+        let replies = Vec::from_iter(thread.replies.iter().filter(is_heard));
+        let messages = replies[replies.len().saturating_sub(MOST_REPLIES)..]
+            .iter()
+            .map(|reply| ("reply", *reply));
         for (kind, message) in [("post", &thread.top)].into_iter().chain(messages) {
             if Some(message.ts) > after {
                 let line = add(&mut report, kind, message, &thread, &item.channel);

@@ -106,13 +106,13 @@ pub(super) fn is_working(db: &Connection, id: i64) -> Result<bool> {
     db.value("SELECT EXISTS (SELECT 1 FROM sessions WHERE id = ? AND state = 'working')", [id])
 }
 
-pub(super) fn resume(db: &Connection, id: i64, now: Time) -> Result<()> {
+pub(in crate::ledger) fn resume(db: &Connection, id: i64, now: Time) -> Result<()> {
     queue(db, id, now)?;
     db.change("UPDATE sessions SET is_held = 0 WHERE id = ?", [id]).map(drop)
 }
 
-/// By the owner's act.
-fn queue(db: &Connection, id: i64, now: Time) -> Result<()> {
+/// By the act of the owner, or of somebody whom they let steer.
+pub(in crate::ledger) fn queue(db: &Connection, id: i64, now: Time) -> Result<()> {
     let record = load(db, id)?;
     let sql = "SELECT EXISTS (SELECT 1 FROM fixes WHERE session_id = ? AND is_latest)";
     if record.task.is_empty() || !db.value::<bool>(sql, [id])? {
@@ -127,7 +127,7 @@ fn queue(db: &Connection, id: i64, now: Time) -> Result<()> {
     Ok(())
 }
 
-fn stop(db: &Connection, id: i64, now: Time) -> Result<()> {
+pub(in crate::ledger) fn stop(db: &Connection, id: i64, now: Time) -> Result<()> {
     let record = load(db, id)?;
     if !record.session.state.is_active() {
         return Ok(());

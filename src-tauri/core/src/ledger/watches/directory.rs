@@ -70,12 +70,26 @@ impl Ledger {
     pub fn bind(&self, watch: &mut Watch) -> Result<Vec<String>> {
         let mut warnings = Vec::new();
         self.read(|db| {
+            let mut taken = Vec::new();
             for place in &mut watch.places {
                 for (id, name) in &place.named {
                     // An export's channel may have no id of Slack's.
                     let mut called = [Some(id), name.as_ref()].into_iter().flatten();
                     match called.find_map(|it| search::channels(db, it, &[]).ok()) {
-                        Some(channels) => place.channels.extend(channels),
+                        Some(channels) if channels.iter().any(|it| taken.contains(it)) => {
+                            let message = format!(
+                                "The watch lists the channel {id} twice, by its name and by its id."
+                            );
+                            return Err(crate::Error::new(
+                                crate::Code::BadRequest,
+                                message,
+                                "Make one entry of the two.",
+                            ));
+                        }
+                        Some(channels) => {
+                            taken.extend(channels.clone());
+                            place.channels.extend(channels);
+                        }
                         None => warnings
                             .push(format!("The ledger has no channel {id}. Poll or import it.")),
                     }

@@ -1,7 +1,7 @@
 //! The runs of watches: their reports, and the memory that each leaves.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rusqlite::{Connection, Row, params};
 
@@ -66,6 +66,9 @@ pub struct Stored {
     /// None where it may hold what has been withheld since.
     pub for_models: Option<String>,
     pub sources: Vec<i64>,
+    /// From its first hit to its last.
+    pub covers: RangeInclusive<Time>,
+    is_rerun: bool,
 }
 
 impl Ledger {
@@ -73,7 +76,7 @@ impl Ledger {
     pub fn finish_watch_run(&self, run: &Finished, keep: Option<u32>, now: Time) -> Result<Report> {
         let id = self.write(|db| {
             // A quiet or a failing watch would otherwise bury its reports.
-            db.change("DELETE FROM watch_runs WHERE watch_id = ? AND hits = 0", [run.watch])?;
+            db.change("DELETE FROM watch_runs WHERE watch_id = ? AND kind = ? AND hits = 0", (run.watch, run.kind))?;
             let times = || run.hits.iter().map(|(_, ts)| *ts);
             let id: i64 = db.value(
                 "INSERT INTO watch_runs (watch_id, kind, at, period, since, until, hits, first_hit, last_hit,
@@ -113,6 +116,12 @@ impl Ledger {
         self.read(|db| db.rows(&sql, (watch, most), entry))
     }
 
+    /// The last run, if it failed.
+    pub fn failed_run(&self, watch: i64) -> Result<Option<ReportEntry>> {
+        let sql = format!("{ENTRY} WHERE w.id = ? AND r.kind = 'run' ORDER BY r.id DESC");
+        Ok(self.read(|db| db.first(&sql, [watch], entry))?.filter(|it| it.problem.is_some()))
+    }
+
     pub fn report(&self, id: i64) -> Result<Report> {
         self.read(|db| {
             let gone = || {
@@ -135,12 +144,12 @@ impl Ledger {
     /// That of the last run which had ended by then.
     pub fn watch_memory(&self, id: i64, watch: &Watch, by: Time) -> Result<Option<String>> {
         let sql = "SELECT memory FROM watch_runs WHERE watch_id = ? AND until <= ? AND at >= ?
-                       AND memory IS NOT NULL ORDER BY until DESC, id DESC";
+                       AND memory IS NOT NULL ORDER BY min(until, at) DESC, id DESC";
         self.read(|db| db.first(sql, (id, by, trusted_since(db, watch)?), |row| row.get(0)))
     }
 
     /// Those with hits in that span, or made in it too, oldest first. A rerun stands in for the
-    /// earlier reports whose hits it covers.
+    /// earlier reports whose hits it covers, and is left out where runs that reach further have its own.
     pub fn stored_reports(
         &self,
         id: i64,
@@ -149,7 +158,8 @@ impl Ledger {
         or_made: bool,
     ) -> Result<Vec<Stored>> {
         let sql = "SELECT period, hits, report, iif(at >= ?5, for_models, NULL),
-                       (SELECT json_group_array(item_id) FROM watch_sources WHERE run_id = r.id)
+                       (SELECT json_group_array(item_id) FROM watch_sources WHERE run_id = r.id),
+                       first_hit, last_hit, kind = 'rerun'
                    FROM watch_runs r WHERE watch_id = ?1 AND kind <> 'rollup' AND report IS NOT NULL AND hits > 0
                        AND (first_hit < ?3 AND last_hit >= ?2 OR ?4 AND at >= ?2 AND at < ?3)
                        AND NOT EXISTS (SELECT 1 FROM watch_runs WHERE watch_id = ?1 AND id > r.id
@@ -157,12 +167,28 @@ impl Ledger {
                            AND since <= r.first_hit AND until > r.last_hit
                            AND (first_hit < ?3 AND last_hit >= ?2 OR ?4 AND at >= ?2 AND at < ?3))
                    ORDER BY first_hit, id";
-        self.read(|db| {
+        let mut reports = self.read(|db| {
             db.rows(sql, (id, span.start, span.end, or_made, trusted_since(db, watch)?), |row| {
-                let (period, hits, report, for_models, Json(sources)) = row.try_into()?;
-                Ok(Stored { period, hits, report, for_models, sources })
+                let (period, hits, report, for_models, Json(sources), first, last, is_rerun) =
+                    row.try_into()?;
+                Ok(Stored {
+                    period,
+                    hits,
+                    report,
+                    for_models,
+                    sources,
+                    covers: first..=last,
+                    is_rerun,
+                })
             })
-        })
+        })?;
+        let runs =
+            Vec::from_iter(reports.iter().filter(|it| !it.is_rerun).map(|it| it.covers.clone()));
+        let is_in_a_run = |at: &Time| runs.iter().any(|run| run.contains(at));
+        reports.retain(|it| {
+            !(it.is_rerun && is_in_a_run(it.covers.start()) && is_in_a_run(it.covers.end()))
+        });
+        Ok(reports)
     }
 
     pub fn compact_watch(&self, id: i64, keep: u32) -> Result<u32> {

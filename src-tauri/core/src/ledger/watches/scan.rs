@@ -33,11 +33,12 @@ impl Ledger {
     /// What the next run takes. None for a first run on channels that have no message yet.
     pub fn next_scope(&self, watch: &Watch, state: Option<&WatchState>) -> Result<Option<Scope>> {
         self.read(|db| {
-            if let Some((state, since)) = state.and_then(|state| Some((state, state.since?))) {
+            if let Some(state) = state.filter(|state| state.since.is_some()) {
                 let after = arrivals::place_of(db, &reader(state.id))?.unwrap_or(0);
                 return Ok(Some(Scope::Arrived {
                     after,
-                    since,
+                    // History is read newest first, and an older archive may follow.
+                    since: Time::from_micros(0),
                     watch: state.id,
                     is_raised: false,
                 }));

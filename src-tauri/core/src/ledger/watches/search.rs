@@ -60,23 +60,31 @@ pub struct Found {
     /// The newest arrival at the time.
     pub arrival: i64,
     pub warnings: Vec<String>,
+    /// The messages on which a pattern gave up.
+    too_long: Vec<String>,
     ignored_by_outcome: FxHashMap<Judgement, usize>,
 }
 
 impl Found {
-    pub fn judge(&mut self, watch: &Watch, said: Said, hints: Hints, limits: Limits) -> Result<()> {
-        let ruling = watch.judge(&said, &hints)?;
+    pub fn judge(&mut self, watch: &Watch, said: Said, hints: Hints, limits: Limits) {
+        // One long message must not stop a watch for good.
+        let Ok(ruling) = watch.judge(&said, &hints) else {
+            self.too_long.push(format!("{}:{}", said.key.channel, said.ts));
+            return;
+        };
         let is_for_the_model =
             ruling.doubt.is_some_and(|question| watch.questions[question].by_model);
         if is_for_the_model && self.doubts.len() < limits.doubts {
             self.doubts.push((said, hints));
-            return Ok(());
+            return;
         }
         self.unsure_count += u32::from(is_for_the_model);
         let (list, has_room) = if ruling.outcome == Judgement::Hit {
             self.hit_count += 1;
-            let has_room = self.hits.len() < limits.hits;
-            (&mut self.hits, has_room)
+            if self.hits.len() >= limits.hits.saturating_mul(2) {
+                self.keep_newest(limits);
+            }
+            (&mut self.hits, true)
         } else {
             let count = self.ignored_by_outcome.entry(ruling.outcome).or_default();
             *count += 1;
@@ -86,7 +94,12 @@ impl Found {
             let (matcher, reason) = (ruling.matcher.map(Into::into), ruling.reason());
             list.push(Hit { said, outcome: ruling.outcome, matcher, reason });
         }
-        Ok(())
+    }
+
+    /// They come by thread, and the newest may be a reply in an old one.
+    pub fn keep_newest(&mut self, limits: Limits) {
+        self.hits.sort_by_key(|hit| std::cmp::Reverse(hit.said.ts));
+        self.hits.truncate(limits.hits);
     }
 }
 
@@ -117,7 +130,7 @@ impl Ledger {
                     unencoded.push(said);
                 } else {
                     by_words += u32::from(is_unread);
-                    found.judge(watch, said, Hints { meaning, ..Hints::default() }, limits)?;
+                    found.judge(watch, said, Hints { meaning, ..Hints::default() }, limits);
                 }
                 Ok(ControlFlow::Continue(()))
             })
@@ -126,15 +139,20 @@ impl Ledger {
             Vec::from_iter(unencoded.iter().map(|it| crate::triage::subject(&it.text, false)));
         let mut meanings =
             encoder.map(|it| it.meanings(&subjects)).transpose()?.into_iter().flatten();
-        // They are the newest, so they are not the ones to leave out.
-        let roomy = Limits { hits: limits.hits.saturating_add(unencoded.len()), ..limits };
         for said in unencoded {
             found.judge(
                 watch,
                 said,
                 Hints { meaning: meanings.next(), ..Hints::default() },
-                roomy,
-            )?;
+                limits,
+            );
+        }
+        found.keep_newest(limits);
+        if let Some(first) = found.too_long.first() {
+            let count = counted(found.too_long.len() as u32, "message");
+            found.warnings.push(format!(
+                "A pattern took too many steps on {count}, such as {first}, which may be hits."
+            ));
         }
         if by_words > 0 {
             found.warnings.push(format!(

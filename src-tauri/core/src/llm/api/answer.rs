@@ -1,7 +1,7 @@
 //! One answer that fits a schema. The server is asked to see to that, and is not trusted to.
 
 use boon::{Compiler, Schemas};
-use genai::chat::{ChatMessage, ChatRequest, JsonSpec};
+use genai::chat::{ChatMessage, ChatRequest, ContentPart, JsonSpec};
 use serde_json::Value;
 
 use super::failure::{self, Retry};
@@ -22,7 +22,10 @@ pub async fn ask(server: &Server, session: &mut Session<'_>, schema: &Value) -> 
     let shows_schema =
         matches!(server.provider(), Provider::Anthropic | Provider::OpenAi | Provider::Gemini);
     let system = if shows_schema { task.system } else { &spelled_out };
-    let mut request = ChatRequest::from_user(task.prompt).with_system(system);
+    let images =
+        task.encoded_images().map(|(kind, data)| ContentPart::from_binary_base64(kind, data, None));
+    let content = Vec::from_iter(images.chain([ContentPart::from_text(task.prompt)]));
+    let mut request = ChatRequest::new(vec![ChatMessage::user(content)]).with_system(system);
     let mut options =
         server.options().with_response_format(JsonSpec::new("answer", schema.clone()));
     let mut tries_left = task.max_turns.clamp(1, TRIES);

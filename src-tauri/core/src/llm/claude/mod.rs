@@ -56,6 +56,10 @@ pub fn runtime(crew: &Crew, folder: &Path) -> Result<Box<dyn Runtime>> {
     }))
 }
 
+pub fn image_block(kind: &str, base64: &str) -> Value {
+    json!({"type": "image", "source": {"type": "base64", "media_type": kind, "data": base64}})
+}
+
 struct ClaudeCode {
     claude: Claude,
     model: String,

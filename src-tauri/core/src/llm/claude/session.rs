@@ -130,8 +130,11 @@ impl Session<'_> {
     async fn converse(&mut self, stdout: &mut BufReader<ChildStdout>) -> Result<Option<Outcome>> {
         let request = json!({"subtype": "initialize", "systemPrompt": [self.task.system]});
         self.send(json!({"type": "control_request", "request_id": "start", "request": request}));
+        let images = self.task.encoded_images().map(|(kind, data)| super::image_block(kind, &data));
+        let content =
+            Vec::from_iter(images.chain([json!({"type": "text", "text": self.task.prompt})]));
+        let message = json!({"role": "user", "content": content});
         // Otherwise `@/a/path` in the text attaches that file, and a leading `/` is a command.
-        let message = json!({"role": "user", "content": self.task.prompt});
         self.send(json!({"type": "user", "client_composed": true, "message": message}));
         loop {
             match timeout(LONGEST_SILENCE, next(stdout)).await.map_err(|_| went_silent())?? {

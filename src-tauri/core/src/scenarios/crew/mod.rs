@@ -10,8 +10,6 @@ mod lead;
 mod waking;
 mod watcher;
 
-use std::time::Duration;
-
 use radar_fakes::{GitHub, Model, Reply, Request};
 use serde_json::{Value, json};
 
@@ -157,13 +155,4 @@ fn only(mut runs: Vec<Run>) -> Run {
 
 fn cause(run: &Run) -> Option<Code> {
     run.problem.as_ref().map(|problem| problem.code)
-}
-
-async fn until(holds: impl AsyncFn() -> bool) {
-    let wait = async {
-        while !holds().await {
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(120), wait).await.expect("it never happened");
 }

@@ -4,15 +4,14 @@ mod auto;
 mod cards;
 mod fixes;
 mod pulls;
+mod sharing;
 mod trust;
 mod worktrees;
 
 use std::sync::Mutex;
-use std::time::Duration;
 
 use radar_fakes::{ClaudeCode, Fixer, GitHub, Hosted, Model, Reply};
 use serde_json::json;
-use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::*;
 use crate::error::Code;
@@ -60,9 +59,7 @@ impl Shop {
             .set(&values.iter().map(|(key, value)| (*key, value.as_str())).collect::<Vec<_>>())
             .await;
 
-        let (radar, stop) = (world.radar.clone(), CancellationToken::new());
-        let (_running, mut events) = (stop.clone().drop_guard(), radar.events());
-        tokio::spawn(async move { radar.run(stop).await });
+        let (mut events, _running) = (world.radar.events(), world.start_engine());
         let notices = Arc::<Mutex<Vec<Notice>>>::default();
         let heard = notices.clone();
         tokio::spawn(async move {
@@ -169,13 +166,4 @@ impl Shop {
             .filter(|text| text.starts_with("Approved"))
             .collect()
     }
-}
-
-async fn until(holds: impl AsyncFn() -> bool) {
-    let wait = async {
-        while !holds().await {
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
-    };
-    tokio::time::timeout(Duration::from_secs(180), wait).await.expect("it never happened");
 }

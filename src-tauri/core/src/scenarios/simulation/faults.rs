@@ -35,12 +35,15 @@ pub enum Fault {
     SendDuringPoll,
     PollDuringSend,
     SendDuringSend,
+    EventLate,
+    EventTwice,
+    EventLost,
 }
 
 use Fault::*;
 
 /// Each with its chance, in thousandths, at a point where it can strike.
-pub const ODDS: [(Fault, usize); 29] = [
+pub const ODDS: [(Fault, usize); 32] = [
     (Burst, 40),
     (ChangeDuringCall, 60),
     (Edit, 150),
@@ -70,6 +73,9 @@ pub const ODDS: [(Fault, usize); 29] = [
     (SendDuringPoll, 15),
     (PollDuringSend, 100),
     (SendDuringSend, 100),
+    (EventLate, 300),
+    (EventTwice, 200),
+    (EventLost, 200),
 ];
 
 pub type Counts = BTreeMap<Fault, u64>;

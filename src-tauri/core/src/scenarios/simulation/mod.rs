@@ -4,6 +4,7 @@
 mod app;
 mod checks;
 mod dice;
+mod events;
 mod faults;
 mod found;
 mod model;

@@ -42,7 +42,7 @@ impl Said {
         Self { user, text: redact(text), form, edited: None, deleted: false }
     }
 
-    fn message(&self, ts: SlackTs, reply_to: Option<SlackTs>) -> Message {
+    pub fn message(&self, ts: SlackTs, reply_to: Option<SlackTs>) -> Message {
         let (kind, user, text) = match self.form {
             _ if self.deleted => (Kind::Tombstone, "USLACKBOT", Redacted::default()),
             Form::Join => (Kind::Event, self.user, self.text.clone()),

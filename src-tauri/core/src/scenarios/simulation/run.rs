@@ -31,6 +31,7 @@ impl Rig {
             ("recheck_max_per_cycle", dice.pick(&[2, 5, 20]).to_string()),
         ];
         let mut stage = Stage { dice, odds, ..Stage::new(seed, kind, channels) };
+        stage.events = (seed % 2 == 1).then(Vec::new);
         stage.story = is_told.then(Vec::new);
         stage.tell(format_args!("{kind:?}, {settings:?}"));
         for _ in 0..stage.dice.below(8) {
@@ -55,6 +56,8 @@ impl Rig {
     fn storm(&self) -> Option<Time> {
         let (app, mut earliest) = (&self.app, None);
         for step in 0..STEPS {
+            let now = app.stage().now;
+            self.step(app.hear_events(now));
             let mut stage = app.stage();
             if stage.breach.is_some() {
                 break;
@@ -118,6 +121,8 @@ impl Rig {
             // The rotation puts a silent thread off by hours, so the polls grow rarer.
             app.stage().pass(TimeDelta::seconds(if polls < 8 { 100 } else { 30 * polls as i64 }));
             self.step(app.poll());
+            // The latest of all come after a poll has read what followed them.
+            self.step(app.hear_events(Time::from_micros(i64::MAX)));
             let stage = app.stage();
             verdict = checks::ledger_equals_model(app.ledger(), &stage, from, highest);
             if verdict.is_ok() && stage.in_flight.is_empty() {

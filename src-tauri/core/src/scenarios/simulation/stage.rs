@@ -11,6 +11,7 @@ use super::model::{Form, Model, OWNER, Said, Thread};
 use super::owner::Wish;
 use super::source::{SourceKind, Weather};
 use crate::key::{ChannelId, ItemKey};
+use crate::message::{Happened, LiveEvent};
 use crate::redact::redact;
 use crate::time::{SlackTs, Time};
 
@@ -42,6 +43,8 @@ pub struct Stage {
     pub wishes: Vec<Wish>,
     /// Posts on their way: when each lands, and its wish.
     pub in_flight: Vec<(Time, usize)>,
+    /// Events on their way, each with when it comes. None with no socket.
+    pub events: Option<Vec<(Time, LiveEvent)>>,
     /// What the app is in the middle of, outermost first.
     pub under_way: Vec<Doing>,
     /// The first promise that was broken.
@@ -73,6 +76,7 @@ impl Stage {
             disk_full_until: START,
             wishes: Vec::new(),
             in_flight: Vec::new(),
+            events: None,
             under_way: Vec::new(),
             breach: None,
             story: None,
@@ -175,6 +179,7 @@ impl Stage {
         let said = Said { deleted: thread.is_gone(), ..Said::new(user, &text, Form::Sent) };
         thread.replies.insert(ts, said);
         self.tell(format_args!("\"{text}\" lands in {key}"));
+        self.announce(&key, ts, Happened::Posted);
         if self.wishes[wish].landed.replace(ts).is_some() {
             self.check(Err(format!("a reply went out twice: \"{text}\" in {key}")));
         }
@@ -190,13 +195,16 @@ impl Stage {
         let thread = Thread { top, replies: BTreeMap::new() };
         self.model.channels.get_mut(channel).unwrap().insert(ts, thread);
         self.tell(format_args!("{form:?} message in {channel}"));
-        ItemKey { channel: channel.clone(), ts }
+        let key = ItemKey { channel: channel.clone(), ts };
+        self.announce(&key, ts, Happened::Posted);
+        key
     }
 
     pub fn reply(&mut self, key: &ItemKey, form: Form) -> SlackTs {
         let (ts, said) = self.say(form);
         self.model.thread(key).replies.insert(ts, said);
         self.tell(format_args!("{form:?} reply in {key}"));
+        self.announce(key, ts, Happened::Posted);
         ts
     }
 
@@ -205,11 +213,13 @@ impl Stage {
         let said = self.model.said(key, ts);
         (said.text, said.edited) = (redact(&format!("{} again", &*said.text)), Some(at));
         self.tell(format_args!("{ts} of {key} is edited"));
+        self.announce(key, ts, Happened::Edited);
     }
 
     pub fn delete(&mut self, key: &ItemKey, ts: SlackTs) {
         self.model.said(key, ts).deleted = true;
         self.tell(format_args!("{ts} of {key} is deleted"));
+        self.announce(key, ts, Happened::Edited);
     }
 
     /// One thing that somebody does in Slack.

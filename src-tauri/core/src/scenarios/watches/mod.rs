@@ -177,3 +177,44 @@ async fn a_rollup_sums_reports_up_and_a_purge_takes_them_all() {
     world.radar.purge(purge).await.unwrap();
     assert_eq!(Vec::from_iter(world.reports().await.iter().map(|it| it.is_kept)), [false; 3]);
 }
+
+#[tokio::test]
+async fn a_message_that_a_pattern_gives_up_on_is_named_and_stops_nothing() {
+    let world = World::new().await;
+    world.add_watch(json!({"globalMatchers": [{"id": "both", "type": "regex", "pattern": r"(?=.*\bred\b)(?=.*\bfox\b)"}]})).await;
+    let long = world.slack.post(HELP, BEN, &"a log ".repeat(600));
+    world.arrives(ANA, "A fox, and a red one").await;
+    let report = world.run_watch().await;
+    assert!(report.entry.hits == 1 && report.markdown.contains(&long), "{report:#?}");
+}
+
+#[tokio::test]
+async fn a_watch_on_no_known_channel_fails_and_a_quiet_rollup_does_not_hide_that() {
+    let world = World::new().await;
+    world.add_watch(json!({"channels": ["nosuch"]})).await;
+    assert_eq!(world.try_watch(None).await.unwrap_err().code, crate::Code::UnknownChannel);
+    assert!(world.roll_up().await.markdown.contains("last run failed"));
+    assert!(world.radar.watches().await.unwrap()[0].last_run.as_ref().unwrap().problem.is_some());
+}
+
+#[tokio::test]
+async fn history_that_comes_after_the_first_run_is_reported_and_a_rerun_is_not_summed_up_twice() {
+    let world = World::new().await;
+    world.add_watch(json!({})).await;
+    world.arrives(ANA, "Plan one").await;
+    let old = world.slack.post_at(
+        HELP,
+        &radar_fakes::ts_ago(std::time::Duration::from_secs(20 * 3600)),
+        BEN,
+        "Plan zero",
+    );
+    world.run_watch().await;
+    world.let_pass(TimeDelta::hours(1));
+    world.arrives(ANA, "Plan two").await;
+    assert_eq!(world.run_watch().await.entry.hits, 2);
+    world
+        .try_watch(Some(&crate::period::day_of(key(&old).ts.time(), &chrono::Local).to_string()))
+        .await
+        .unwrap();
+    assert_eq!(world.roll_up().await.markdown.matches("Plan zero").count(), 1);
+}

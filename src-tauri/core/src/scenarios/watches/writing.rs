@@ -55,7 +55,7 @@ async fn the_model_is_called_only_for_hits_and_gets_what_the_preview_shows() {
             && shown.system.contains("Be brief.")
             && sent.tools.is_empty()
     );
-    assert_eq!(shown.prompts, [sent.prompt.clone()]);
+    assert_eq!(shown.prompts, [&*sent.prompt]);
     let people = input(&sent)["days"][0]["people"].clone();
     assert_eq!([&people[0]["status"], &people[1]["status"]], ["present", "absent"]);
 }

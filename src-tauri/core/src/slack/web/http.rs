@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, COOKIE, HeaderMap, HeaderValue, RETRY_AFTER};
-use reqwest::{Client, Response, StatusCode};
+use reqwest::{Client, ClientBuilder, Response, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use url::{Url, form_urlencoded};
 
@@ -144,27 +144,8 @@ impl Http {
     }
 
     fn client(&self) -> Result<Client> {
-        let mut builder = Client::builder()
-            .user_agent(concat!("slack-radar/", env!("CARGO_PKG_VERSION")))
-            .default_headers(self.credentials.clone())
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(CALL_TIMEOUT)
-            .pool_idle_timeout(Duration::from_secs(15));
-        if is_loopback(&self.base) {
-            builder = builder.no_proxy();
-        }
-        if is_plain_loopback(&self.base) {
-            builder = builder.tls_certs_only([]);
-        }
-        builder.build().map_err(|error| {
-            Error::new(
-                Code::Offline,
-                format!("HTTPS could not be set up: {}.", root_cause(&error.without_url())),
-                "Check that the system's CA certificates are installed.",
-            )
-        })
+        let builder = Client::builder().default_headers(self.credentials.clone());
+        client_for(&self.base, builder.timeout(CALL_TIMEOUT))
     }
 
     async fn send(
@@ -192,6 +173,28 @@ impl Http {
         let failure = Failure::of_answer(&object, KIND);
         Err(Failure { error: self.kind.advise(failure.error), ..failure })
     }
+}
+
+pub(super) fn client_for(address: &Url, builder: ClientBuilder) -> Result<Client> {
+    let mut builder = builder
+        .user_agent(concat!("slack-radar/", env!("CARGO_PKG_VERSION")))
+        .redirect(reqwest::redirect::Policy::none())
+        .retry(reqwest::retry::never())
+        .connect_timeout(CONNECT_TIMEOUT)
+        .pool_idle_timeout(Duration::from_secs(15));
+    if is_loopback(address) {
+        builder = builder.no_proxy();
+    }
+    if is_plain_loopback(address) {
+        builder = builder.tls_certs_only([]);
+    }
+    builder.build().map_err(|error| {
+        Error::new(
+            Code::Offline,
+            format!("HTTPS could not be set up: {}.", root_cause(&error.without_url())),
+            "Check that the system's CA certificates are installed.",
+        )
+    })
 }
 
 /// None as soon as it outgrows `most_bytes`.
@@ -238,7 +241,7 @@ fn network(error: reqwest::Error) -> Failure {
     Failure { error, unsure, retry }
 }
 
-fn root_cause(error: &dyn std::error::Error) -> String {
+pub(super) fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
@@ -267,7 +270,7 @@ fn secret_header(setting: &str, value: &str) -> Result<HeaderValue> {
 }
 
 fn is_plain_loopback(url: &Url) -> bool {
-    url.scheme() == "http" && is_loopback(url)
+    matches!(url.scheme(), "http" | "ws") && is_loopback(url)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod files;
 mod http;
 mod patience;
 mod search;
+pub mod socket;
 mod token;
 
 use std::collections::{BTreeMap, HashSet};
@@ -17,7 +18,7 @@ use super::failure::unreadable;
 use super::parse::{self, Object};
 use super::{
     Ability, Approval, Capabilities, Download, HistoryPage, HistoryQuery, MentionPage, Next,
-    PostError, SlackPost, SlackRead, SourceKind, answer,
+    Permit, PostError, SlackPost, SlackRead, SourceKind, Write, answer,
 };
 use crate::error::{Code, Error, Result};
 use crate::key::{ChannelId, ItemKey};
@@ -206,5 +207,34 @@ impl SlackPost for Web {
         let params = [("channel", &*id), ("text", text), ("unfurl_links", "false")];
         self.http.write("chat.postMessage", &params).await?;
         Ok(())
+    }
+
+    async fn write(&self, Permit { channel, write }: Permit) -> Result<Option<SlackTs>, PostError> {
+        let (method, ts, mut params) = match &write {
+            Write::Post { thread, markup } => {
+                // To unfurl a link Slack fetches it, and a model wrote this one.
+                let params =
+                    vec![("text", &**markup), ("unfurl_links", "false"), ("unfurl_media", "false")];
+                ("chat.postMessage", thread.map(|ts| ("thread_ts", ts)), params)
+            }
+            // Here the defaults would escape all markup.
+            Write::Edit { ts, markup } => {
+                ("chat.update", Some(("ts", *ts)), vec![("text", &**markup), ("parse", "none")])
+            }
+            Write::React { to, name } => {
+                ("reactions.add", Some(("timestamp", *to)), vec![("name", &**name)])
+            }
+        };
+        let ts = ts.map(|(name, ts)| (name, ts.to_string()));
+        params.extend(
+            ts.iter().map(|(name, ts)| (*name, &**ts)).chain([("channel", channel.as_str())]),
+        );
+        Ok(parse::ts(self.http.write(method, &params).await?.object().get("ts")))
+    }
+
+    async fn open_dm(&self, person: &str) -> Result<ChannelId> {
+        let answer = self.http.write("conversations.open", &[("users", person)]).await?;
+        let id = answer.object().object("channel").first(&["id"]).map(ChannelId::new);
+        id.ok_or_else(|| unreadable(KIND))
     }
 }

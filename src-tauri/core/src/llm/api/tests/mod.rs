@@ -73,7 +73,14 @@ impl Trial {
 
     fn task<'a>(&'a self, report: &'a (dyn Fn(Progress) + Sync)) -> Task<'a> {
         let Self { max_turns, budget_usd, .. } = *self;
-        Task { system: "You triage.", prompt: &self.prompt, max_turns, budget_usd, report }
+        Task {
+            system: "You triage.",
+            prompt: &self.prompt,
+            images: &[],
+            max_turns,
+            budget_usd,
+            report,
+        }
     }
 
     fn told<T>(&self, pick: impl Fn(Progress) -> Option<T>) -> Vec<T> {

@@ -62,7 +62,7 @@ impl Rig {
 
     fn task<'a>(&self, prompt: &'a str, report: &'a (dyn Fn(Progress) + Sync)) -> Task<'a> {
         let Self { max_turns, budget_usd, .. } = *self;
-        Task { system: SYSTEM, prompt, max_turns, budget_usd, report }
+        Task { system: SYSTEM, prompt, images: &[], max_turns, budget_usd, report }
     }
 
     async fn work(&self, prompt: &str) -> Result<String> {
@@ -141,8 +141,14 @@ async fn as_the_app() -> bool {
     let Ok(command) = env::var("TESTED_COMMAND") else { return false };
     let crew = crew_of(&command);
     assert_eq!(inspect(&crew).await.problem, None);
-    let task =
-        Task { system: SYSTEM, prompt: "Triage.", max_turns: 5, budget_usd: 1.0, report: &drop };
+    let task = Task {
+        system: SYSTEM,
+        prompt: "Triage.",
+        images: &[],
+        max_turns: 5,
+        budget_usd: 1.0,
+        report: &drop,
+    };
     let runtime = runtime(&crew, Path::new(&env::var("HOME").unwrap())).unwrap();
     runtime.work(&task, &Notes::default()).await.unwrap();
     true

@@ -1,0 +1,71 @@
+//! The threads and the people that grants concern.
+
+use rusqlite::Connection;
+
+use crate::error::{Code, Error, Result};
+use crate::key::ItemKey;
+use crate::ledger::sql::Queries;
+use crate::ledger::store::{Batch, Origin};
+use crate::ledger::thread::id_of;
+use crate::ledger::{Ledger, rechecks, search};
+use crate::message::Message;
+use crate::time::Time;
+
+const MOST_NAMES: u32 = 10;
+
+impl Ledger {
+    /// Stores a thread and keeps it among the re-checks, whether or not its channel is watched.
+    pub fn adopt_thread(
+        &self,
+        connection: &str,
+        key: &ItemKey,
+        messages: &[Message],
+        now: Time,
+    ) -> Result<()> {
+        self.write(|db| {
+            let mut batch = Batch::new(db, Origin::Live, now);
+            messages.iter().try_for_each(|message| batch.store(&key.channel, message).map(drop))?;
+            batch.finish()?;
+            rechecks::follow(db, id_of(db, key)?, connection, false)
+        })
+    }
+
+    /// Those whom the source has not been asked about. Some may be bots.
+    pub fn strangers_in(&self, key: &ItemKey) -> Result<Vec<String>> {
+        let sql = "SELECT id FROM unnamed WHERE item_id = ? AND id GLOB '[UWB]*' AND id NOT IN (SELECT id FROM names) LIMIT ?";
+        self.read(|db| db.column(sql, (id_of(db, key)?, MOST_NAMES)))
+    }
+
+    /// By a member id, a mention, or a name that only one person has.
+    pub fn person_called(&self, typed: &str) -> Result<String> {
+        self.read(|db| person(db, typed.trim()))
+    }
+}
+
+fn person(db: &Connection, typed: &str) -> Result<String> {
+    let hint = "Give their member id, from Copy member ID in their Slack profile.";
+    let mut ids = search::people(db, typed).unwrap_or_default();
+    // The start of a name could be a stranger's.
+    let fits = |id: &String| {
+        let name: Option<String> =
+            db.value("SELECT max(name) FROM names WHERE id = ?", [id]).unwrap_or_default();
+        let (name, typed) =
+            (name.unwrap_or_default().to_lowercase(), typed.trim_start_matches('@').to_lowercase());
+        typed == "me" || name == typed || name.split([' ', '.']).any(|word| word == typed)
+    };
+    ids.retain(|id| id.starts_with(['U', 'W']) && fits(id));
+    match (&ids[..], crate::settings::user_id(typed)) {
+        ([id], _) => Ok(id.clone()),
+        ([], Ok(id)) => Ok(id),
+        ([], Err(_)) => Err(Error::new(
+            Code::NotFound,
+            format!("The ledger knows nobody called \"{typed}\"."),
+            hint,
+        )),
+        _ => Err(Error::new(
+            Code::BadRequest,
+            format!("Several people are called \"{typed}\"."),
+            hint,
+        )),
+    }
+}
