@@ -6,6 +6,7 @@ import {
   FolderInput,
   KeyRound,
   Newspaper,
+  Radio,
   RefreshCw,
   ScrollText,
   Send,
@@ -13,10 +14,11 @@ import {
   SquareTerminal,
   Telescope,
 } from "lucide-react";
-import { Fragment } from "react";
+import { Fragment, useState } from "react";
 import { call } from "../api/client";
 import type { Activity as Entry, Overview } from "../api/generated";
 import { Button } from "../parts/Button";
+import { Checkbox } from "../parts/inputs";
 import { Empty, Failed, Loading } from "../parts/notes";
 import { Page } from "../parts/Page";
 import { clock, day, inFull, useNow } from "../parts/time";
@@ -37,11 +39,13 @@ const icons = {
   settings: Settings2,
   session: SquareTerminal,
   watch: Telescope,
+  grant: Radio,
 };
 
 export function Activity({ overview }: { overview: Overview }) {
   const { active } = overview.agents;
   const now = useNow();
+  const [onlyGrants, setOnlyGrants] = useState(false);
   const log = useInfiniteQuery({
     queryKey: ["activity"],
     queryFn: ({ pageParam }) => call("activity", { before: pageParam, limit: PAGE }),
@@ -62,16 +66,23 @@ export function Activity({ overview }: { overview: Overview }) {
     );
   }
 
-  const days = entries.map(({ at }) => day(at, now));
+  const ofGrants = entries.filter(({ kind }) => kind === "grant");
+  const shown = onlyGrants ? ofGrants : entries;
+  const days = shown.map(({ at }) => day(at, now));
   return (
     <Page title="Activity">
-      {active.length > 0 && (
+      {(onlyGrants || ofGrants.length > 0) && (
+        <Checkbox checked={onlyGrants} onChange={(event) => setOnlyGrants(event.target.checked)}>
+          Only grants
+        </Checkbox>
+      )}
+      {active.length > 0 && !onlyGrants && (
         <section aria-label="Under way">
           <h2 className={styles.day}>Under way</h2>
           <RunList runs={active} coverage={overview.coverage} />
         </section>
       )}
-      {entries.map((entry, index) => (
+      {shown.map((entry, index) => (
         <Fragment key={entry.id}>
           {days[index] !== days[index - 1] && (
             <h2 className={styles.day}>{capitalised(days[index] ?? "")}</h2>

@@ -86,6 +86,14 @@ export interface Calls {
   insights: { request: InsightsRequest; response: Insights };
   export_insights: { request: ExportInsightsRequest; response: Saved };
   handover: { request: WorkspaceRequest; response: Handover };
+  grants: { request: GrantsRequest; response: Array<Grant> };
+  revoke_grant: { request: RevokeRequest; response: null };
+  share_session: { request: ShareRequest; response: Grant };
+  set_access: { request: AccessRequest; response: Grant };
+  standing_replies: { request: null; response: Array<StandingReplies> };
+  set_standing_replies: { request: StandingRequest; response: StandingReplies };
+  standing_responses: { request: ResponsesRequest; response: Array<StandingResponse> };
+  keep_fresh: { request: KeyRequest; response: null };
   test_runtime: { request: ChangeSettingsRequest; response: RuntimeCheck };
 }
 
@@ -119,7 +127,7 @@ export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snoo
  */
 export type Activity = { id: number, at: Time, kind: ActivityKind, text: string, failed: boolean, key: ItemKey | null, };
 
-export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session" | "watch";
+export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session" | "watch" | "grant";
 
 export type ActivityRequest = {
 /**
@@ -321,7 +329,7 @@ user_id: string | null, user_name: string | null,
 /**
  * None until the source has answered once.
  */
-capabilities: Capabilities | null, missing_scopes: Array<string>, problem: RadarError | null, };
+capabilities: Capabilities | null, missing_scopes: Array<string>, live: LiveStatus | null, problem: RadarError | null, };
 
 /**
  * Of the items that pass a filter.
@@ -953,7 +961,7 @@ coverage: Array<Coverage>,
 /**
  * The Poller, then the agents if a runtime is set.
  */
-crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus,
+crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus, grants: Array<Grant>,
 /**
  * An import that this process is running.
  */
@@ -1256,7 +1264,7 @@ export type Saved = { path: string, items: number, bytes: number, };
 
 export type SendRequest = { key: ItemKey,
 /**
- * At most 4,000 characters.
+ * At most 16,000 characters.
  */
 text: string,
 /**
@@ -1408,7 +1416,7 @@ day: string, member: Spender, runs: number, usage: Usage, };
 /**
  * What counts towards the daily cap. `Sessions` is those that Auto starts, and the gate's model.
  */
-export type Spender = "lead" | "investigator" | "watcher" | "sessions" | "watches";
+export type Spender = "lead" | "investigator" | "watcher" | "sessions" | "watches" | "replies";
 
 /**
  * The steps of a fix, in their order.
@@ -1424,7 +1432,7 @@ export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
  */
 export type TakenOver = { verdicts: number, drafts: number, handled: number, };
 
-export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "settings" };
+export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "settings" } | { "type": "grants" };
 
 export type TellRequest = { id: number, text: string, };
 
@@ -1449,7 +1457,7 @@ entries: Array<TranscriptEntry>, revision: number,
  */
 read_until: number, };
 
-export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, });
+export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, } | { "kind": "colleague", name: string, text: string, steers: boolean, });
 
 export type TranscriptRequest = { id: number,
 /**
@@ -1552,3 +1560,22 @@ export type Backlog = { label: string, items: number, waiting: number, filter: F
 export type Repeat = { key: ItemKey, summary: string, category: Category, items: number, people: number, last_at: Time, permalink: string | null, };
 export type ExportInsightsRequest = { insights: InsightsRequest, path: string, overwrite: boolean, };
 export type Handover = { markdown: string, };
+
+export type GrantKind = "share" | "standing";
+export type Grant = { id: number, kind: GrantKind, line: string, workspace: string, channel: ChannelId, channel_label: string, thread: ItemKey | null, permalink: string | null, made_at: Time, expires_at: Time, cap: number, used: number, ended: string | null, problem: RadarError | null, share: Share | null, };
+export type Share = { session: number, emoji: string, glyph: string, open: boolean, people: Array<Colleague>, observe: boolean, access_line: string, };
+export type Colleague = { id: string, name: string, };
+export type GrantsRequest = { all: boolean, };
+export type RevokeRequest = { id: number | null, };
+export type GrantTerms = { expires_at?: Time, cap?: number, };
+export type AccessChoice = { open: boolean, people: Array<string>, observe: boolean, };
+export type ShareRequest = { place: string, session: SharedSession, workspace?: string, access: AccessChoice, terms: GrantTerms, };
+export type SharedSession = { "type": "join", id: number | null, } | { "type": "start", task: string, repo: string | null, mode: Mode | null, } | { "type": "resume" };
+export type AccessRequest = { grant: number, access: AccessChoice, };
+export type StandingMode = "off" | "draft" | "mentioned" | "relevant";
+export type StandingReplies = { channel: ChannelId, channel_label: string, workspace: string, mode: StandingMode, line: string, trial_until: Time | null, hourly_cap: number, grant: Grant | null, };
+export type StandingRequest = { channel: string, mode: StandingMode, trial: boolean, hourly_cap?: number, terms: GrantTerms, };
+export type ResponsesRequest = { channel?: string, };
+export type ResponseState = "waiting" | "writing" | "silent" | "drafted" | "trial" | "sent" | "failed";
+export type StandingResponse = { id: number, key: ItemKey, channel_label: string, at: Time, state: ResponseState, asked: string, asked_by: string, texts: Array<string>, reaction: string | null, reason: string, permalink: string | null, };
+export type LiveStatus = { is_connected: boolean, problem: RadarError | null, };

@@ -2,6 +2,7 @@ import type { ConnectionStatus, Overview, State } from "../api/generated";
 import { Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { lag, moment, useNow } from "../parts/time";
+import { LiveState } from "../shell/LiveState";
 import { lacks, ownConnections, titleOf, workspacesOf } from "../shell/workspaces";
 import styles from "./Coverage.module.css";
 import { CoverageTable } from "./CoverageTable";
@@ -46,6 +47,7 @@ function Standing({ connection }: { connection: ConnectionStatus }) {
   return (
     <div className={styles.standing}>
       {OF_THE_SOURCE.includes(state) && <Problem problem={problem} />}
+      <LiveState live={connection.live} />
       {behind_since && (
         <p>
           <strong>{lag(behind_since, now)} behind.</strong> All channels are complete up to{" "}

@@ -122,3 +122,16 @@ test("after a send, a letter is a command again and begins no draft", async () =
   await user.keyboard("j");
   expect(document.querySelector("aside")?.dataset.detail).toBe("b");
 });
+
+test("a long reply says that it will be split, and one over 16,000 characters is held", async () => {
+  const { user } = await openReply();
+  const send = (await button("Send to thread")) as HTMLButtonElement;
+  await user.paste("x".repeat(4000));
+  expect(screen.queryByText(/several messages/)).toBeNull();
+  await user.paste("x".repeat(12_000));
+  screen.getByText(/^16,000 of 16,000 characters.*several messages/);
+  expect(send.disabled).toBe(false);
+  await user.paste("x");
+  screen.getByText("1 character too long");
+  expect(send.disabled).toBe(true);
+});

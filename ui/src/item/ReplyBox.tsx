@@ -8,6 +8,7 @@ import { useCommands } from "../commands/registry";
 import { Button } from "../parts/Button";
 import { copy } from "../parts/copy";
 import { Link, openOutside } from "../parts/Link";
+import { figure } from "../parts/locale";
 import { Hint, Problem } from "../parts/notes";
 import { moment, useNow } from "../parts/time";
 import { toast } from "../parts/toast";
@@ -21,7 +22,8 @@ import styles from "./ReplyBox.module.css";
 import { Snippets } from "./Snippets";
 import { useDraft } from "./useDraft";
 
-const MAX_CHARACTERS = 4000;
+const MAX_CHARACTERS = 16_000;
+const IN_ONE_MESSAGE = 4000;
 
 type Props = { detail: Detail; seenUntil: SlackTs; onUnseen: (replies: Post[]) => void; onSent: () => void };
 
@@ -58,7 +60,8 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
   });
   const draft = useDraft(detail, { inUse: focused || aimedAt, sending: send.isPending });
   const { text } = draft;
-  const spare = MAX_CHARACTERS - [...text].length;
+  const { length } = [...text];
+  const spare = MAX_CHARACTERS - length;
   const unsettled = last_send?.state === "unknown" || last_send?.state === "sending";
   const sendable = !cannot_send && !unsettled && text.trim() !== "" && spare >= 0;
 
@@ -126,7 +129,7 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           ref={box}
           aria-label="Reply"
           dir="auto"
-          placeholder={cannot_send ? "Draft a reply…" : "Reply in the thread…"}
+          placeholder={cannot_send ? "Draft a reply…" : "Reply in the thread, in Markdown if you like…"}
           rows={Math.min(8, Math.max(1, text.split("\n").length + Math.floor(text.length / 56)))}
           value={text}
           readOnly={send.isPending}
@@ -186,6 +189,12 @@ export function ReplyBox({ detail, seenUntil, onUnseen, onSent }: Props) {
           )}
         </footer>
       </fieldset>
+      {length > IN_ONE_MESSAGE && spare >= 0 && !cannot_send && (
+        <p className={styles.aside}>
+          {figure(length)} of {figure(MAX_CHARACTERS)} characters. Over {figure(IN_ONE_MESSAGE)}, it goes out
+          as several messages.
+        </p>
+      )}
       {picking && (
         <Snippets
           itemKey={key}

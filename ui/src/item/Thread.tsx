@@ -9,12 +9,15 @@ import { day, moment, useNow } from "../parts/time";
 import { count } from "../parts/words";
 import styles from "./DetailPane.module.css";
 import { Message, RESOLVED_HERE } from "./Message";
+import { useFreshThread } from "./useFreshThread";
 
 type Props = { detail: Detail; replies: Post[]; unseen: Post[]; live: boolean };
 
 export function Thread({ detail, replies, unseen, live }: Props) {
   const now = useNow();
   const refresh = useChange(() => call("refresh_thread", { key: detail.key }));
+  const isReadable = live && !detail.as_of;
+  useFreshThread(detail.key, isReadable);
   const section = useRef<HTMLElement>(null);
   const firstUnseen = unseen[0]?.ts;
   useEffect(() => {
@@ -35,7 +38,7 @@ export function Thread({ detail, replies, unseen, live }: Props) {
       <header>
         <h3>{replies.length > 0 ? count(replies.length, "reply", "replies") : "No replies"}</h3>
         <span>{refresh.isPending ? "Reading the thread…" : freshness(detail, now)}</span>
-        {live && !detail.as_of && (
+        {isReadable && (
           <Button
             small
             look="quiet"

@@ -9,6 +9,7 @@ export { Palette } from "../commands/Palette";
 export { Coverage } from "../coverage/Coverage";
 export { BatchPreview } from "../fix/BatchPreview";
 export { StartDialog } from "../fix/StartDialog";
+export { GrantsDialog } from "../grants/GrantsDialog";
 export { DetailPane } from "../item/DetailPane";
 export { MergeDialog } from "../item/MergeDialog";
 export { RepositoriesDialog } from "../item/RepositoriesDialog";

@@ -29,6 +29,7 @@ export const BatchPreview = standIn("BatchPreview");
 export const Coverage = standIn("Coverage");
 export const DetailPane = standIn("DetailPane");
 export const DigestDialog = standIn("DigestDialog");
+export const GrantsDialog = standIn("GrantsDialog");
 export const Help = standIn("Help");
 export const Ledger = standIn("Ledger");
 export const ManyRows = standIn("ManyRows");

@@ -4,7 +4,7 @@ import { isLocalised } from "./locale";
 import { count } from "./words";
 
 const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
+export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 /** Such as "5m", "3h" or "12d". */

@@ -1,6 +1,6 @@
 import { Info } from "lucide-react";
 import { memo } from "react";
-import type { TranscriptEntry } from "../api/generated";
+import type { Time, TranscriptEntry } from "../api/generated";
 import { clock, inFull } from "../parts/time";
 import { Card } from "./cards/Card";
 import { Folded } from "./Folded";
@@ -19,10 +19,17 @@ export const Entry = memo(function Entry({ entry, arrangement, onUnfold }: Props
       return (
         <div className={styles.owner}>
           <small>
-            You ·{" "}
-            <time dateTime={at} title={inFull(at)}>
-              {clock(at)}
-            </time>
+            You · <Clock at={at} />
+          </small>
+          <p dir="auto">{entry.text}</p>
+        </div>
+      );
+    case "colleague":
+      return (
+        <div className={styles.colleague} data-steers={entry.steers}>
+          <small>
+            <bdi>{entry.name}</bdi> in Slack · {!entry.steers && "observed only · "}
+            <Clock at={at} />
           </small>
           <p dir="auto">{entry.text}</p>
         </div>
@@ -48,3 +55,11 @@ export const Entry = memo(function Entry({ entry, arrangement, onUnfold }: Props
       );
   }
 });
+
+function Clock({ at }: { at: Time }) {
+  return (
+    <time dateTime={at} title={inFull(at)}>
+      {clock(at)}
+    </time>
+  );
+}

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { ShareBars } from "../grants/share/ShareBars";
 import { Failed, Loading, Problem } from "../parts/notes";
 import { Composer } from "./Composer";
 import { transcriptQuery } from "./queries";
@@ -15,6 +16,7 @@ export function SessionChat({ id }: { id: number }) {
   return (
     <section className={styles.chat} aria-label="Session" data-session={id} data-state={data.session.state}>
       <SessionHeader session={data.session} />
+      <ShareBars session={id} />
       <Problem problem={error} retry={refetch} />
       <Transcript transcript={data} />
       <Composer session={data.session} />

@@ -5,6 +5,7 @@ import { useChange } from "../api/queries";
 import { useCommands } from "../commands/registry";
 import { FixLinks } from "../fix/FixLinks";
 import { SessionLine } from "../fix/marks";
+import { ShareButton } from "../grants/share/ShareButton";
 import { Button } from "../parts/Button";
 import { copy } from "../parts/copy";
 import { dollars } from "../parts/figures";
@@ -47,6 +48,7 @@ export function SessionHeader({ session }: { session: Session }) {
             onClick={() => copy(terminal_command)}
           />
         )}
+        <ShareButton session={session} />
         {!session.is_dismissed && (
           <Button look="quiet" {...doing("dismiss_session")}>
             Dismiss

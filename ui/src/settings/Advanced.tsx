@@ -25,6 +25,7 @@ const ELSEWHERE = [
   "channels",
   "slack_token",
   "slack_cookie",
+  "slack_app_token",
   "slack_api_url",
   "slack_mcp_command",
   "slack_mcp_args",

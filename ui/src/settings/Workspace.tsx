@@ -9,9 +9,11 @@ import { Caution, Dot, Hint, Problem } from "../parts/notes";
 import page from "../parts/page.module.css";
 import { lag, useNow } from "../parts/time";
 import { capitalised, count } from "../parts/words";
+import { LiveState } from "../shell/LiveState";
 import { setUp } from "../shell/place";
 import { toneOf } from "../shell/polling";
 import { titleOf } from "../shell/workspaces";
+import { AppToken } from "./AppToken";
 import styles from "./Settings.module.css";
 
 const NAMED_CHANNELS = 12;
@@ -76,6 +78,7 @@ export function Workspace({ connection, channels, several }: Props) {
         <Button onClick={() => setRemoving(true)}>Remove</Button>
       </header>
       <Problem problem={problem} />
+      <LiveState live={connection.live} />
       {missing_scopes.length > 0 && (
         <Caution>
           The token lacks <Hint text={missing_scopes.map((scope) => `\`${scope}\``).join(", ")} />. Add{" "}
@@ -102,6 +105,7 @@ export function Workspace({ connection, channels, several }: Props) {
         </div>
         <Button onClick={() => setUp("channels", name)}>Choose channels</Button>
       </footer>
+      {source === "token" && <AppToken workspace={name} />}
       {removing && (
         <Confirm
           title={`Remove ${connection.workspace_name ?? "this workspace"}?`}

@@ -16,7 +16,7 @@ const preset: Preset = {
     { variable: "TEAM", label: "Its team", hint: "", secret: false },
   ],
 };
-const noToken = { slack_token: "", slack_cookie: "" };
+const noToken = { slack_token: "", slack_cookie: "", slack_app_token: "" };
 const noCommand = { slack_mcp_command: "", slack_mcp_args: "", slack_mcp_env: "" };
 
 async function open(start: string, core: Core = {}) {

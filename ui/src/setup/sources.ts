@@ -16,7 +16,7 @@ export function choose(source: (typeof RANKED)[number], values: Values): Values 
 }
 
 const secretsOf = {
-  slack_token: ["slack_cookie"],
+  slack_token: ["slack_cookie", "slack_app_token"],
   slack_mcp_command: ["slack_mcp_args", "slack_mcp_env"],
   slack_mcp_url: ["slack_mcp_key"],
   slacrawl_db: [],

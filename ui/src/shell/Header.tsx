@@ -4,6 +4,7 @@ import type { Overview } from "../api/generated";
 import { boardQuery } from "../api/queries";
 import { Keys } from "../commands/Keys";
 import { commands, keyHint, runCommand } from "../commands/registry";
+import { Indicator } from "../grants/Indicator";
 import { Button } from "../parts/Button";
 import { figure } from "../parts/locale";
 import { Dot } from "../parts/notes";
@@ -47,6 +48,7 @@ export function Header({ overview, current, hasSessions }: Props) {
           );
         })}
       </nav>
+      {overview.grants.length > 0 && <Indicator grants={overview.grants} />}
       <p className={styles.status} role="status" aria-label="Status" title={overview.line}>
         <Dot tone={toneOf(overview)} />
         <span>{overview.line}</span>

@@ -7,6 +7,7 @@ import {
   Activity,
   Coverage,
   DigestDialog,
+  GrantsDialog,
   Ledger,
   Reports,
   Sessions,
@@ -29,6 +30,7 @@ import {
   setUp,
   showCoverage,
   showCrewSettings,
+  showGrants,
   showReports,
   showSessionSettings,
 } from "./place";
@@ -76,6 +78,7 @@ export function Tabs({ overview }: { overview: Overview }) {
     sessionSettings: !overview.sample && showSessionSettings,
     digest: () => place.set({ tab: "board", dialog: "digest" }),
     coverage: showCoverage,
+    grants: !overview.sample && showGrants,
     search: () => place.set({ tab: "ledger", focus: "search" }),
     undo: undoable.useValue().length > 0 && undo,
     poll: pollable && pollNow,
@@ -98,6 +101,7 @@ export function Tabs({ overview }: { overview: Overview }) {
         <Screen key={String(overview.sample)} overview={overview} />
       </main>
       {dialog === "digest" && <DigestDialog overview={overview} onClose={closeDialog} />}
+      {dialog === "grants" && <GrantsDialog overview={overview} onClose={closeDialog} />}
       {dialog === "coverage" && (
         <Dialog title="Coverage" width={760} onClose={closeDialog}>
           <Coverage overview={overview} />

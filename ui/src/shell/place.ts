@@ -17,7 +17,7 @@ type Place = {
   card?: number;
   /** A field that is to take the focus once it is there, or a part that is to come into view. */
   focus?: "reply" | "search" | "question" | "answer" | "crew" | "sessions";
-  dialog?: "palette" | "help" | "digest" | "coverage";
+  dialog?: "palette" | "help" | "digest" | "coverage" | "grants";
   /** Covers the tabs. It is kept here because `first_run` turns false halfway through. */
   setup?: SetupStep;
   /** The owner’s name for the workspace that is being set up. None for the first. */
@@ -36,6 +36,7 @@ export const showSessionSettings = () => place.set({ tab: "settings", focus: "se
 export const openSession = (session: number, card?: number | null) =>
   place.set({ tab: "sessions", session, card: card ?? undefined });
 export const showCoverage = () => move({ dialog: "coverage" });
+export const showGrants = () => move({ dialog: "grants", setup: undefined });
 export const setUp = (setup: SetupStep | undefined, workspace?: string) =>
   move({ setup, workspace, dialog: undefined });
 
@@ -46,6 +47,7 @@ export function showReports(what: Partial<Shown>) {
 
 export function follow(target: Target) {
   if (target.type === "report") return showReports({ view: "watches", watch: undefined, report: target.id });
+  if (target.type === "grants") return showGrants();
   if (target.type === "card") return openSession(target.session, target.card);
   place.set({
     tab: target.type === "settings" ? "settings" : "board",

@@ -1,7 +1,7 @@
 import { screen, waitFor, within } from "@testing-library/react";
 import { expect, test } from "vitest";
 import type { ConnectionStatus } from "../api/generated";
-import { board, connection, coverage, overview, problem, row, troubled } from "../testing/examples";
+import { board, connection, coverage, overview, problem, row, setting, troubled } from "../testing/examples";
 import { button, openWindow } from "../testing/window";
 
 const two = (acme: Partial<ConnectionStatus> = {}, oss: Partial<ConnectionStatus> = {}) =>
@@ -104,4 +104,22 @@ test("an empty Board owns up to a failed search for mentions", async () => {
   await screen.findByText(/search for mentions elsewhere failed/);
   await user.click(await button("See coverage"));
   expect(screen.getByRole("alert").textContent).toContain("Cause of not_allowed.");
+});
+
+test("only a workspace with a token takes an app-level token, and then says whether it is live", async () => {
+  const settings = () => [{ ...setting("slack_app_token", ""), secret: true }];
+  const { user, requests, change } = openWindow(
+    { overview: () => two({ source: "mcp" }), settings, change_settings: settings },
+    { type: "settings" },
+  );
+  await user.type(await screen.findByLabelText("App-level token"), "xapp-made-up{Enter}");
+  expect(requests("change_settings")).toEqual([
+    { workspace: "oss", values: { slack_app_token: "xapp-made-up" } },
+  ]);
+  expect(document.querySelectorAll("[name=slack_app_token]")).toHaveLength(1);
+  const commons = within(screen.getByRole("region", { name: "Commons" }));
+  await change({ overview: () => two({}, { live: { is_connected: false, problem: problem("offline") } }) });
+  await commons.findByText(/Not live.*Cause of offline/);
+  await change({ overview: () => two({}, { live: { is_connected: true, problem: null } }) });
+  await commons.findByText("Live");
 });

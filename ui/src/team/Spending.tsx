@@ -12,7 +12,12 @@ import { showCrewSettings } from "../shell/place";
 import styles from "./Team.module.css";
 
 const AT_FIRST = 7;
-const spenders: Record<Spender, string> = { ...agents, sessions: "Sessions", watches: "Watches" };
+const spenders: Record<Spender, string> = {
+  ...agents,
+  sessions: "Sessions",
+  watches: "Watches",
+  replies: "Standing replies",
+};
 
 export function Spending({ status: { spent_today_usd, daily_cap_usd } }: { status: CrewStatus }) {
   const { data = [], error, refetch } = useQuery({ queryKey: ["spend"], queryFn: () => call("spend") });

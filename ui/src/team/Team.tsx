@@ -1,5 +1,6 @@
 import type { Overview } from "../api/generated";
 import { Coverage } from "../coverage/Coverage";
+import { Standing } from "../grants/standing/Standing";
 import { Dot } from "../parts/notes";
 import { Page } from "../parts/Page";
 import page from "../parts/page.module.css";
@@ -47,6 +48,7 @@ export function Team({ overview }: { overview: Overview }) {
       {hasCrew(overview) && (
         <>
           <Runs overview={overview} />
+          <Standing overview={overview} />
           <Memories coverage={overview.coverage} />
           <Spending status={overview.agents} />
         </>

@@ -41,6 +41,7 @@ export const connection = (change: Partial<ConnectionStatus> = {}): ConnectionSt
   user_name: "Owner",
   capabilities: null,
   missing_scopes: [],
+  live: null,
   problem: null,
   ...change,
 });
@@ -184,6 +185,7 @@ export const overview = (change: Partial<Overview> = {}): Overview => ({
   crew: [],
   agents: agents({ state: "not_set_up", line: "No model is set up" }),
   sessions: sessionsStatus({ is_set_up: false }),
+  grants: [],
   importing: null,
   item_count: 3,
   ...change,

@@ -26,6 +26,8 @@ export function openWindow(
     settings: () => [],
     save_draft: () => null,
     chat: () => [],
+    standing_replies: () => [],
+    standing_responses: () => [],
     ...answers,
   };
   const calls: { name: string; request: unknown }[] = [];
