@@ -86,6 +86,14 @@ export interface Calls {
   insights: { request: InsightsRequest; response: Insights };
   export_insights: { request: ExportInsightsRequest; response: Saved };
   handover: { request: WorkspaceRequest; response: Handover };
+  grants: { request: GrantsRequest; response: Array<Grant> };
+  revoke_grant: { request: RevokeRequest; response: null };
+  share_session: { request: ShareRequest; response: Grant };
+  set_access: { request: AccessRequest; response: Grant };
+  standing_replies: { request: null; response: Array<StandingReplies> };
+  set_standing_replies: { request: StandingRequest; response: StandingReplies };
+  standing_responses: { request: ResponsesRequest; response: Array<StandingResponse> };
+  keep_fresh: { request: KeyRequest; response: null };
   test_runtime: { request: ChangeSettingsRequest; response: RuntimeCheck };
 }
 
@@ -119,7 +127,7 @@ export type Action = { "kind": "done" } | { "kind": "ignore" } | { "kind": "snoo
  */
 export type Activity = { id: number, at: Time, kind: ActivityKind, text: string, failed: boolean, key: ItemKey | null, };
 
-export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session" | "watch";
+export type ActivityKind = "poll" | "login" | "import" | "data" | "send" | "digest" | "settings" | "crew" | "session" | "watch" | "grant";
 
 export type ActivityRequest = {
 /**
@@ -355,7 +363,7 @@ user_id: string | null, user_name: string | null,
 /**
  * None until the source has answered once.
  */
-capabilities: Capabilities | null, missing_scopes: Array<string>, problem: RadarError | null, };
+capabilities: Capabilities | null, missing_scopes: Array<string>, live: LiveStatus | null, problem: RadarError | null, };
 
 /**
  * Of the items that pass a filter.
@@ -1106,7 +1114,7 @@ coverage: Array<Coverage>,
 /**
  * The Poller, then the agents if a runtime is set.
  */
-crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus,
+crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus, grants: Array<Grant>,
 /**
  * An import that this process is running.
  */
@@ -1526,7 +1534,7 @@ problem: RadarError | null, };
 
 export type SendRequest = { key: ItemKey,
 /**
- * At most 4,000 characters.
+ * At most 16,000 characters.
  */
 text: string,
 /**
@@ -1678,7 +1686,7 @@ day: string, member: Spender, runs: number, usage: Usage, };
 /**
  * What counts towards the daily cap. `Sessions` is those that Auto starts, and the gate's model.
  */
-export type Spender = "lead" | "investigator" | "watcher" | "sessions" | "watches";
+export type Spender = "lead" | "investigator" | "watcher" | "sessions" | "watches" | "replies";
 
 /**
  * The steps of a fix, in their order.
@@ -1694,7 +1702,7 @@ export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
  */
 export type TakenOver = { verdicts: number, drafts: number, handled: number, };
 
-export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "settings" };
+export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "settings" } | { "type": "grants" };
 
 export type TellRequest = { id: number, text: string, };
 
@@ -1721,7 +1729,7 @@ entries: Array<TranscriptEntry>, revision: number,
  */
 read_until: number, };
 
-export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, });
+export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, } | { "kind": "colleague", name: string, text: string, steers: boolean, });
 
 export type TranscriptRequest = { id: number,
 /**
