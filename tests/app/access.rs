@@ -32,6 +32,16 @@ pub fn audit(page: &Page, xpath: &str) {
     assert!(faults.is_empty(), "beside {xpath}:\n{}", faults.join("\n"));
 }
 
+/// The same. With `SCREENSHOTS` set to a folder, it leaves a picture there.
+#[track_caller]
+pub fn look(page: &Page, name: &str, xpath: &str) {
+    audit(page, xpath);
+    if let Some(folder) = std::env::var_os("SCREENSHOTS") {
+        fs::write(std::path::Path::new(&folder).join(format!("{name}.png")), page.screenshot())
+            .unwrap();
+    }
+}
+
 #[track_caller]
 fn audit_dialog(page: &Page, holding: &str) {
     audit(page, &format!("{DIALOG}[contains(., '{holding}')]"));

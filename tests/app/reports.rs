@@ -1,20 +1,7 @@
-//! The Reports tab on a real export. With `SCREENSHOTS` set to a folder, it leaves pictures there.
+//! The Reports tab on a real export.
 
-use radar_fakes::desktop::Page;
-
-use crate::access::audit;
+use crate::access::look;
 use crate::stage::{APP, ENTER, Stage, button, field};
-
-fn look(page: &Page, name: &str, xpath: &str) {
-    audit(page, xpath);
-    if let Some(folder) = std::env::var_os("SCREENSHOTS") {
-        std::fs::write(
-            std::path::Path::new(&folder).join(format!("{name}.png")),
-            page.screenshot(),
-        )
-        .unwrap();
-    }
-}
 
 #[test]
 fn templates_insights_and_the_handover_work_on_a_real_export() {

@@ -81,7 +81,7 @@ fn no_agent_can_make_a_grant_and_bad_terms_make_none() {
 
 #[test]
 fn a_backup_brings_no_grant_back() {
-    let (Connected { app, .. }, _model) = answering();
+    let (Connected { app, slack: _slack, .. }, _model) = answering();
     assert_eq!(app.json(&["replies", "set", "#Help", "Mentioned"])["grant"]["cap"], 200);
     app.ok(&["backup", "copy.db"]);
     app.ok(&["grants", "revoke", "--all"]);

@@ -99,7 +99,7 @@ fn the_figures_equal_a_count_of_the_exports_files() {
     let is_open = |it: &&Value| {
         !["resolved", "noise"].contains(&text(&it["status"]))
             && it["category"] != "noise"
-            && it["possibly_resolved"].is_null()
+            && it["possibly_resolved"] == false
     };
     assert_eq!(sum(&stats["backlog"]), all.iter().filter(is_open).count() as u64);
 }

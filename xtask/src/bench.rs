@@ -9,9 +9,9 @@ use crate::setup::{self, Need};
 use crate::shell::{self, Profile, built, cargo, root};
 use crate::{build_example, build_window};
 
-/// In this order. `calls`, `preview`, `window` and `memory` use the ledgers that `import` leaves.
-const PARTS: [&str; 9] =
-    ["import", "calls", "preview", "window", "memory", "chat", "writers", "poll", "triage"];
+/// In this order. The five after `import` use the ledgers that it leaves.
+const PARTS: [&str; 10] =
+    ["import", "calls", "preview", "window", "memory", "live", "chat", "writers", "poll", "triage"];
 
 pub fn run(asked: &[&str]) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "The benchmarks need Linux.");
@@ -32,14 +32,15 @@ pub fn run(asked: &[&str]) -> Result<()> {
     let folder = bench.with_file_name("workspaces");
     let export = root().join("../shared/data/dev-export");
     let is_asked = |part| asked.is_empty() || asked.contains(&part);
-    let lacks_ledgers = !folder.join("busy/home").exists()
-        && ["calls", "preview", "window", "memory"].into_iter().any(is_asked);
+    let lacks_ledgers =
+        !folder.join("busy/home").exists() && PARTS[1..6].iter().copied().any(is_asked);
     for part in PARTS.into_iter().filter(|it| is_asked(it) || (*it == "import" && lacks_ledgers)) {
         let (program, paths): (_, &[&PathBuf]) = match part {
             "import" => (&bench, &[&folder, &cli]),
             "calls" => (&bench, &[&folder, &driver]),
             "preview" => (&bench, &[&folder]),
             "window" | "memory" => (&driver, &[&folder, &app, &empty]),
+            "live" => (&driver, &[&folder, &app]),
             "chat" => (&driver, &[&app]),
             "writers" => (&driver, &[&app, &cli]),
             "poll" => (&poll, &[]),

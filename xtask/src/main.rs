@@ -23,7 +23,8 @@ Usage: cargo xtask COMMAND
   package [FOLDER]          Build this system's installer; or a .deb of the programs in FOLDER
   cross-check               Type-check the code for macOS and Windows, from Linux
   train                     Fetch both encoders, and rebuild the weights of built-in triage
-  bench [PART...]           Measure: import, calls, preview, window, memory, chat, writers, poll, triage
+  bench [PART...]           Measure: import, calls, preview, window, memory, live, chat, writers,
+                            poll, triage
   screenshot                Take the README's picture of the sample workspace";
 
 fn main() -> ExitCode {

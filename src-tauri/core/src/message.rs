@@ -120,6 +120,12 @@ pub struct Person {
     pub is_bot: bool,
 }
 
+/// By the whole name, or a whole word of it. The start of one could be a stranger's.
+pub(crate) fn is_called(name: &str, typed: &str) -> bool {
+    let (name, typed) = (name.to_lowercase(), typed.trim().trim_start_matches('@').to_lowercase());
+    name == typed || name.split([' ', '.']).any(|word| word == typed)
+}
+
 /// Whose Slack a source reads, as far as it can tell.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Identity {

@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_models_answer_is_at_most_three_messages_that_ping_nobody_and_link_only_what_is_known() {
-        let wild = "<!channel> <@U0BEN> [a](https://known.example) [b](https://other.example) password=hunter2hunter2";
+        let wild = "Hi <!channel> <@U0BEN> [a](https://known.example) [b](https://other.example) password=hunter2hunter2";
         let (reaction, images, reason) = Default::default();
         let choice = Choice {
             action: Action::Reply,

@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod chat;
 #[cfg(target_os = "linux")]
+mod live;
+#[cfg(target_os = "linux")]
 mod memory;
 #[cfg(target_os = "linux")]
 mod stage;
@@ -19,6 +21,7 @@ fn main() {
         ["window", folder, app, empty] => window::measure(folder.as_ref(), app, empty),
         ["memory", folder, app, empty] => memory::measure(folder.as_ref(), app, empty),
         ["writers", app, cli] => writers::run(app, cli),
+        ["live", folder, app] => live::measure(folder.as_ref(), app),
         ["chat", app] => chat::measure(app),
         _ => panic!("`cargo xtask help` says how to run the benchmarks"),
     }

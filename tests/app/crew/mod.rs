@@ -1,6 +1,7 @@
 //! The crew in the real window, with the real Claude Code and `gh` and a scripted model.
 
 mod chat;
+mod grants;
 mod journey;
 mod script;
 mod session;

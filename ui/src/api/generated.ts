@@ -8,6 +8,7 @@ export interface Calls {
   counts: { request: Filter; response: Counts };
   show: { request: KeyRequest; response: Detail };
   refresh_thread: { request: KeyRequest; response: Detail };
+  keep_fresh: { request: KeyRequest; response: null };
   act: { request: ActRequest; response: Acted };
   label: { request: LabelRequest; response: Acted };
   undo: { request: UndoRequest; response: Undone };
@@ -71,6 +72,13 @@ export interface Calls {
   resume_session: { request: SessionRequest; response: null };
   dismiss_session: { request: SessionRequest; response: null };
   answer_card: { request: AnswerRequest; response: null };
+  grants: { request: GrantsRequest; response: Array<Grant> };
+  revoke_grant: { request: RevokeRequest; response: null };
+  share_session: { request: ShareRequest; response: Grant };
+  set_access: { request: AccessRequest; response: Grant };
+  standing_replies: { request: null; response: Array<StandingReplies> };
+  set_standing_replies: { request: StandingRequest; response: StandingReplies };
+  standing_responses: { request: ResponsesRequest; response: Array<StandingResponse> };
   watches: { request: null; response: Array<WatchEntry> };
   watch_templates: { request: null; response: Array<WatchTemplate> };
   save_watch: { request: SaveWatchRequest; response: SavedWatch };
@@ -86,14 +94,6 @@ export interface Calls {
   insights: { request: InsightsRequest; response: Insights };
   export_insights: { request: ExportInsightsRequest; response: Saved };
   handover: { request: WorkspaceRequest; response: Handover };
-  grants: { request: GrantsRequest; response: Array<Grant> };
-  revoke_grant: { request: RevokeRequest; response: null };
-  share_session: { request: ShareRequest; response: Grant };
-  set_access: { request: AccessRequest; response: Grant };
-  standing_replies: { request: null; response: Array<StandingReplies> };
-  set_standing_replies: { request: StandingRequest; response: StandingReplies };
-  standing_responses: { request: ResponsesRequest; response: Array<StandingResponse> };
-  keep_fresh: { request: KeyRequest; response: null };
   test_runtime: { request: ChangeSettingsRequest; response: RuntimeCheck };
 }
 
@@ -108,6 +108,17 @@ home: string,
  * Slack's create-app page, with our manifest filled in.
  */
 create_app_url: string, presets: Array<Preset>, };
+
+/**
+ * By default only the owner steers, and nobody else is read.
+ */
+export type AccessChoice = { open: boolean,
+/**
+ * Names or member ids.
+ */
+people: Array<string>, observe: boolean, };
+
+export type AccessRequest = { grant: number, access: AccessChoice, };
 
 export type ActRequest = { keys: Array<ItemKey>, action: Action, };
 
@@ -335,6 +346,8 @@ export type Code = "bad_request" | "bad_setting" | "bad_archive" | "not_found" |
  */
 export type CoderKind = "claude" | "acp";
 
+export type Colleague = { id: string, name: string, };
+
 export type CompactRequest = { source: WatchSource,
 /**
  * So many of the latest reports stay.
@@ -363,7 +376,11 @@ user_id: string | null, user_name: string | null,
 /**
  * None until the source has answered once.
  */
-capabilities: Capabilities | null, missing_scopes: Array<string>, live: LiveStatus | null, problem: RadarError | null, };
+capabilities: Capabilities | null, missing_scopes: Array<string>,
+/**
+ * None with no app-level token.
+ */
+live: LiveStatus | null, problem: RadarError | null, };
 
 /**
  * Of the items that pass a filter.
@@ -791,6 +808,56 @@ state: string | null, };
 
 export type Gap = { from: Time, until: Time, };
 
+/**
+ * The owner's leave to write in one thread or channel without a click each time.
+ */
+export type Grant = { id: number, kind: GrantKind,
+/**
+ * Such as "Session 3 in #help" or "Standing replies in #help".
+ */
+line: string,
+/**
+ * The owner's name for the workspace.
+ */
+workspace: string, channel: ChannelId, channel_label: string,
+/**
+ * Of a share, like `permalink`.
+ */
+thread: ItemKey | null, permalink: string | null, made_at: Time, expires_at: Time,
+/**
+ * The most messages and reactions that it may add.
+ */
+cap: number, used: number,
+/**
+ * Why it holds no longer, such as "It expired."
+ */
+ended: string | null,
+/**
+ * Why Slack has not taken its last write, while it is tried again.
+ */
+problem: RadarError | null, share: Share | null, };
+
+export type GrantKind = "share" | "standing";
+
+/**
+ * Left out, a share lasts 8 hours and standing replies 7 days, with a cap of 200.
+ */
+export type GrantTerms = {
+/**
+ * At most 30 days ahead.
+ */
+expires_at?: Time,
+/**
+ * From 1 to 10,000.
+ */
+cap?: number, };
+
+export type GrantsRequest = {
+/**
+ * With the latest 100 that have ended.
+ */
+all: boolean, };
+
 export type Group = { id: GroupId, title: string, total: number,
 /**
  * A fold may have older rows than those that `total` counts.
@@ -1006,6 +1073,15 @@ export type LabelRequest = { keys: Array<ItemKey>, category: Category | null, pr
 
 export type Level = "green" | "yellow" | "red";
 
+/**
+ * Of Socket Mode, in a workspace that has an app-level token.
+ */
+export type LiveStatus = { is_connected: boolean,
+/**
+ * Why not. Polls go on meanwhile.
+ */
+problem: RadarError | null, };
+
 export type Markup = { "type": "text", text: string, } | { "type": "bold", children: Array<Markup>, } | { "type": "italic", children: Array<Markup>, } | { "type": "strike", children: Array<Markup>, } | { "type": "quote", children: Array<Markup>, } | { "type": "code", text: string, } | { "type": "code_block", text: string, } | { "type": "link", url: string, label: string, } | { "type": "mention", id: string, name: string, } | { "type": "channel", id: string, name: string, } | { "type": "broadcast", name: string, } | { "type": "emoji", name: string, glyph: string | null, };
 
 export type Member = { id: string, name: string,
@@ -1114,7 +1190,11 @@ coverage: Array<Coverage>,
 /**
  * The Poller, then the agents if a runtime is set.
  */
-crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus, grants: Array<Grant>,
+crew: Array<Member>, agents: CrewStatus, sessions: SessionsStatus,
+/**
+ * Those that hold.
+ */
+grants: Array<Grant>,
 /**
  * An import that this process is running.
  */
@@ -1343,6 +1423,16 @@ export type ReportKind = "run" | "rerun" | "rollup";
 
 export type ReportRequest = { id: number, };
 
+export type ResponseState = "waiting" | "writing" | "silent" | "drafted" | "trial" | "sent" | "failed";
+
+export type ResponsesRequest = { channel?: string, };
+
+export type RevokeRequest = {
+/**
+ * Null revokes them all.
+ */
+id: number | null, };
+
 export type Risk = {
 /**
  * Apart from the network.
@@ -1534,7 +1624,7 @@ problem: RadarError | null, };
 
 export type SendRequest = { key: ItemKey,
 /**
- * At most 16,000 characters.
+ * Markdown, of at most 16,000 characters.
  */
 text: string,
 /**
@@ -1638,6 +1728,40 @@ value: JsonValue, default: JsonValue, secret: boolean,
  */
 help: string, };
 
+export type Share = { session: number,
+/**
+ * Slack's name for it, such as `fox_face`, and the character.
+ */
+emoji: string, glyph: string,
+/**
+ * Anybody may steer, but for those who are locked out.
+ */
+open: boolean,
+/**
+ * Those who may steer while it is not open.
+ */
+people: Array<Colleague>,
+/**
+ * It reads everyone, and obeys only those who may steer.
+ */
+observe: boolean,
+/**
+ * Such as "Open to Ana, Ben · observing".
+ */
+access_line: string, };
+
+export type ShareRequest = {
+/**
+ * `#channel`, `@person`, or a thread's link or key. The first two get a new thread.
+ */
+place: string, session: SharedSession,
+/**
+ * Where there are several, and the place does not tell.
+ */
+workspace?: string, access: AccessChoice, terms: GrantTerms, };
+
+export type SharedSession = { "type": "join", id: number | null, } | { "type": "start", task: string, repo: string | null, mode: Mode | null, } | { "type": "resume" };
+
 /**
  * A mention for which Auto has started no session.
  */
@@ -1693,6 +1817,64 @@ export type Spender = "lead" | "investigator" | "watcher" | "sessions" | "watche
  */
 export type Stage = "verdict" | "ticket" | "change" | "pull_request" | "review" | "sweep" | "reply" | "checks" | "over";
 
+export type StandingMode = "off" | "draft" | "mentioned" | "relevant";
+
+/**
+ * One watched channel's standing replies.
+ */
+export type StandingReplies = { channel: ChannelId, channel_label: string, workspace: string,
+/**
+ * `off` also once its grant or its trial has ended.
+ */
+mode: StandingMode,
+/**
+ * Such as "Answers when mentioned", "Trial until 7 Jan" or "Off. Its grant expired."
+ */
+line: string,
+/**
+ * While it only shows what it would send. Afterwards it is off.
+ */
+trial_until: Time | null, hourly_cap: number, grant: Grant | null, };
+
+export type StandingRequest = {
+/**
+ * A watched channel's name, id or link.
+ */
+channel: string,
+/**
+ * `mentioned` and `relevant` make a grant, unless it is a trial. Any earlier grant ends.
+ */
+mode: StandingMode,
+/**
+ * For a week it sends nothing, and keeps what it would have sent.
+ */
+trial: boolean,
+/**
+ * From 1 to 100; by default 10.
+ */
+hourly_cap?: number, terms: GrantTerms, };
+
+/**
+ * What a standing reply made of one or more messages in a thread.
+ */
+export type StandingResponse = { id: number, key: ItemKey, channel_label: string, at: Time, state: ResponseState,
+/**
+ * The last message that called for it, as plain text, and who wrote that.
+ */
+asked: string, asked_by: string,
+/**
+ * Markdown, one for each message.
+ */
+texts: Array<string>,
+/**
+ * An emoji's name, where it reacted instead.
+ */
+reaction: string | null,
+/**
+ * Why it answered so, was silent or failed.
+ */
+reason: string, permalink: string | null, };
+
 export type State = "not_connected" | "no_channels" | "starting" | "running" | "paused" | "signed_out" | "offline" | "rate_limited" | "server_missing" | "stale" | "failing" | "keychain_waiting" | "keychain_locked" | "keychain_absent" | "vault_unreadable" | "ledger_damaged" | "ledger_set_aside";
 
 export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
@@ -1702,7 +1884,7 @@ export type Status = "new" | "triaged" | "investigating" | "resolved" | "noise";
  */
 export type TakenOver = { verdicts: number, drafts: number, handled: number, };
 
-export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "settings" } | { "type": "grants" };
+export type Target = { "type": "board" } | { "type": "item", key: ItemKey, } | { "type": "card", session: number, card: number, } | { "type": "digest" } | { "type": "report", id: number, } | { "type": "grants" } | { "type": "settings" };
 
 export type TellRequest = { id: number, text: string, };
 
@@ -1729,7 +1911,11 @@ entries: Array<TranscriptEntry>, revision: number,
  */
 read_until: number, };
 
-export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, } | { "kind": "colleague", name: string, text: string, steers: boolean, });
+export type TranscriptEntry = { id: number, at: Time, } & ({ "kind": "owner", text: string, } | { "kind": "colleague", name: string, text: string,
+/**
+ * Otherwise it is only observed.
+ */
+steers: boolean, } | { "kind": "prompt", stage: Stage, text: string, } | { "kind": "agent", text: string, } | { "kind": "tool", call: ToolCall, } | { "kind": "card", card: Card, } | { "kind": "note", text: string, });
 
 export type TranscriptRequest = { id: number,
 /**

@@ -28,7 +28,7 @@ type Edit = (Range<usize>, String);
 pub fn to_slack(text: &str, voice: Voice) -> String {
     let mut edits: Vec<Edit> = Vec::new();
     let mut bold_until = 0;
-    for (event, at) in Parser::new_ext(text, OPTIONS).into_offset_iter() {
+    for (event, at) in Parser::new_ext(&without_html(text), OPTIONS).into_offset_iter() {
         let source = &text[at.clone()];
         let ends = |width: usize, mark: &str| {
             [at.start..at.start + width, at.end - width..at.end].map(|end| (end, mark.to_owned()))
@@ -97,6 +97,14 @@ pub fn to_slack(text: &str, voice: Voice) -> String {
         copied = at.end;
     }
     out + &prose(&(words + &text[copied..]))
+}
+
+/// Of the same length. A line that starts like `<!here>` would hide its Markdown as a block of HTML.
+fn without_html(text: &str) -> String {
+    let opens_a_link = |rest: &str| rest.starts_with("http") || rest.starts_with("mailto:");
+    text.char_indices()
+        .map(|(at, c)| if c == '<' && !opens_a_link(&text[at + 1..]) { '%' } else { c })
+        .collect()
 }
 
 /// None for what Slack would not take for one block of code.

@@ -15,6 +15,7 @@ fn markdown_becomes_slacks_markup() {
         ),
         ("[x](javascript:alert(1))", "[x](javascript:alert(1))"),
         ("> a < b, <@U01>", "&gt; a &lt; b, <@U01>"),
+        ("<!here> **now**", "&lt;!here&gt; *now*"),
         (r"2 \* 3", "2 * 3"),
         ("| a |\n|---|\n| 1 |", "```\n| a |\n|---|\n| 1 |\n```"),
     ] {

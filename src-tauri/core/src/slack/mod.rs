@@ -88,6 +88,11 @@ pub trait SlackRead: Send + Sync {
 
     async fn person(&self, id: &str) -> Result<Person>;
 
+    /// Everybody, which in a large workspace takes minutes.
+    async fn people(&self) -> Result<Vec<Person>> {
+        Ok(Vec::new())
+    }
+
     /// The workspace's user groups, each with whether `member` is in it.
     async fn groups(&self, member: &str) -> Result<Vec<(Person, bool)>>;
 

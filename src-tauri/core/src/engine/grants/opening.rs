@@ -183,14 +183,10 @@ impl Engine {
                 "Open it to everyone instead.",
             );
         }
-        let find = move |it: &Ledger| {
-            people
-                .iter()
-                .filter(|it| !it.trim().is_empty())
-                .map(|typed| it.person_called(typed))
-                .collect()
-        };
-        let mut people: Vec<String> = self.ledger.run(find).await?;
+        let (settings, named, mut people) = (self.keeper.settings().await?, people, Vec::new());
+        for typed in named.iter().filter(|it| !it.trim().is_empty()) {
+            people.push(self.find_person(&settings, typed).await?);
+        }
         people.sort();
         people.dedup();
         Ok(Access { open, people, barred: Vec::new(), observe })

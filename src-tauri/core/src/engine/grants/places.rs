@@ -4,7 +4,7 @@ use crate::engine::Engine;
 use crate::error::{Code, Error, Result};
 use crate::key::{ChannelId, ItemKey};
 use crate::ledger::ConnectionState;
-use crate::message::Channel;
+use crate::message::{Channel, is_called};
 use crate::poll::Cycle;
 use crate::settings::{ChannelRef, Connection, Settings};
 use crate::slack::{self, Ability, Source, SourceKind};
@@ -31,20 +31,15 @@ impl Engine {
         workspace: Option<&str>,
     ) -> Result<Place> {
         let (typed, key) = (typed.trim(), typed.parse::<ItemKey>().ok());
-        let name = typed.to_owned();
-        let person = self.ledger.run(move |it| Ok(it.person_called(&name))).await?;
         let names = match (&key, ChannelRef::parse(typed)) {
             (Some(key), _) => vec![Named::Channel(ChannelRef::Id(key.channel.clone()))],
-            _ if typed.trim_start_matches('<').starts_with('@') || typed.contains("/team/") => {
-                vec![Named::Person(person?)]
-            }
             (None, Ok(channel)) if typed.starts_with('#') => vec![Named::Channel(channel)],
-            (None, channel) => channel
-                .ok()
-                .map(Named::Channel)
-                .into_iter()
-                .chain(person.ok().map(Named::Person))
-                .collect(),
+            (None, Ok(channel)) if !typed.starts_with("<@") => {
+                let name = typed.to_owned();
+                let person = self.ledger.run(move |it| it.person_called(&name)).await.ok();
+                [Named::Channel(channel)].into_iter().chain(person.map(Named::Person)).collect()
+            }
+            _ => vec![Named::Person(self.find_person(settings, typed).await?)],
         };
         let mut connections = self.connections(settings, workspace).await?;
         connections.retain(|it| slack::kind_of(it) == Some(SourceKind::Token));
@@ -83,6 +78,23 @@ impl Engine {
             }
         }
         Err(nowhere(typed))
+    }
+
+    /// Slack is asked only for a name that the ledger does not know.
+    pub(super) async fn find_person(&self, settings: &Settings, typed: &str) -> Result<String> {
+        let known = || {
+            let typed = typed.to_owned();
+            self.ledger.run(move |it| it.person_called(&typed))
+        };
+        if known().await.is_err_and(|error| error.code == Code::NotFound) {
+            for connection in settings.connected() {
+                let (mut people, now) =
+                    (self.source(connection).await?.read.people().await?, self.clock.now());
+                people.retain(|it| !it.is_bot && is_called(&it.name, typed));
+                self.ledger.run(move |it| it.learn_people(&people, now)).await?;
+            }
+        }
+        known().await
     }
 
     /// Fails unless it can write under a grant, and tell the owner from everybody else.

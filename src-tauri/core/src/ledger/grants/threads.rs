@@ -4,11 +4,12 @@ use rusqlite::Connection;
 
 use crate::error::{Code, Error, Result};
 use crate::key::ItemKey;
+use crate::ledger::names::look_up;
 use crate::ledger::sql::Queries;
 use crate::ledger::store::{Batch, Origin};
 use crate::ledger::thread::id_of;
 use crate::ledger::{Ledger, rechecks, search};
-use crate::message::Message;
+use crate::message::{Message, is_called};
 use crate::time::Time;
 
 const MOST_NAMES: u32 = 10;
@@ -45,23 +46,17 @@ impl Ledger {
 fn person(db: &Connection, typed: &str) -> Result<String> {
     let hint = "Give their member id, from Copy member ID in their Slack profile.";
     let mut ids = search::people(db, typed).unwrap_or_default();
-    // The start of a name could be a stranger's.
-    let fits = |id: &String| {
-        let name: Option<String> =
-            db.value("SELECT max(name) FROM names WHERE id = ?", [id]).unwrap_or_default();
-        let (name, typed) =
-            (name.unwrap_or_default().to_lowercase(), typed.trim_start_matches('@').to_lowercase());
-        typed == "me" || name == typed || name.split([' ', '.']).any(|word| word == typed)
-    };
+    let names = look_up(db, ids.iter().map(String::as_str))?;
+    let is_the_owner = typed.trim_start_matches('@').eq_ignore_ascii_case("me");
+    let fits =
+        |id: &String| is_the_owner || names.get(id).is_some_and(|name| is_called(name, typed));
     ids.retain(|id| id.starts_with(['U', 'W']) && fits(id));
     match (&ids[..], crate::settings::user_id(typed)) {
         ([id], _) => Ok(id.clone()),
         ([], Ok(id)) => Ok(id),
-        ([], Err(_)) => Err(Error::new(
-            Code::NotFound,
-            format!("The ledger knows nobody called \"{typed}\"."),
-            hint,
-        )),
+        ([], Err(_)) => {
+            Err(Error::new(Code::NotFound, format!("Nobody is called \"{typed}\"."), hint))
+        }
         _ => Err(Error::new(
             Code::BadRequest,
             format!("Several people are called \"{typed}\"."),

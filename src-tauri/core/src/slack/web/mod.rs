@@ -156,6 +156,15 @@ impl SlackRead for Web {
         parse::person(&answer.object().object(field)).ok_or_else(|| unreadable(KIND))
     }
 
+    async fn people(&self) -> Result<Vec<Person>> {
+        let active = |page: &Object, kind| {
+            answer::list(page, "members", kind, |raw| {
+                parse::person(raw).filter(|_| !raw.is("deleted"))
+            })
+        };
+        self.all_pages("users.list", &[("limit", "999")], active).await
+    }
+
     async fn groups(&self, member: &str) -> Result<Vec<(Person, bool)>> {
         let answer = match self.http.read("usergroups.list", &[("include_users", "true")]).await {
             // A free plan has no user groups.
