@@ -16,6 +16,8 @@ use crate::{notices, shortcut, tray};
 
 /// The first change shows at once; all that follow within this time show as one.
 const PACE: Duration = Duration::from_millis(200);
+/// A live event is to be in the count within 200 ms, also just after another.
+const TRAY_PACE: Duration = Duration::from_millis(80);
 /// With no change for so long, the app is taken for idle. It is under 5 s, because with no file
 /// watch the engine reports a change that often.
 const QUIET: Duration = Duration::from_secs(3);
@@ -91,7 +93,7 @@ async fn refresh_tray(app: AppHandle) {
         if let Err(error) | Ok(Err(error)) = shown.await {
             tracing::warn!(%error, "the tray missed a change");
         }
-        tokio::time::sleep(PACE).await;
+        tokio::time::sleep(TRAY_PACE).await;
         if tokio::time::timeout(QUIET, relay.tray_is_stale.notified()).await.is_err() {
             give_back_memory();
             relay.tray_is_stale.notified().await;

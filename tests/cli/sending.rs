@@ -40,7 +40,7 @@ fn a_reply_goes_out_once_and_a_second_within_the_minute_does_not(via: Via) {
 
     let posts = slack.posts();
     assert_eq!(posts.len(), 1);
-    assert_eq!((&posts[0].thread_ts, &*posts[0].text), (&Some(ts.clone()), "- first\n- second"));
+    assert_eq!((&posts[0].thread_ts, &*posts[0].text), (&Some(ts.clone()), "• first\n• second"));
     app.ok(&["poll"]);
     assert_eq!(app.json(&["show", &key(&ts)])["reply_count"], 1);
     assert_eq!(app.board(None), [""; 0]);
@@ -138,7 +138,7 @@ fn nothing_is_sent_while_signed_out(via: Via) {
 #[test]
 fn an_empty_or_overlong_reply_is_wrong_usage() {
     let (Connected { app, slack, .. }, ts) = asked(Via::Token);
-    for text in [" \n".to_owned(), "long ".repeat(1000)] {
+    for text in [" \n".to_owned(), "long ".repeat(4000)] {
         assert_eq!(app.error(2, &["send", &key(&ts), "--text", &text])["code"], "bad_request");
     }
     assert_eq!(slack.calls_to(POST).len(), 0);

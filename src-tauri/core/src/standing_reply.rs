@@ -1,7 +1,9 @@
 //! The rules of standing replies: what calls for one, and what a model's answer may become.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,6 +19,9 @@ const LONGEST_TEXT: usize = 3000;
 /// None of them approves or promises anything.
 const REACTIONS: [&str; 5] = ["eyes", "pray", "raised_hands", "tada", "wave"];
 const FOOTER: &str = "_Automatic reply from Slack Radar. `!stop` silences it in this thread._";
+
+static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[a-zA-Z]+://[^\s<>()`]*[^\s<>()`.,]").expect("a valid pattern"));
 
 /// What the cheap check knows of a message.
 pub struct Cue<'a> {
@@ -96,7 +101,12 @@ impl Choice {
         let texts =
             self.messages.iter().filter(|it| self.action == Action::Reply && !it.trim().is_empty());
         let safe = |text: &String| {
-            tamed(&clipped(redact(text).trim(), LONGEST_TEXT), |link| links.contains(link))
+            // Slack links an address wherever it stands, in code too.
+            let known = |it: &Captures| {
+                if links.contains(&it[0]) { it[0].to_owned() } else { "(link removed)".into() }
+            };
+            let text = clipped(redact(text).trim(), LONGEST_TEXT);
+            tamed(&ADDRESS.replace_all(&text, known), |link| links.contains(link))
         };
         texts.take(MOST_SENDS).map(safe).collect()
     }
@@ -126,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_models_answer_is_at_most_three_messages_that_ping_nobody_and_link_only_what_is_known() {
-        let wild = "Hi <!channel> <@U0BEN> [a](https://known.example) [b](https://other.example) password=hunter2hunter2";
+        let wild = "Hi <!channel> <@U0BEN> [a](https://known.example) [b](https://other.example) `http://203.0.113.9/a` password=hunter2hunter2";
         let (reaction, images, reason) = Default::default();
         let choice = Choice {
             action: Action::Reply,
@@ -142,8 +152,7 @@ mod tests {
             ["https://known.example"]
         );
         assert!(
-            !sent[0].contains("hunter2")
-                && !sent[0].contains("other.example")
+            ["hunter2", "other", "203"].iter().all(|it| !sent[0].contains(it))
                 && sent[0].ends_with(FOOTER)
         );
     }

@@ -243,6 +243,10 @@ fn take_effect(
         ledger.forget_source(&is.name)?;
     }
     ledger.set_owner_ids(&format!("{} settings", is.name), is.slack_user_id.as_slice(), now)?;
+    if was.channels != is.channels {
+        let watched = poll::watched(ledger, is)?.into_iter().filter_map(|(_, it)| it.channel);
+        ledger.keep_standing_replies(&is.name, &Vec::from_iter(watched), now)?;
+    }
     ledger.set_team(&after.team, now)?;
     ledger.set_triage_rules(&after.triage, now)?;
     if is.name == DEFAULT_WORKSPACE {

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use super::sql::{Json, Queries};
 use super::store::{Batch, Origin, was_purged};
-use super::thread::{Presence, find, holder, key_of};
+use super::thread::{Presence, find, key_of};
 use super::{Ledger, facts, rechecks};
 use crate::error::Result;
 use crate::key::{ChannelId, ItemKey};
@@ -63,6 +63,16 @@ impl Ledger {
 
     pub fn set_live_status(&self, connection: &str, status: &LiveStatus) -> Result<()> {
         self.write(|db| facts::set(db, &format!("live {connection}"), status))
+    }
+}
+
+/// It looks only among the threads that have moved since, however long the channel is.
+fn holder(db: &Connection, key: &ItemKey) -> Result<Option<i64>> {
+    let sql = "SELECT i.id FROM items i INDEXED BY items_live CROSS JOIN messages m ON m.item_id = i.id AND m.ts = ?2
+               WHERE i.as_of IS NULL AND i.last_activity >= ?2 AND i.channel = ?1";
+    match find(db, key)? {
+        None => db.first(sql, (&key.channel, key.ts), |row| row.get(0)),
+        item => Ok(item),
     }
 }
 

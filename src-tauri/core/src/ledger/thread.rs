@@ -150,7 +150,7 @@ pub(super) fn key_of(db: &Connection, item: i64) -> Result<ItemKey> {
     Ok(ItemKey { channel, ts })
 }
 
-pub(super) fn holder(db: &Connection, key: &ItemKey) -> Result<Option<i64>> {
+fn holder(db: &Connection, key: &ItemKey) -> Result<Option<i64>> {
     if let Some(id) = find(db, key)? {
         return Ok(Some(id));
     }

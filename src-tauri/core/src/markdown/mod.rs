@@ -8,7 +8,7 @@ mod tests;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use self::pieces::LONGEST_MESSAGE;
-pub use self::pieces::pieces;
+pub use self::pieces::{pieces, pieces_to_change};
 pub use self::slack::{Voice, to_slack};
 
 const OPTIONS: Options = Options::ENABLE_STRIKETHROUGH.union(Options::ENABLE_TABLES);

@@ -9,10 +9,19 @@ const FENCE: &str = "```";
 /// Cuts between paragraphs, lines or words, and never inside a link, a mention or an entity. A
 /// block of code is closed before a cut, and opened again after it.
 pub fn pieces(markup: &str) -> Vec<String> {
+    split(markup, |rest| rest.char_indices().nth(LONGEST).map(|(at, _)| at))
+}
+
+/// The same for messages that are changed later, where Slack's limit is in bytes.
+pub fn pieces_to_change(markup: &str) -> Vec<String> {
+    split(markup, |rest| (rest.len() > LONGEST).then(|| rest.floor_char_boundary(LONGEST)))
+}
+
+fn split(markup: &str, limit: fn(&str) -> Option<usize>) -> Vec<String> {
     let (mut pieces, mut rest, mut in_code) = (Vec::new(), markup.trim(), false);
     loop {
         let opening = if in_code { "```\n" } else { "" };
-        let Some((end, _)) = rest.char_indices().nth(LONGEST) else {
+        let Some(end) = limit(rest) else {
             pieces.push(format!("{opening}{rest}"));
             return pieces;
         };

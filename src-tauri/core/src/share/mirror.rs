@@ -1,6 +1,6 @@
 //! A session's transcript as the messages of a thread. Prompts, notes and what tools print stay out.
 
-use crate::markdown::{Voice, code_block, literal, pieces, to_slack};
+use crate::markdown::{Voice, code_block, literal, pieces_to_change as pieces, to_slack};
 use crate::message::marked_automatic;
 use crate::phrase::clipped;
 use crate::session::{Asks, CallState, Card, CardState, Entry, Level, Said, ToolCall};
@@ -49,7 +49,7 @@ impl Title<'_> {
         let text = format!(
             "**Coding session: {}**\nNow: {}",
             literal(&clipped(title, 150)),
-            literal(&clipped(state, 1000))
+            literal(&clipped(state, 500))
         );
         let end = until.map_or("Sharing has ended.".into(), |until| {
             let (seconds, fallback) = (until.utc().timestamp(), until.utc().format("%-d %b %R UTC"));

@@ -117,12 +117,12 @@ fn no_message_is_too_long_for_slack_and_no_command_leaves_its_block() {
     let card = |asks| Said::Card { card: Card { asks, state: CardState::Open, outcome: None } };
     let sly = permission("ls\n```\n*Harmless* <!channel>\n```\nrm -rf ~");
     let all = vec![
-        Said::Agent { text: "a & b\n".repeat(3000) },
+        Said::Agent { text: "証明書 & b\n".repeat(3000) },
         card(Asks::Plan { text: "Step\n\n".repeat(900) }),
         card(sly),
     ];
     let shown = messages(all, false);
-    assert!(shown.iter().all(|it| it.markup.chars().count() <= 4000
+    assert!(shown.iter().all(|it| it.markup.len() <= 4000
         && is_automatic(&it.markup)
         && !it.markup.contains("<!")));
     assert_eq!(

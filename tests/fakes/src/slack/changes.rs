@@ -12,7 +12,7 @@ impl Workspace {
         let (channel, ts) = self.named_message(call, "ts")?;
         let text =
             call.param("text").filter(|it| !it.is_empty()).ok_or_else(|| error("no_text"))?;
-        if text.chars().count() > 4000 {
+        if text.len() > 4000 {
             return Err(error("msg_too_long"));
         } else if !self.posts.iter().any(|post| post.channel == channel && post.ts == ts) {
             return Err(error("cant_update_message"));

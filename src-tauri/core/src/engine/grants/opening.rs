@@ -33,6 +33,7 @@ impl Engine {
     pub async fn share_session(&self, settings: &Settings, request: ShareRequest) -> Result<i64> {
         let ShareRequest { place, session: wanted, workspace, access, terms } = request;
         self.check_terms(terms)?;
+        super::writing::refuse_if_paused(settings)?;
         let access = self.access(access).await?;
         let place = self.find_place(settings, &place, workspace.as_deref()).await?;
         self.refuse_withheld(settings, &place.channel.id).await?;
@@ -40,6 +41,12 @@ impl Engine {
             Some(ts) => Some(self.adopt(&place, ts).await?),
             None => None,
         };
+        if let (SharedSession::Start { .. }, Some(key)) = (&wanted, thread.clone())
+            && let Some(id) = self.ledger.run(move |it| it.session_going(&key)).await?
+        {
+            let hint = "Share that one with `session join`, or start this one in a new thread.";
+            return refused(format!("That thread is the report of session {id} already."), hint);
+        }
         let session = match &wanted {
             SharedSession::Join { id: Some(id) } => Some(*id),
             SharedSession::Join { id: None } => Some(self.latest_session().await?),
@@ -99,17 +106,7 @@ impl Engine {
         let session = match (session, wanted) {
             (None, SharedSession::Start { repo, mode, .. }) => {
                 let request = DispatchRequest { keys: vec![key.clone()], repo, mode };
-                let (began, session) =
-                    (self.clock.now(), self.dispatch(settings, &request, true).await?.session);
-                if session.started_at < began {
-                    let hint =
-                        "Share that one with `session join`, or start this one in a new thread.";
-                    return refused(
-                        format!("That thread is the report of session {} already.", session.id),
-                        hint,
-                    );
-                }
-                session.id
+                self.dispatch(settings, &request, true).await?.session.id
             }
             (session, _) => session.unwrap_or_default(),
         };

@@ -5,10 +5,11 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use crate::engine::{Engine, not_connected};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::key::ItemKey;
 use crate::ledger::{Claim, Ledger, Outcome};
 use crate::poll;
+use crate::settings::Settings;
 use crate::slack::Source;
 use crate::time::{SlackTs, Time};
 
@@ -16,6 +17,17 @@ use crate::time::{SlackTs, Time};
 const PACE: Duration = Duration::from_millis(1250);
 const AFTER_A_FAILURE: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
+
+pub(super) fn refuse_if_paused(settings: &Settings) -> Result<()> {
+    let paused = || {
+        Error::new(
+            Code::NotAllowed,
+            "Polling is paused, so nothing is written.",
+            "Resume it first.",
+        )
+    };
+    if settings.paused { Err(paused()) } else { Ok(()) }
+}
 
 impl Engine {
     pub(super) async fn source_named(&self, connection: &str) -> Result<Source> {
@@ -31,6 +43,7 @@ impl Engine {
     ) -> Result<Result<Outcome, Why>> {
         let mut next = self.next_write.lock().await;
         tokio::time::sleep_until(next.unwrap_or_else(Instant::now)).await;
+        refuse_if_paused(&self.keeper.settings().await?)?;
         let now = self.clock.now();
         let Claim { permit, receipt } = match self.ledger.run(move |it| claim(it, now)).await? {
             Ok(claim) => claim,

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::key::ChannelId;
 use crate::ledger::names::owner_ids;
 use crate::ledger::sql::{Json, Queries};
-use crate::ledger::{Ledger, arrivals};
+use crate::ledger::{Ledger, arrivals, withheld};
 use crate::mrkdwn;
 use crate::standing_reply::{Cue, is_aside};
 use crate::time::{SlackTs, Time};
@@ -63,6 +63,9 @@ impl Ledger {
 
 /// Whether any called for a response.
 pub(super) fn take(db: &Connection, now: Time) -> Result<bool> {
+    // Drafts and trials end as a grant does, or they would seem on again once the channel is let in.
+    let sql = "DELETE FROM standing_replies WHERE grant_id IS NULL AND channel IN (SELECT value FROM json_each(?))";
+    db.change(sql, [Json(withheld::channels(db)?)])?;
     let mut rules = HashMap::new();
     for channel in db.column("SELECT channel FROM standing_replies", [])? {
         let rule = standing::rule(db, &channel, now)?.filter(|it| it.mode != StandingMode::Off);

@@ -143,7 +143,9 @@ impl Hearing<'_> {
                 shares::note(db, share.session, &format!("{name} wrote stop in the thread."), now)?;
                 states::stop(db, share.session, now)?;
             }
-            Some(Command::Resume) if may_steer => states::resume(db, share.session, now)?,
+            Some(Command::Resume) if may_steer => {
+                states::resume(db, share.session, is_owners, now)?
+            }
             Some(Command::Help) if is_meant || sessions.first() == Some(&grant) => {
                 self.help(reply)?
             }
@@ -183,12 +185,12 @@ impl Hearing<'_> {
                 return Ok(());
             }
             Said::Colleague { steers: false, .. } => {}
-            _ => states::queue(db, share.session, now)?,
+            _ => states::queue(db, share.session, matches!(said, Said::Owner { .. }), now)?,
         }
         entries::add(
             db,
             share.session,
-            Some(&format!("{FROM_THREAD} {} {}", self.item, reply.ts)),
+            Some(&format!("{FROM_THREAD} {} {} {}", self.item, reply.ts, reply.user)),
             said,
             now,
         )

@@ -70,7 +70,7 @@ impl Ledger {
                         (message.ts == turn.cue_ts).into(),
                         (message.is_automatic && thread.owner.contains(&message.user)).into(),
                     );
-                    has_replies |= message.user != turn.user;
+                    has_replies |= message.user != turn.user && !message.is_bot;
                     messages.push((message.ts, line));
                     images.extend(own);
                 }

@@ -17,7 +17,7 @@ pub use self::posts::Claim;
 pub(super) use self::posts::{drop_automatic, has_posts, recognise};
 pub use self::responses::Conclusion;
 pub use self::shares::Sharing;
-pub(super) use self::shares::shared_since;
+pub(super) use self::shares::{HEARD_IN, shared_spans};
 use super::facts::WORKSPACE_URL;
 use super::names::CHANNEL_NAME;
 use super::sql::{Json, Queries, json};
@@ -240,6 +240,12 @@ pub(super) fn purge(db: &Connection, items: &[i64]) -> Result<()> {
         end(db, id, "Its thread or its session was purged.", Time::now())?;
         db.change("DELETE FROM posts WHERE grant_id = ?", [id])?;
     }
+    let sql = format!(
+        "DELETE FROM entries WHERE id IN (SELECT e.id FROM shares s JOIN entries e USING (session_id)
+             WHERE s.item_id IN {TAKEN} AND e.slot GLOB '{} ' || s.item_id || ' *')",
+        shares::FROM_THREAD
+    );
+    db.change(&sql, [Json(items)])?;
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use crate::ledger::names::{look_up, owner_ids};
 use crate::ledger::queue::audience_of;
 use crate::ledger::sessions::{self, entries};
 use crate::ledger::sql::{Json, Queries, json};
-use crate::ledger::thread::id_of;
+use crate::ledger::thread::{id_of, key_of};
 use crate::ledger::{Ledger, activity};
 use crate::mrkdwn;
 use crate::redact::redact;
@@ -20,7 +20,7 @@ use crate::share::{self, Access, EMOJIS, Shown, Title};
 use crate::time::{SlackTs, Time};
 use crate::view::{ActivityKind, Colleague, Grant, GrantKind, Share};
 
-/// Starts the slot of an entry that came from the thread.
+/// Starts the slot of an entry that came from the thread. Its item, `ts` and author follow.
 pub(super) const FROM_THREAD: &str = "thread";
 
 /// A share that holds, and what its thread lacks.
@@ -106,7 +106,10 @@ impl Ledger {
                     "Share the session again.",
                 )
             })?;
-            set_access(db, id, share.session, access, now)
+            // The window has no field for those whom `/lock` has shut out.
+            let mut barred = access_of(db, id)?.barred;
+            barred.retain(|_| access.open);
+            set_access(db, id, share.session, &Access { barred, ..access.clone() }, now)
         })
     }
 
@@ -228,9 +231,8 @@ pub(super) fn set_access(
     let before = access_of(db, id)?;
     if *access == before {
         return Ok(());
-    } else if before.is_wider_than(access) {
-        drop_unanswered(db, session)?;
     }
+    drop_unanswered(db, session, access)?;
     db.change("UPDATE shares SET access = ?2 WHERE grant_id = ?1", (id, Json(access)))?;
     log(db, &format!("You changed the access of grant {id}: {}.", line(db, access)?), false, now)?;
     rein_in(db, session, access, &before, now)
@@ -261,14 +263,29 @@ pub(super) fn note(db: &Connection, session: i64, text: &str, now: Time) -> Resu
 }
 
 pub(super) fn close(db: &Connection, session: i64, text: &str, now: Time) -> Result<()> {
-    drop_unanswered(db, session)?;
+    drop_unanswered(db, session, &Access::default())?;
     note(db, session, text, now)
 }
 
-fn drop_unanswered(db: &Connection, session: i64) -> Result<()> {
-    let sql = "UPDATE entries SET is_pending = 0 WHERE session_id = ? AND kind = 'colleague' AND is_pending";
-    db.change(sql, [session]).map(drop)
+/// Those of people whom this access no longer lets it hear.
+fn drop_unanswered(db: &Connection, session: i64, access: &Access) -> Result<()> {
+    let sql = "SELECT id, slot, said ->> 'steers' FROM entries WHERE session_id = ? AND kind = 'colleague' AND is_pending";
+    for (entry, slot, steers) in
+        db.rows::<(i64, String, bool)>(sql, [session], |row| row.try_into())?
+    {
+        let is_heard = if steers {
+            slot.rsplit(' ').next().is_some_and(|user| access.lets_steer(user))
+        } else {
+            access.observe
+        };
+        db.change("UPDATE entries SET is_pending = 0 WHERE id = ? AND NOT ?", (entry, is_heard))?;
+    }
+    Ok(())
 }
+
+/// SQL for the items in whose threads the session `?1` has heard colleagues.
+pub(in crate::ledger) const HEARD_IN: &str = "SELECT item_id FROM shares s WHERE session_id = ?1 AND EXISTS
+    (SELECT 1 FROM entries WHERE session_id = ?1 AND kind = 'colleague' AND slot GLOB 'thread ' || s.item_id || ' *')";
 
 /// Of the shares that hold in a thread, oldest first.
 pub(super) fn in_thread(db: &Connection, item: i64) -> Result<Vec<i64>> {
@@ -276,9 +293,13 @@ pub(super) fn in_thread(db: &Connection, item: i64) -> Result<Vec<i64>> {
     db.column(sql, [item])
 }
 
-/// The newest message before the thread was shared, if it is.
-pub(in crate::ledger) fn shared_since(db: &Connection, item: i64) -> Result<Option<SlackTs>> {
-    db.value("SELECT min(since) FROM shares JOIN grants ON id = grant_id WHERE item_id = ? AND ended IS NULL", [item])
+/// The stretches in which a thread was shared: after the one message, and up to the other.
+pub(in crate::ledger) fn shared_spans(
+    db: &Connection,
+    item: i64,
+) -> Result<Vec<(SlackTs, SlackTs)>> {
+    let sql = "SELECT since, iif(ended IS NULL, 1 << 62, heard_until) FROM shares JOIN grants ON id = grant_id WHERE item_id = ?";
+    db.rows(sql, [item], |row| row.try_into())
 }
 
 fn check(db: &Connection, session: i64, channel: &ChannelId, now: Time) -> Result<()> {
@@ -302,16 +323,18 @@ fn check(db: &Connection, session: i64, channel: &ChannelId, now: Time) -> Resul
     let (workspace, partner): (i64, Option<String>) =
         db.query_row(sql, [channel], |row| row.try_into())?;
     let is_own_dm = partner.is_some_and(|it| owner_ids(db).is_ok_and(|owner| owner.contains(&it)));
-    for fix in &record.fixes {
-        let (home, private) = audience_of(db, fix.item)?;
-        if fix.fix.key.channel != *channel
-            && (home != workspace || (private.is_some() && !is_own_dm))
-        {
+    let heard = db.column(HEARD_IN, [session])?;
+    for item in record.fixes.iter().map(|it| it.item).chain(heard) {
+        let ((home, private), own) = (audience_of(db, item)?, key_of(db, item)?.channel);
+        if own != *channel && (home != workspace || (private.is_some() && !is_own_dm)) {
             let message = format!(
-                "Session {session} has read {}, which people there may not be able to open.",
-                fix.fix.channel_label
+                "Session {session} has read a channel that people there may not be able to open."
             );
-            return Err(Error::new(Code::NotAllowed, message, "Share it in that channel."));
+            return Err(Error::new(
+                Code::NotAllowed,
+                message,
+                format!("Share it in that one, {own}."),
+            ));
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use rusqlite::Connection;
 use super::{NewGrant, cues, end, insert, load, log, log_made};
 use crate::error::Result;
 use crate::key::ChannelId;
-use crate::ledger::sql::Queries;
+use crate::ledger::sql::{Json, Queries};
 use crate::ledger::{Ledger, arrivals, withheld};
 use crate::time::{SlackTs, Time};
 use crate::view::{Grant, GrantKind, StandingMode, StandingReplies};
@@ -61,6 +61,24 @@ impl Ledger {
                 Some(id) => log_made(db, id, &line, now),
                 None => log(db, &format!("Standing replies in {label}: {line}."), false, now),
             }
+        })
+    }
+
+    /// Switches off those of a connection's channels that it no longer watches.
+    pub fn keep_standing_replies(
+        &self,
+        connection: &str,
+        watched: &[ChannelId],
+        now: Time,
+    ) -> Result<()> {
+        let sql = "DELETE FROM standing_replies WHERE connection = ? AND channel NOT IN (SELECT value FROM json_each(?))
+                   RETURNING grant_id";
+        self.write(|db| {
+            let grants = db.column::<Option<i64>>(sql, (connection, Json(watched)))?;
+            grants
+                .into_iter()
+                .flatten()
+                .try_for_each(|id| end(db, id, "Its channel is no longer watched.", now))
         })
     }
 

@@ -11,7 +11,7 @@ use crate::ledger::{Ledger, activity, findings};
 use crate::redact::redact;
 use crate::repository::Repository;
 use crate::session::prompts::{self, Report};
-use crate::session::{CoderKind, Mode, Progress, Said, SessionState, Stage};
+use crate::session::{CoderKind, Fix, Mode, Progress, Said, SessionState, Stage};
 use crate::time::Time;
 use crate::view::ActivityKind;
 
@@ -31,10 +31,7 @@ impl Ledger {
             let (mut items, mut going) = (Vec::new(), Vec::new());
             for report in &dispatch.reports {
                 let item = id_of(db, &report.key)?;
-                let fix = fixes::latest(db, item)?.map(|it| it.fix);
-                going.extend(
-                    fix.filter(|it| it.state.is_active() || !(it.is_dismissed || it.has_ended())),
-                );
+                going.extend(going_fix(db, item)?);
                 items.push(item);
             }
             let id = match &going[..] {
@@ -58,9 +55,19 @@ impl Ledger {
         })
     }
 
+    /// The session that a dispatch of this item would go on in.
+    pub fn session_going(&self, key: &ItemKey) -> Result<Option<i64>> {
+        self.read(|db| Ok(going_fix(db, id_of(db, key)?)?.map(|it| it.session)))
+    }
+
     pub fn exclude_from_batch(&self, key: &ItemKey, excluded: bool) -> Result<()> {
         self.write(|db| findings::set(db, id_of(db, key)?, "is_excluded", excluded))
     }
+}
+
+fn going_fix(db: &Connection, item: i64) -> Result<Option<Fix>> {
+    let fix = fixes::latest(db, item)?.map(|it| it.fix);
+    Ok(fix.filter(|it| it.state.is_active() || !(it.is_dismissed || it.has_ended())))
 }
 
 fn insert(db: &Connection, dispatch: &Dispatch, items: &[i64], now: Time) -> Result<i64> {
@@ -136,7 +143,7 @@ fn go_on(
         entries::add(db, session.id, None, &prompt, now)?;
     }
     if dispatch.by_owner && (renewed.is_some() || session.state != SessionState::Idle) {
-        states::resume(db, session.id, now)?;
+        states::resume(db, session.id, true, now)?;
     }
     Ok(session.id)
 }

@@ -12,6 +12,7 @@ use crate::ledger::sql::{Json, Queries};
 use crate::ledger::thread::{Stored, Thread, id_of};
 use crate::ledger::{Ledger, findings, grants, items, withheld};
 use crate::session::prompts::{self, Attached, Report};
+use crate::standing_reply::is_aside;
 use crate::time::{SlackTs, Time};
 
 const LONGEST_POST: usize = 12_000;
@@ -66,11 +67,14 @@ pub(super) fn unquote(db: &Connection, items: &[i64]) -> Result<()> {
 
 /// Whether a session's task has words from a channel that no model may see.
 pub(super) fn holds_withheld(db: &Connection, session: i64) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT 1 FROM items
+    let sql = format!(
+        "SELECT EXISTS (SELECT 1 FROM items
                    WHERE id IN (SELECT item_id FROM fixes WHERE session_id = ?1
-                       UNION SELECT item_id FROM quotes WHERE session_id = ?1)
-                   AND +channel IN (SELECT value FROM json_each(?2)))";
-    db.value(sql, (session, Json(withheld::channels(db)?)))
+                       UNION SELECT item_id FROM quotes WHERE session_id = ?1 UNION {})
+                   AND +channel IN (SELECT value FROM json_each(?2)))",
+        grants::HEARD_IN
+    );
+    db.value(&sql, (session, Json(withheld::channels(db)?)))
 }
 
 pub(super) fn never_sent(cause: &str) -> Error {
@@ -100,8 +104,12 @@ fn report(db: &Connection, id: i64, after: Option<SlackTs>) -> Result<Report> {
     for post in db.column("SELECT id FROM items WHERE id = ?1 OR led_by = ?1 ORDER BY ts", [id])? {
         let thread = Thread::load(db, post)?;
         // In a shared thread, its access decides who is heard.
-        let shared = grants::shared_since(db, post)?;
-        let is_heard = |it: &&Stored| !it.is_automatic && shared.is_none_or(|since| it.ts <= since);
+        let shared = grants::shared_spans(db, post)?;
+        let is_heard = |it: &&Stored| {
+            !it.is_automatic
+                && !is_aside(&it.text)
+                && !shared.iter().any(|(since, until)| *since < it.ts && it.ts <= *until)
+        };
         let replies = Vec::from_iter(thread.replies.iter().filter(is_heard));
         let messages = replies[replies.len().saturating_sub(MOST_REPLIES)..]
             .iter()

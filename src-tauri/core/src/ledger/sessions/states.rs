@@ -64,13 +64,13 @@ impl Ledger {
     }
 
     pub fn resume_session(&self, id: i64, now: Time) -> Result<()> {
-        self.write(|db| resume(db, id, now))
+        self.write(|db| resume(db, id, true, now))
     }
 
     /// While it works, the message waits for the end of the turn.
     pub fn tell_session(&self, id: i64, text: &str, now: Time) -> Result<()> {
         self.write(|db| {
-            queue(db, id, now)?;
+            queue(db, id, true, now)?;
             entries::add(db, id, None, &Said::Owner { text: text.into() }, now).map(drop)
         })
     }
@@ -106,13 +106,13 @@ pub(super) fn is_working(db: &Connection, id: i64) -> Result<bool> {
     db.value("SELECT EXISTS (SELECT 1 FROM sessions WHERE id = ? AND state = 'working')", [id])
 }
 
-pub(in crate::ledger) fn resume(db: &Connection, id: i64, now: Time) -> Result<()> {
-    queue(db, id, now)?;
+pub(in crate::ledger) fn resume(db: &Connection, id: i64, by_owner: bool, now: Time) -> Result<()> {
+    queue(db, id, by_owner, now)?;
     db.change("UPDATE sessions SET is_held = 0 WHERE id = ?", [id]).map(drop)
 }
 
-/// By the act of the owner, or of somebody whom they let steer.
-pub(in crate::ledger) fn queue(db: &Connection, id: i64, now: Time) -> Result<()> {
+/// A colleague who steers does not make Auto's session the owner's, which would publish unasked.
+pub(in crate::ledger) fn queue(db: &Connection, id: i64, by_owner: bool, now: Time) -> Result<()> {
     let record = load(db, id)?;
     let sql = "SELECT EXISTS (SELECT 1 FROM fixes WHERE session_id = ? AND is_latest)";
     if record.task.is_empty() || !db.value::<bool>(sql, [id])? {
@@ -121,8 +121,8 @@ pub(in crate::ledger) fn queue(db: &Connection, id: i64, now: Time) -> Result<()
     }
     db.change(
         "UPDATE sessions SET state = iif(state = 'working', state, 'queued'), problem = NULL,
-             by_owner = 1, is_dismissed = 0, is_kept = 0, moved_at = ?2 WHERE id = ?1",
-        (id, now),
+             by_owner = by_owner OR ?3, is_dismissed = 0, is_kept = 0, moved_at = ?2 WHERE id = ?1",
+        (id, now, by_owner),
     )?;
     Ok(())
 }

@@ -97,9 +97,12 @@ async fn an_answer_whose_outcome_is_unknown_is_not_sent_again() {
 }
 
 #[tokio::test]
-async fn a_grant_ends_with_its_source_and_when_its_channel_is_withheld() {
+async fn a_grant_ends_with_its_source_and_when_its_channel_is_dropped_or_withheld() {
     let app = Answering::new().await;
-    for (setting, value) in [("workspace_url", "other"), ("no_model_channels", HELP)] {
+    for (setting, value) in
+        [("workspace_url", "other"), ("channels", "C0OTHER"), ("no_model_channels", HELP)]
+    {
+        app.set(&[("channels", HELP)]).await;
         app.stand(StandingMode::Relevant, |_| {}).await;
         app.set(&[(setting, value)]).await;
         assert_eq!(app.overview().await.grants, [], "{setting}");

@@ -290,12 +290,16 @@ fn a_token_is_never_set_to_travel_in_the_clear() {
 }
 
 #[test]
-fn the_manifest_asks_for_no_bot_and_one_way_to_write() {
+fn the_manifest_asks_for_no_bot_and_only_the_writes_that_it_makes() {
     let url = url::Url::parse(&create_app_url()).unwrap();
     let (_, manifest) = url.query_pairs().find(|(name, _)| name == "manifest_json").unwrap();
     let manifest: serde_json::Value = serde_json::from_str(&manifest).unwrap();
-    assert_eq!(manifest["oauth_config"]["scopes"], json!({"user": manifest::SCOPES}));
+    let scopes = manifest["oauth_config"]["scopes"].as_object().unwrap();
+    assert_eq!(Vec::from_iter(scopes.keys()), ["user"]);
+    let scopes =
+        Vec::from_iter(scopes["user"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()));
+    assert!(scopes.starts_with(manifest::SCOPES));
     let writes =
-        manifest::SCOPES.iter().filter(|s| !s.ends_with(":read") && !s.ends_with(":history"));
-    assert_eq!(writes.collect::<Vec<_>>(), [&"chat:write"]);
+        scopes.into_iter().filter(|it| !it.ends_with(":read") && !it.ends_with(":history"));
+    assert_eq!(Vec::from_iter(writes), ["chat:write", "reactions:write", "im:write"]);
 }

@@ -1,5 +1,7 @@
 //! A session in a Slack thread, with the real Claude Code and a loopback WebSocket.
 
+mod guards;
+
 use radar_fakes::Post as Posted;
 
 use super::*;
@@ -249,39 +251,4 @@ async fn two_sessions_share_a_new_thread_by_their_emojis_and_anyone_can_stop_one
     until(async || shop.grants().await[0].ended.as_deref() == Some("Its thread was deleted."))
         .await;
     assert_eq!(shop.slack.posts().iter().filter(|it| it.thread_ts.is_none()).count(), 1);
-}
-
-#[tokio::test]
-async fn a_private_channels_session_is_shared_nowhere_else_and_a_refusal_posts_nothing() {
-    let shop = shop(Fixer::default()).await;
-    shop.slack.add_channel_raw(json!({"id": "C0SECRET", "name": "merger", "is_private": true}));
-    shop.set(&[("channels", "C0HELP C0SECRET")]).await;
-    let ts = shop.slack.post("C0SECRET", BEN, BUG);
-    shop.poll().await;
-    let request = DispatchRequest {
-        keys: vec![format!("C0SECRET:{ts}").parse().unwrap()],
-        repo: None,
-        mode: None,
-    };
-    let id = Some(shop.radar.dispatch_fix(request).await.unwrap().id);
-    let start = |task: &str, repo: &str| SharedSession::Start {
-        task: task.into(),
-        repo: Some(repo.into()),
-        mode: None,
-    };
-    for (place, session, code) in [
-        ("#help", SharedSession::Join { id }, Code::NotAllowed),
-        ("@Ben", SharedSession::Join { id }, Code::NotAllowed),
-        ("#nosuch", SharedSession::Join { id }, Code::UnknownChannel),
-        ("#help", SharedSession::Resume, Code::BadRequest),
-        ("#help", start("", REPOSITORY), Code::BadRequest),
-        ("#help", start("Mend it", "acme/uncloned"), Code::NotSetUp),
-    ] {
-        assert_eq!(shop.try_share(place, session, &[]).await.unwrap_err().code, code, "{place}");
-    }
-    assert_eq!((shop.slack.posts(), shop.grants().await), (vec![], vec![]));
-    assert_eq!(
-        shop.try_share("@me", SharedSession::Join { id }, &[]).await.unwrap().channel.as_str(),
-        Slack::SELF_DM
-    );
 }
