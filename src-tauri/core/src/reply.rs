@@ -1,5 +1,6 @@
 //! Send to thread: read the thread, claim the send, post once, record what came of it.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use crate::clock::Clock;
@@ -83,14 +84,19 @@ pub async fn send(
         return Err(parent_is_gone());
     }
 
-    let (messages, mut seen) = (markdown::outgoing(text), seen_until);
+    // A live event can come though an earlier one was lost, so the read may bring older replies too.
+    let shown: HashSet<SlackTs> = before.replies.iter().map(|reply| reply.ts).collect();
+    let is_unseen = |ts: SlackTs| ts > seen_until || !shown.contains(&ts);
+    let saw_all = !current.replies.iter().any(|reply| is_unseen(reply.ts));
+    let mut seen = if saw_all { seen_until } else { key.ts };
+    let messages = markdown::outgoing(text);
     let (send, at, outcome) = loop {
         let (claimed, now) = (key.clone(), clock.now());
         let stored = Vec::from_iter(messages.iter().map(|it| redact(it)));
         let claim = ledger.run(move |it| it.begin_send(&claimed, &stored, seen, as_owner, now));
         let Some((send, at)) = claim.await? else {
             let mut replies = detail(ledger, key).await?.replies;
-            replies.retain(|reply| reply.ts > seen_until);
+            replies.retain(|reply| is_unseen(reply.ts));
             return Ok(Sent::UnseenReplies { replies });
         };
         let outcome =

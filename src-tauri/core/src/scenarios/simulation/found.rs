@@ -7,10 +7,11 @@ use super::faults::Fault;
 use super::model::Form;
 use super::source::SourceKind;
 use super::stage::{Stage, channel};
-use crate::api::{Coverage, DraftRequest};
+use crate::api::{Coverage, DraftRequest, SendRequest};
 use crate::item::SendState;
 use crate::key::ItemKey;
 use crate::ledger::ThreadRead;
+use crate::view::Sent;
 
 const YEAR: TimeDelta = TimeDelta::days(365);
 const DAY: TimeDelta = TimeDelta::days(1);
@@ -200,4 +201,20 @@ fn a_clock_that_is_set_back_as_a_poll_begins_claims_no_more_than_was_asked_for()
     rig.poll();
     assert!(rig.app.stage().lead < -DAY * 2, "the dice no longer set the clock back far enough");
     rig.ends_well();
+}
+
+#[test]
+fn a_reply_whose_event_was_lost_stops_a_send_though_a_later_one_was_seen() {
+    let rig = quiet(SourceKind::TOKEN, &[]);
+    let key = rig.thread();
+    let lost = rig.app.stage().reply(&key, Form::Plain);
+    rig.app.stage().events = Some(Vec::new());
+    let heard = rig.app.stage().reply(&key, Form::Plain);
+    let now = rig.app.stage().now;
+    rig.step(rig.app.hear_events(now));
+
+    let request = SendRequest { key, text: "I will look".into(), seen_until: Some(heard) };
+    let sent = rig.step(rig.app.radar.send(request)).unwrap().unwrap();
+    let Sent::UnseenReplies { replies } = sent else { panic!("{sent:?}") };
+    assert_eq!(Vec::from_iter(replies.iter().map(|reply| reply.ts)), [lost]);
 }
