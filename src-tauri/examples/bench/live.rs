@@ -15,6 +15,7 @@ use super::stage::{PASSPHRASE, desktop_with};
 
 const CHANNEL: &str = "C0LIVE";
 const TIMED: u64 = 60;
+const AIM_MS: f64 = 200.0;
 const A_SECOND: u32 = 200;
 const SECONDS: u32 = 60;
 /// A post, six replies, and an edit, a reaction and a deletion among them.
@@ -41,6 +42,9 @@ pub fn measure(folder: &Path, app: &str) {
     slack.clear_calls();
 
     let mut times = Vec::from_iter((0..TIMED).map(|number| to_the_tray(&slack, &tray, number)));
+    let late =
+        Vec::from_iter((1..).zip(&times).filter(|(_, time)| **time >= AIM_MS).map(|it| it.0));
+    println!("Of {TIMED} events, these took {AIM_MS} ms or more: {late:?}");
     times.sort_by(f64::total_cmp);
     let rank = |share: f64| times[(share * TIMED as f64).ceil() as usize - 1];
     println!(
